@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/audit"
-	"github.com/hookrail/hookrail/internal/settings"
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

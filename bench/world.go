@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/catalog"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 )
 
 // world is the throwaway user that the cases run as: a HOME with a small git project in it.

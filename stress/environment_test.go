@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/testworld"
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	_ "github.com/hookrail/hookrail/internal/catalog" // so that a change to a hook voids the cached result
-	"github.com/hookrail/hookrail/internal/testworld"
+	_ "github.com/hookrail/hookrail/internal/setup/catalog" // so that a change to a hook voids the cached result
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

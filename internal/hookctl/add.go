@@ -6,8 +6,8 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/catalog"
-	"github.com/hookrail/hookrail/internal/install"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/install"
 )
 
 func (a *App) addCommand() *ffcli.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/approval"
+	"github.com/hookrail/hookrail/internal/store/approval"
 )
 
 func (a *App) approveCommand() *ffcli.Command {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/catalog"
-	"github.com/hookrail/hookrail/internal/settings"
-	"github.com/hookrail/hookrail/internal/tune"
+	"github.com/hookrail/hookrail/internal/hookctl/tune"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/hookrail/hookrail/internal/catalog"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

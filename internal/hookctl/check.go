@@ -12,9 +12,9 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/catalog"
-	"github.com/hookrail/hookrail/internal/permit"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/rules/permit"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -113,7 +113,7 @@ func (a *App) checkWithHooks(ctx context.Context, traceFile string, options *cha
 	if err = cmp.Or(err, chain.Err()); err != nil {
 		return permit.Report{}, err
 	}
-	ctx, env := workspace.WithCache(ctx), a.place().Env
+	ctx, env := git.WithCache(ctx), a.place().Env
 	report := trace.Check("hooks", func(action permit.Action) permit.Rule {
 		tool, input := action.Call()
 		event, failure := hook.NewToolEvent(tool, input, a.Dir, env)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hookrail/hookrail/internal/permit"
+	"github.com/hookrail/hookrail/internal/rules/permit"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/permit"
+	"github.com/hookrail/hookrail/internal/rules/permit"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/install"
-	"github.com/hookrail/hookrail/internal/settings"
+	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 )
 
 // listedHook is one row of hookctl list.

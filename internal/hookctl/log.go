@@ -10,8 +10,8 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/audit"
-	"github.com/hookrail/hookrail/internal/tune"
+	"github.com/hookrail/hookrail/internal/hookctl/tune"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/audit"
-	"github.com/hookrail/hookrail/internal/catalog"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

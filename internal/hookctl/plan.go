@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/hookrail/hookrail/internal/install"
 	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

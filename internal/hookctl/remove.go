@@ -6,9 +6,9 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/catalog"
-	"github.com/hookrail/hookrail/internal/install"
-	"github.com/hookrail/hookrail/internal/settings"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 )
 
 func (a *App) removeCommand() *ffcli.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/tune"
+	"github.com/hookrail/hookrail/internal/hookctl/tune"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/trust"
+	"github.com/hookrail/hookrail/internal/store/trust"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/install"
+	"github.com/hookrail/hookrail/internal/setup/install"
 )
 
 func (a *App) uninstallCommand() *ffcli.Command {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"github.com/hookrail/hookrail/internal/catalog"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/hookctl/tune"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/internal/settings"
-	"github.com/hookrail/hookrail/internal/tune"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -66,7 +66,7 @@ With - it is read from standard input. The exit status is 1 if it would be denie
 			if err != nil {
 				return err
 			}
-			why := a.explain(workspace.WithCache(ctx), command, chain)
+			why := a.explain(git.WithCache(ctx), command, chain)
 			if *asJSON {
 				err = a.printJSON(why)
 			} else {

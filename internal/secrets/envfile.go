@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/sensitive"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/pkg/shell"
+	"github.com/hookrail/hookrail/internal/lang/shell"
 )
 
 // Each of these does work for every pair of words in a single statement, which the budget must end.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // overlay holds what earlier steps of the command have done to the disk. A step may

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // Pattern describes calls by a program and its words in order, read with that program's grammar.

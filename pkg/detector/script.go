@@ -10,10 +10,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // MaxScript is the size of the largest script that is read.

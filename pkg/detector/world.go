@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/workspace"
-	"github.com/hookrail/hookrail/pkg/shell"
-	"github.com/hookrail/hookrail/pkg/word"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
 // world is one call's view of its surroundings.
@@ -69,6 +69,6 @@ func (w *world) GitConfig(dir word.Word, key string) (value word.Word, stored bo
 	if !a.IsDir(dir.Text) {
 		dir = word.Plain("/")
 	}
-	text, _ := workspace.Git(a.ctx, a.env.Vars, dir.Text, "config", "--get", key) // it fails when there is none
+	text, _ := git.Query(a.ctx, a.env.Vars, dir.Text, "config", "--get", key) // it fails when there is none
 	return word.Plain(strings.TrimSuffix(text, "\n")), true
 }

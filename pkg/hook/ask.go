@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/approval"
+	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/audit"
+	"github.com/hookrail/hookrail/internal/store/audit"
 )
 
 // maxMasked is far more of a call than the log keeps.

@@ -7,8 +7,8 @@ import (
 	"log"
 	"os"
 
-	"github.com/hookrail/hookrail/internal/catalog"
-	"github.com/hookrail/hookrail/internal/install"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/install"
 )
 
 func main() {

@@ -6,7 +6,7 @@ import (
 	"flag"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/approval"
+	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/approval"
-	"github.com/hookrail/hookrail/internal/hooktest"
+	"github.com/hookrail/hookrail/internal/store/approval"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

@@ -12,14 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/internal/workspace"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 const help = `bash-allow approves shell commands that provably only read, and is silent otherwise.
@@ -77,7 +77,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		tool.Input.Field("dangerouslyDisableSandbox") == "true" {
 		return hook.Decision{}, nil
 	}
-	ctx = workspace.WithCache(ctx)
+	ctx = git.WithCache(ctx)
 	pr := proof{Facts: detector.Analyze(ctx, tool.Command, detector.Env{Dir: tool.Dir, Vars: event.Env}), ctx: ctx, event: event}
 	pr.trust(p.trusted)
 	if !pr.holds() || !pathguard.Clears(ctx, event, pr.Facts, namesSecret) || secrets.Mask(tool.Command) != tool.Command {

@@ -11,11 +11,11 @@ import (
 	"github.com/hookrail/hookrail/internal/hooks/bashblock"
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
 	"github.com/hookrail/hookrail/internal/hooks/secretscan"
-	"github.com/hookrail/hookrail/internal/hooktest"
-	"github.com/hookrail/hookrail/internal/presets"
-	"github.com/hookrail/hookrail/internal/testworld"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/presets"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/internal/workspace"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -46,7 +46,7 @@ func (p *proof) isTameGit(call *detector.Call) bool {
 	if root == "" {
 		return true
 	}
-	repo, err := workspace.Cached(p.ctx, "settings\x00"+root, func() (repository, error) { return openTame(root) })
+	repo, err := git.Cached(p.ctx, "settings\x00"+root, func() (repository, error) { return openTame(root) })
 	switch {
 	case err != nil:
 		return false
@@ -145,7 +145,7 @@ func (p *proof) hasTameSubmodules(r repository, depth int) bool {
 	if !mayListSubmodule(r.gitDir + "/index") {
 		return true
 	}
-	listing, err := workspace.Git(p.ctx, p.event.Env, r.root, "ls-files", "--stage", "-z")
+	listing, err := git.Query(p.ctx, p.event.Env, r.root, "ls-files", "--stage", "-z")
 	if err != nil || depth == maxDepth {
 		return false
 	}

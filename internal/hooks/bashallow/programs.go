@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // The programs that can be approved, as they must be spelled.

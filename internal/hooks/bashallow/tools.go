@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // selfDescribing programs print their version and their help without running a project's code.

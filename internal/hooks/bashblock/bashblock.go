@@ -6,7 +6,7 @@ import (
 	"flag"
 	"strconv"
 
-	"github.com/hookrail/hookrail/internal/presets"
+	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )

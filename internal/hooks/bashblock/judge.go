@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookrail/hookrail/internal/presets"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
 )
 
 // judgement collects the strictest objection to one command.
@@ -26,7 +26,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	if event.Name != hook.PreToolUse || event.Tool.Kind != hook.ShellTool && event.Tool.Kind != hook.PowerShellTool {
 		return hook.Decision{}, nil
 	}
-	ctx = workspace.WithCache(ctx)
+	ctx = git.WithCache(ctx)
 	j := judgement{policy: p, facts: detector.PowerShell()}
 	if event.Tool.Kind == hook.ShellTool {
 		j.facts = detector.Analyze(ctx, event.Tool.Command, detector.Env{Dir: event.Tool.Dir, Vars: event.Env})

@@ -14,8 +14,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/hookrail/hookrail/internal/child"
-	"github.com/hookrail/hookrail/internal/state"
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/child"
-	"github.com/hookrail/hookrail/internal/trust"
+	"github.com/hookrail/hookrail/internal/store/trust"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hookrail/hookrail/internal/state"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/approval"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // changesGuards recognises the commands that reach the guards without naming a file.

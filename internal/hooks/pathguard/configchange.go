@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/settings"
-	"github.com/hookrail/hookrail/internal/state"
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

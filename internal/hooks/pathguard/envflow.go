@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/sensitive"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // envFlow says where the text of a command's .env files ends up. Loading one into variables is ordinary.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
-	"github.com/hookrail/hookrail/internal/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

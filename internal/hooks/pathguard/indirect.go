@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // judgeUse puts a use that the facts leave out to some of the rules.
@@ -137,7 +137,7 @@ func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 	if at := slices.Index(args, "--"); at >= 0 && isInRepository(call) {
 		args = append(args[:at+1], access.Spelled.Text)
 	}
-	names, err := workspace.Git(j.ctx, j.event.Env, call.Dir.Text, args...)
+	names, err := git.Query(j.ctx, j.event.Env, call.Dir.Text, args...)
 	return err == nil && names == ""
 }
 

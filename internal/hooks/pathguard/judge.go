@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/sensitive"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -51,7 +51,7 @@ type hit struct {
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-	j := p.begin(workspace.WithCache(ctx), event)
+	j := p.begin(git.WithCache(ctx), event)
 	switch event.Name {
 	case hook.ConfigChange:
 		return j.configChange(), nil

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 )
 
 func (j *judgement) decision() hook.Decision {

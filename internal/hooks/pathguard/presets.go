@@ -1,8 +1,8 @@
 package pathguard
 
 import (
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
-	"github.com/hookrail/hookrail/internal/hooktest"
-	"github.com/hookrail/hookrail/internal/testworld"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

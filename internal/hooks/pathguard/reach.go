@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // rulesFor returns the rules that look at files in a role.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/settings"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

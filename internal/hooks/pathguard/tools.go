@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/sensitive"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // factsOfTool describes any tool's call as a command's facts would.

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/sensitive"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
-	"github.com/hookrail/hookrail/pkg/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 const (
@@ -229,13 +229,13 @@ func (w *walker) keptByGit(root string, findings []finding) []finding {
 	for i, f := range findings {
 		paths[i] = f.path
 	}
-	changes, err := workspace.StatusOf(w.ctx, w.event.Env, root, paths)
+	changes, err := git.StatusOf(w.ctx, w.event.Env, root, paths)
 	if err != nil {
 		return findings
 	}
 	filter := w.access.Filter
 	return slices.DeleteFunc(findings, func(f finding) bool {
-		at := slices.IndexFunc(changes, func(change workspace.Change) bool { return utils.Within(f.path, change.Path) })
+		at := slices.IndexFunc(changes, func(change git.Change) bool { return utils.Within(f.path, change.Path) })
 		if at < 0 {
 			return filter.SkipUnchanged
 		}

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/hooktest"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/secretstest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -20,7 +20,7 @@ var (
 
 const allow = " # gitleaks:allow"
 
-func git(t *testing.T, box *hooktest.Sandbox, args string) {
+func runGit(t *testing.T, box *hooktest.Sandbox, args string) {
 	t.Helper()
 	cmd := exec.Command("git", strings.Fields("-c user.name=T -c user.email=t@example.com "+args)...)
 	cmd.Dir, cmd.Env = box.Dir, box.Env
@@ -34,7 +34,7 @@ func newRepo(t *testing.T) *hooktest.Sandbox {
 	t.Helper()
 	box := hooktest.New(t, Hook())
 	box.WriteFile(".gitignore", ".env\n")
-	git(t, box, "init -q")
+	runGit(t, box, "init -q")
 	return box
 }
 
@@ -107,7 +107,7 @@ func TestEnvFiles(t *testing.T) {
 	}
 	want(t, write(box, ".env", "T="+marker), hook.Deny, markerRule)
 	box.WriteFile(".env", "A=1\n")
-	git(t, box, "add -f .env")
+	runGit(t, box, "add -f .env")
 	want(t, write(box, ".env", "T="+token), hook.Deny, "github-pat")
 }
 

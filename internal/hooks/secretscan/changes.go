@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/gitdiff"
-	"github.com/hookrail/hookrail/internal/sensitive"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
-	"github.com/hookrail/hookrail/internal/workspace"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
@@ -23,7 +23,7 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 		return hook.Decision{}, err
 	}
 	// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
-	ctx = workspace.WithCache(ctx)
+	ctx = git.WithCache(ctx)
 	facts := detector.Analyze(ctx, tool.Command, detector.Env{Dir: tool.Dir, Vars: in.event.Env})
 	if marker != "" && (tool.Kind == hook.PowerShellTool || writesMarker(facts)) {
 		return denyMarker(marker, "what this command writes"), nil

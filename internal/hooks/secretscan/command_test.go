@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -38,10 +38,10 @@ func TestCommits(t *testing.T) {
 	box := newRepo(t)
 	box.WriteFile("old.txt", token+"\n")
 	box.WriteFile("tracked.txt", "one\n")
-	git(t, box, "add .")
+	runGit(t, box, "add .")
 	wantAll(t, box, hook.Deny, "github-pat", "git commit -m first", "git commit -am first")
-	git(t, box, "commit -qm first")
-	git(t, box, "config alias.ci commit")
+	runGit(t, box, "commit -qm first")
+	runGit(t, box, "config alias.ci commit")
 
 	box.WriteFile("old.txt", token+"\nmore\n")
 	box.WriteFile("tracked.txt", "one\n"+token+"\n")
@@ -79,7 +79,7 @@ func TestCommits(t *testing.T) {
 	wantAll(t, box, hook.Ask, unknownCommitRule, `cd "$(find-repo)" && git commit -m x`, "GIT_DIR=../other/.git git commit -m x")
 	want(t, box.Bash(strings.Repeat("(", 50_000)+"git commit -am x"), hook.Ask, unknownCommitRule)
 
-	git(t, box, "add tracked.txt")
+	runGit(t, box, "add tracked.txt")
 	box.WriteFile("tracked.txt", "one\nmended\n")
 	wantAll(t, box, hook.Deny, "github-pat", "git commit -m x", "git add clean.md && git commit --amend --no-edit",
 		"git commit -m a old.txt && git commit -m b")

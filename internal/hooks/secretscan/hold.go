@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/secrets/checker"
-	"github.com/hookrail/hookrail/internal/state"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

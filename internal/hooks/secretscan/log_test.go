@@ -3,7 +3,7 @@ package secretscan
 import (
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 )
 
 func TestLogHidesWhatOnlyTheUsersRulesFind(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"flag"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/settings"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

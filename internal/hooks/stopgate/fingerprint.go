@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/hookrail/hookrail/internal/state"
-	"github.com/hookrail/hookrail/internal/workspace"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -61,11 +61,11 @@ func (s *survey) addFolder(ctx context.Context, root string) error {
 }
 
 func (s *survey) addRepository(ctx context.Context, root string) error {
-	listing, err := workspace.Git(ctx, s.env, root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	listing, err := git.Query(ctx, s.env, root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
-	head, _ := workspace.Git(ctx, s.env, root, "rev-parse", "HEAD") // there may be no commit yet
+	head, _ := git.Query(ctx, s.env, root, "rev-parse", "HEAD") // there may be no commit yet
 	s.tracked.WriteString(head)
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		tag, name, ok := strings.Cut(entry, " ")

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/child"
 	"github.com/hookrail/hookrail/internal/hooks/bashblock"
 	"github.com/hookrail/hookrail/internal/hooks/fileformat"
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

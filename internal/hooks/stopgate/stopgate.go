@@ -14,9 +14,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/hookrail/hookrail/internal/child"
-	"github.com/hookrail/hookrail/internal/state"
-	"github.com/hookrail/hookrail/internal/trust"
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/store/trust"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

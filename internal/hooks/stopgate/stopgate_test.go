@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/hooktest"
-	"github.com/hookrail/hookrail/internal/trust"
+	"github.com/hookrail/hookrail/internal/store/trust"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -32,7 +32,7 @@ func trusted(t *testing.T, lines ...string) *hooktest.Sandbox {
 	return box
 }
 
-func git(t *testing.T, box *hooktest.Sandbox, args ...string) {
+func runGit(t *testing.T, box *hooktest.Sandbox, args ...string) {
 	t.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
 	cmd.Dir, cmd.Env = box.Dir, box.Env
@@ -48,7 +48,7 @@ func TestAnUntrustedCloneRunsNothing(t *testing.T) {
 	if result := stop(box); result.Stdout != "" {
 		t.Errorf("without a gate: %s", result.Stdout)
 	}
-	git(t, box, "init", "-q")
+	runGit(t, box, "init", "-q")
 	box.WriteFile("CLAUDE.md", markdown(tally, "false"))
 	if err := trust.Grant(box.Env, box.Home); err != nil {
 		t.Fatal(err)
@@ -131,9 +131,9 @@ func TestGreenIsSkippedUntilSomethingChanges(t *testing.T) {
 		box.WriteFile(".gitignore", "node_modules\n")
 		box.WriteFile("src/a", "1")
 		if inGit {
-			git(t, box, "init", "-q")
-			git(t, box, "add", ".")
-			git(t, box, "init", "-q", "nested")
+			runGit(t, box, "init", "-q")
+			runGit(t, box, "add", ".")
+			runGit(t, box, "init", "-q", "nested")
 		}
 		want := 0
 		for _, change := range []func(){
@@ -164,8 +164,8 @@ func TestGreenIsSkippedUntilSomethingChanges(t *testing.T) {
 func TestAFileChangedDuringTheRunIsNotGreen(t *testing.T) {
 	box := trusted(t, "echo more >>a")
 	box.WriteFile("a", "")
-	git(t, box, "init", "-q")
-	git(t, box, "add", ".")
+	runGit(t, box, "init", "-q")
+	runGit(t, box, "add", ".")
 	stop(box).Want(t, hook.Pass, "gate-green")
 	stop(box).Want(t, hook.Pass, "gate-green")
 }
@@ -195,11 +195,11 @@ func TestWhereTheGateIsLookedFor(t *testing.T) {
 	box := trusted(t, "pwd; false")
 	box.WriteFile("CLAUDE.md", markdown("true"))
 	box.WriteFile("sub/AGENTS.md", "No gate here.")
-	git(t, box, "init", "-q")
-	git(t, box, "add", ".")
-	git(t, box, "commit", "-qm", "start")
-	git(t, box, "worktree", "add", "-q", "../feature")
-	git(t, box, "init", "-q", "clone")
+	runGit(t, box, "init", "-q")
+	runGit(t, box, "add", ".")
+	runGit(t, box, "commit", "-qm", "start")
+	runGit(t, box, "worktree", "add", "-q", "../feature")
+	runGit(t, box, "init", "-q", "clone")
 	box.WriteFile("clone/AGENTS.md", markdown(tally))
 	for _, test := range []struct{ started, cwd, want string }{
 		{"project", "project/sub", "project"},

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/permit"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/permit"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/program"
 	"github.com/hookrail/hookrail/pkg/utils"
-	"github.com/hookrail/hookrail/pkg/word"
 )
 
 // part is one action in a call. An extra one is another view of it, or something

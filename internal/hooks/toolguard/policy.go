@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookrail/hookrail/internal/permit"
+	"github.com/hookrail/hookrail/internal/rules/permit"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/hooktest"
-	"github.com/hookrail/hookrail/internal/permit"
+	"github.com/hookrail/hookrail/internal/rules/permit"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

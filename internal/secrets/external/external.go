@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/child"
 	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
-	"github.com/hookrail/hookrail/internal/workspace"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -24,7 +24,7 @@ type Repo struct {
 }
 
 func (r Repo) run(ctx context.Context, stdout io.Writer, args ...string) error {
-	return workspace.Stream(ctx, r.Env, r.Dir, stdout, args...)
+	return git.Stream(ctx, r.Env, r.Dir, stdout, args...)
 }
 
 func (r Repo) list(ctx context.Context, args ...string) ([]string, error) {

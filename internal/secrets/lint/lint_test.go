@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/hooks/secretscan"
-	"github.com/hookrail/hookrail/internal/hooktest"
 	"github.com/hookrail/hookrail/internal/secrets/secretstest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookrail/hookrail/internal/child"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/gitdiff"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )

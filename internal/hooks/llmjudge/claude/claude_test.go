@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/hooks/llmjudge"
-	"github.com/hookrail/hookrail/internal/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 

@@ -1,0 +1,85 @@
+package tune
+
+import (
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/pkg/detector"
+)
+
+// Node is a call, an access or a gap, with what it leads to.
+type Node struct {
+	Kind     string   `json:"kind"` // "call", "gap", or the role of an access, such as "delete"
+	Text     string   `json:"text"`
+	Notes    []string `json:"notes,omitempty"`
+	Children []*Node  `json:"children,omitempty"`
+}
+
+// Tree arranges a command's facts by the call that led to each. dir is where the command starts.
+func Tree(facts *detector.Facts, dir string) []*Node {
+	// nodes[n] is call number n, and nodes[0] the command itself.
+	nodes := []*Node{{Children: []*Node{}}}
+	scopes := []shell.Scope{{}}
+	add := func(parent int, kind, text string, notes ...string) *Node {
+		node := &Node{Kind: kind, Text: secrets.Mask(text), Notes: notes}
+		nodes[parent].Children = append(nodes[parent].Children, node)
+		return node
+	}
+	accesses := facts.Accesses
+	addAccesses := func(step int) {
+		for ; len(accesses) > 0 && accesses[0].Step <= step; accesses = accesses[1:] {
+			access, parent := accesses[0], accesses[0].Parent
+			if access.Call != nil {
+				parent = access.Call.Number
+			}
+			add(parent, access.Role.String(), strings.TrimSuffix(access.Path.String(), "/."), accessNotes(access)...)
+		}
+	}
+	addAccesses(0)
+	for _, call := range facts.Calls {
+		nodes = append(nodes, add(call.Parent, "call", call.String(), scopeNotes(call.Scope, scopes[call.Parent], dir)...))
+		scopes = append(scopes, call.Scope)
+		addAccesses(call.Number)
+	}
+	for _, gap := range facts.Gaps {
+		notes := []string{gap.Kind.String()}
+		if gap.Hides() {
+			notes = append(notes, "could hide any command")
+		}
+		add(gap.Parent, "gap", gap.Detail, notes...)
+	}
+	return nodes[0].Children
+}
+
+// scopeNotes says how a call's surroundings differ from those of the call that led to it.
+func scopeNotes(scope, outer shell.Scope, start string) (notes []string) {
+	if len(scope.Route) > len(outer.Route)+1 || scope.Parent == 0 && len(scope.Route) > 0 {
+		notes = append(notes, "via "+detector.Route(scope))
+	}
+	if scope.Script != outer.Script {
+		notes = append(notes, "from "+scope.Script)
+	}
+	if scope.Remote {
+		notes = append(notes, "remote")
+	} else if dir := scope.Dir.String(); dir != start {
+		notes = append(notes, "in "+dir)
+	}
+	return notes
+}
+
+func accessNotes(access *detector.Access) (notes []string) {
+	if access.Recursive {
+		notes = append(notes, "recursive")
+	}
+	if access.Filter != nil {
+		notes = append(notes, "some entries")
+	}
+	if access.MovedTo.Text != "" {
+		notes = append(notes, "moved to "+access.MovedTo.String())
+	}
+	if access.Call == nil {
+		notes = append(notes, "redirection")
+	}
+	return notes
+}

@@ -1,0 +1,52 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+)
+
+// A mark is a fact that holds on some paths through the command. It is kept like a variable,
+// so it is certain only where every path has it.
+
+func (st *state) mark(name string) *state {
+	if st == nil {
+		return nil
+	}
+	return st.bind(name, value{kind: isSet}, true)
+}
+
+func (e *Evaluator) marked(st *state, name string) bool {
+	b := e.find(st, name)
+	return b != nil && !slices.ContainsFunc(b.values, func(v value) bool { return v.kind != isSet })
+}
+
+func successMark(call int) string { return "succeeded " + strconv.Itoa(call) }
+
+func absenceMark(dir, file word.Word) string {
+	return "absent " + path.Clean(word.Under(dir, file).String())
+}
+
+// Succeeded reports whether cmd runs only after a call whose Result was a Milestone has succeeded.
+func (e *Evaluator) Succeeded(cmd *Command, call int) bool {
+	return e.marked(cmd.state, successMark(call))
+}
+
+// Absent reports whether cmd runs only after a test has found that file does not exist.
+func (e *Evaluator) Absent(cmd *Command, file word.Word) bool {
+	return cmd.state.vars != nil && e.marked(cmd.state, absenceMark(cmd.Dir, file))
+}
+
+// noteAbsence marks the outcome of a test such as [ -f FILE ] in which the file is missing.
+func (x *expander) noteAbsence(result flow, args ...string) flow {
+	if len(args) == 3 && args[0] == "!" {
+		inverse := x.noteAbsence(flow{result.fail, result.ok}, args[1:]...)
+		return flow{inverse.fail, inverse.ok}
+	}
+	if len(args) == 2 && (args[0] == "-f" || args[0] == "-e" || args[0] == "-s") {
+		result.fail = result.fail.mark(absenceMark(x.Holes.Word(x.state.dirs[0]), x.Holes.Word(args[1])))
+	}
+	return result
+}

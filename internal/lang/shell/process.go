@@ -1,0 +1,100 @@
+package shell
+
+import (
+	"slices"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+)
+
+// process is one shell or subshell.
+type process struct {
+	exits   flow // with their output alone
+	trapped []*state
+	traps   []trap
+}
+
+type trap struct {
+	code   word.Word
+	script string // the file on disk that set it, if any
+}
+
+func (f *frame) setTrap(code word.Word) {
+	f.process.traps = append(f.process.traps, trap{code, f.Script})
+}
+
+// exit notes one way out of the process. A trap sees only those that come after it was set.
+func (e *Evaluator) exit(f *frame, outcome flow) {
+	p, st := f.process, e.merge(outcome.ok, outcome.fail)
+	bare := &state{}
+	p.exits = e.join(p.exits, flow{withOutput(bare, outcome.ok), withOutput(bare, outcome.fail)})
+	if len(p.traps) > 0 && (f.Script == "" || len(p.trapped) < maxCandidates) {
+		p.trapped = append(p.trapped, st)
+	}
+}
+
+// process evaluates run in a shell of its own, traps included. It keeps nothing of what run does but its output.
+func (e *Evaluator) process(f *frame, st *state, run body) flow {
+	inner := *f
+	inner.process, inner.returns, inner.breaks = &process{}, nil, nil
+	result := run(&inner, st)
+	p := inner.process
+	if len(p.traps) > 0 {
+		inner.Scope = f.Via("trap")
+		last := e.merge(result.ok, result.fail)
+		for _, exit := range p.trapped {
+			last = e.merge(last, exit)
+		}
+		for i := 0; i < len(p.traps) && !e.budget.spent; i++ {
+			inner.Script = p.traps[i].script
+			printed := e.code(&inner, e.orElse(flow{ok: last}, st), Code{Text: p.traps[i].code})
+			p.exits = e.join(p.exits, flow{ok: withOutput(st, printed.ok)})
+		}
+	}
+	return e.join(flow{withOutput(st, result.ok), withOutput(st, result.fail)}, flow{withOutput(st, p.exits.ok), withOutput(st, p.exits.fail)})
+}
+
+// withOutput returns st with the captured output of from.
+func withOutput(st, from *state) *state {
+	if st == nil || from == nil {
+		return nil
+	}
+	if slices.Equal(st.out, from.out) {
+		return st
+	}
+	st = st.clone()
+	st.out = from.out
+	return st
+}
+
+// capturing returns a frame and state that collect output from now on.
+func capturing(f *frame, st *state) (*frame, *state) {
+	inner := *f
+	inner.sink, inner.twins = toCapture, 0
+	st = st.clone()
+	st.out = []string{""}
+	return &inner, st
+}
+
+// capture returns the candidates for what run prints in a subshell.
+func (e *Evaluator) capture(f *frame, st *state, run body) []string {
+	f, st = capturing(f, st)
+	return e.orElse(e.process(f, st, run), st).out
+}
+
+func (e *Evaluator) emit(f *frame, st *state, text word.Word) *state {
+	if text.Text == "" {
+		return st
+	}
+	if f.sink == toTerminal {
+		e.host.Print(text)
+		return st
+	}
+	st = st.clone()
+	st.out = slices.Clone(st.out)
+	for i, before := range st.out {
+		if before == "" || e.Spend(&f.Scope, len(before)+len(text.Text)) {
+			st.out[i] = before + text.Raw()
+		}
+	}
+	return st
+}

@@ -1,0 +1,193 @@
+// Package shell works out what a shell command would do, without running any of it.
+//
+// The [Evaluator] walks the syntax tree with an abstract state: each variable, the working
+// directory and captured output may have several candidate values, and any of them may have holes.
+// It knows the shell's own builtins and no other program. Each command that would run is handed,
+// fully expanded and once for each candidate, to a [Host], which may call back for the code that
+// the command runs in turn.
+package shell
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Host is the world around the shell.
+type Host interface {
+	// Run is told of every command, builtins too, and returns what it prints.
+	Run(*Command) Result
+	// Read is an input redirection. It returns the file's content.
+	Read(at Scope, path word.Word) word.Word
+	// Write is an output redirection.
+	Write(at Scope, path, content word.Word, appends bool)
+	// Load returns the candidate contents of a file that is about to run as code.
+	Load(at Scope, path word.Word) []Code
+	// IsDir reports whether an absolute path is certain to be a folder by now.
+	IsDir(path string) bool
+	// Decoders names the programs through which code text has passed.
+	Decoders(code string) []string
+	// Print receives what would reach the terminal.
+	Print(text word.Word)
+	// Assigned is told the name of every variable, function or alias that is set.
+	Assigned(name string)
+	Gap(Gap)
+}
+
+// Scope says where and how something runs.
+type Scope struct {
+	Dir    word.Word // the working directory
+	Route  []string  // the wrappers and decoders that led here, outermost first
+	Remote bool      // on another machine or in a container, where the disk cannot be checked
+	Script string    // the file on disk that this comes from, or "" for the command itself
+	Parent int       // the number of the call that led here, from 1; or 0
+
+	Languages string // those other than the shell's that led here, separated by spaces
+}
+
+// Via returns the scope one or more steps further along the route.
+func (s Scope) Via(steps ...string) Scope {
+	s.Route = append(slices.Clip(s.Route), steps...)
+	return s
+}
+
+// Command is one expanded simple command.
+type Command struct {
+	Scope
+	Args     []word.Word
+	Stdin    word.Word
+	HasStdin bool // something is piped or redirected into it
+
+	frame *frame
+	state *state
+}
+
+// Result is what a command gives back.
+type Result struct {
+	Output word.Word
+	Call   int  // the host's number for the command
+	Sure   bool // it does not fail
+
+	// Milestone lets the host ask later whether this call must have succeeded.
+	Milestone bool
+}
+
+// Code is text for a shell to run.
+type Code struct {
+	Text   word.Word
+	Script string // the file on disk that holds it, if any
+}
+
+// Evaluator evaluates one command line.
+type Evaluator struct {
+	Holes word.Table
+	Globs word.Globber
+
+	host   Host
+	env    utils.Env
+	budget budget
+	active []string // the functions, aliases and scripts being evaluated
+	pipes  int      // numbers the process substitutions
+
+	summaries map[*syntax.Stmt]summary // by a function's body
+
+	// Rare settings, which count from the moment that any branch has made them.
+	lastPipe, echoEscapes, converts, mayFoldCase bool
+}
+
+// New returns an evaluator for a shell that inherits env.
+func New(ctx context.Context, host Host, env utils.Env) *Evaluator {
+	return &Evaluator{host: host, env: env, budget: budget{ctx: ctx}}
+}
+
+// Run evaluates source as a command line that starts in dir.
+func (e *Evaluator) Run(source, dir string) {
+	start := word.Plain(dir)
+	if dir == "" {
+		start = e.Holes.New(word.Hole{Origin: word.Variable, Name: "PWD", Source: "$PWD"})
+	}
+	st := &state{dirs: []string{start.Raw()}}
+	e.process(&frame{dialect: userDialect(e.env)}, st, func(f *frame, st *state) flow {
+		return e.source(f, st, word.Clean(source))
+	})
+}
+
+// Shell evaluates code in a new shell that cmd starts, with args as $0, $1 and so on.
+// It returns what that shell prints.
+func (e *Evaluator) Shell(cmd *Command, code Code, args []word.Word) word.Word {
+	f := &frame{Scope: cmd.Scope, stdin: cmd.Stdin, hasStdin: cmd.HasStdin, sink: cmd.frame.sink, forked: cmd.frame.forked}
+	f.twins, f.dialect = cmd.frame.twins, dialectOf(cmd.Args[0].Base().Text, code)
+	st := e.childState(cmd)
+	if len(args) > 0 {
+		st = st.bind("0", scalar(args[0].Raw()), false).bind("@", array(args[1:]), false)
+	}
+	run := func(f *frame, st *state) flow {
+		if startup, ok := e.Getenv(cmd, "BASH_ENV"); ok && startup.Text != "" {
+			st = e.orElse(e.sourceFile(f, st.bind("BASH_ENV", scalar(""), true), startup), st)
+		}
+		return e.code(f, st, code)
+	}
+	if f.sink != toCapture {
+		e.process(f, st, run)
+		return word.Word{}
+	}
+	return e.either(e.capture(f, st, run))
+}
+
+// Getenv returns a variable that the command line itself has put into cmd's environment.
+func (e *Evaluator) Getenv(cmd *Command, name string) (value word.Word, ok bool) {
+	if b := e.find(cmd.state, name); b != nil && b.exported {
+		for _, candidate := range b.values {
+			if candidate.kind == isSet {
+				return e.Holes.Word(candidate.first()), true
+			}
+		}
+	}
+	return word.Word{}, false
+}
+
+// Variable returns the value that a variable has in cmd's environment, or a hole.
+func (e *Evaluator) Variable(cmd *Command, name string) word.Word {
+	if value, ok := e.Getenv(cmd, name); ok {
+		return value
+	}
+	return e.Holes.Word(e.inherited(cmd.Remote, cmd.state, name).first())
+}
+
+// Setenv adds a variable to cmd's environment.
+func (e *Evaluator) Setenv(cmd *Command, name string, value word.Word) {
+	e.host.Assigned(name)
+	if function, ok := strings.CutPrefix(name, "BASH_FUNC_"); ok {
+		cmd.state = e.imported(cmd, strings.TrimRight(function, "%()"), value)
+	}
+	cmd.state = cmd.state.bind(name, scalar(value.Raw()), true)
+}
+
+// Capture makes what cmd prints its result, instead of sending it where the shell's output goes.
+func (e *Evaluator) Capture(cmd *Command) {
+	captured := *cmd.frame
+	captured.sink = toCapture
+	cmd.frame = &captured
+}
+
+// ClearEnv drops what the command line has put into cmd's environment.
+func (e *Evaluator) ClearEnv(cmd *Command) { cmd.state = &state{dirs: cmd.state.dirs} }
+
+// childState keeps only what a new process inherits.
+func (e *Evaluator) childState(cmd *Command) *state {
+	child := &state{dirs: []string{cmd.Dir.Raw()}, out: []string{""}, opaque: cmd.state.opaque}
+	seen := map[string]bool{}
+	for b := cmd.state.vars; b != nil; b = b.next {
+		e.budget.bytes += bindingCost
+		if !seen[b.name] && b.exported {
+			child = child.bindAll(b.name, b.values, true)
+		}
+		seen[b.name] = true
+	}
+	return child
+}

@@ -1,0 +1,77 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// commonOptions are spelled alike by most command-line clients, and tend to stand before the verb.
+const (
+	commonOptions = "--profile= --project= --region= --zone= --account= --subscription= --org= " +
+		"--organization= --team= --scope= --app= --context= --namespace= " +
+		"--config=load --output= --format= --query= --filter= --name= --message= --description= " +
+		"--title= --token= --api-key= --host= --server= --url= --address= " +
+		"-X|--method= --endpoint|--endpoint-url= --user= --username= --password= --environment= --stage= " +
+		"--json --debug --verbose --quiet --force --yes --insecure --no-color --all --help"
+	commonDryRun = "--dry-run --dryrun --dry_run --dry --what-if --whatif --noop --simulate --pretend --preview --generate-cli-skeleton --validate-only"
+)
+
+// destroyingOptions turn a harmless verb, or none, into a destructive one.
+const destroyingOptions = "--delete --purge --destroy --wipe --delete-removed --delete-destination " +
+	"--delete-unmatched-destination-objects --delete-all --delete-data --delete-backup-data --delete-storage --delete-offsets --prune"
+
+// byVerb grades a call by the class of its verb.
+func byVerb(e *Effects) {
+	if len(e.Specs) > 1 {
+		return // the subcommand has a grammar of its own
+	}
+	verb, words := e.Verb(), e.Words()
+	method, _ := e.Value("--method")
+	atEnd := verb.Index == len(words)-1
+	switch {
+	case e.Args[len(e.Args)-1].Text == "-h", len(words) > 0 && words[len(words)-1].Text == "help", verb.Name == "help":
+		e.Effect = Local
+	case e.DryRun():
+		e.Effect = Outside
+	case verb.Class >= Removes, strings.EqualFold(method.Text, "DELETE"),
+		verb.Class != Lists && !utils.HasField("create add set get diff", verb.Name) && e.Has(destroyingOptions):
+		e.Effect = Irreversible
+	case verb.Class == Lists && (atEnd || e.Name == "aws" && verb.Index == 1) && !slices.ContainsFunc(words, namesSecret):
+		e.Effect = ReadOnly
+	default:
+		e.Effect = Outside
+	}
+	if utils.HasField("cat cp copy copyto mv move sync rsync mirror put upload", verb.Name) && words[verb.Index].Text == verb.Name {
+		copiesObjects(e, verb)
+	}
+}
+
+// namesSecret reports a collection whose listing may show values too.
+func namesSecret(w word.Word) bool {
+	return slices.ContainsFunc(utils.NameWords(w.Text), func(part string) bool {
+		return utils.HasField("secret secrets key keys credential credentials token tokens password "+
+			"passwords env variable variables vars appsettings config connection", part)
+	})
+}
+
+// copiesObjects records the local side of a transfer to or from object storage.
+func copiesObjects(e *Effects, verb Verb) {
+	paths := e.Operands[verb.Index+1:]
+	isRemote := func(path word.Word) bool { return strings.Contains(path.Text, ":") }
+	last := slices.IndexFunc(paths, isRemote)
+	if verb.Name == "cat" || last == 0 {
+		e.Prints = Downloaded
+	}
+	if last == 0 && len(paths) == 2 && !isRemote(paths[1]) && utils.HasField("cp copyto", verb.Name) &&
+		!e.IsDir(paths[1]) && !strings.HasSuffix(paths[1].Text, "/") && !e.Has("-r -R --recursive") {
+		e.Use(Write, paths[1])
+	}
+	for i := range max(last, 0) {
+		if !e.MayBeValue(verb.Index+1+i) && !IsStdin(paths[i]) {
+			e.Files = append(e.Files, FileUse{Role: Read, Path: paths[i]})
+		}
+	}
+}

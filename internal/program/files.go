@@ -1,0 +1,252 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+const placingOptions = "-f|--force -i|--interactive -n|--no-clobber -v|--verbose -b --backup=? " +
+	"-S|--suffix= -t|--target-directory= -T|--no-target-directory -u --update=? "
+
+// fileTools create, copy, move and remove files.
+var fileTools = []Spec{
+	{
+		Names: "rm|grm", Operands: []Role{Delete}, Recursive: "-r", Style: Prefixes, Prints: Nothing,
+		Options: "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose -P -x|--one-file-system --no-preserve-root --preserve-root=?",
+	},
+	{Names: "unlink", Operands: []Role{Delete}, Prints: Nothing},
+	{
+		Names: "rimraf del-cli", Options: "-g|--glob -f|--force -d|--dry-run", DryRun: "--dry-run",
+		Operands: []Role{Delete}, Recursive: Always, Prints: Nothing, Refine: expandsOwnGlobs,
+	},
+	{Names: "vite", Options: "--outDir= --emptyOutDir -c|--config=load -m|--mode=", Refine: func(e *Effects) {
+		if folder, given := e.Value("--outDir"); given && e.Has("--emptyOutDir") {
+			e.emptyFolder(folder)
+		}
+	}},
+	{Names: "create-vite", Options: "-t|--template= --overwrite", Refine: func(e *Effects) {
+		if e.Has("--overwrite") && len(e.Operands) > 0 {
+			e.emptyFolder(e.Operands[0])
+		}
+	}},
+	{Names: "gio", Subs: []Spec{{Names: "remove", Operands: []Role{Delete}}, {Names: "cat", Operands: []Role{Read}, Prints: ItsInput}}},
+	{Names: "venv virtualenv", Options: "--clear -p|--python= --prompt=", Refine: refineVenv},
+	{Names: "rmdir", Options: "-p|--parents -v|--verbose --ignore-fail-on-non-empty", Prints: Nothing},
+	{Names: "trash|trash-put", Operands: []Role{Delete}, Recursive: Always, Prints: Nothing, Refine: func(e *Effects) {
+		for i := range e.Files {
+			e.Files[i].MovedTo = word.Plain("the trash")
+		}
+	}},
+	{
+		Names: "shred|gshred srm wipe", Operands: []Role{Write}, Recursive: "-r", Style: Prefixes, Effect: Irreversible, Prints: Nothing,
+		Options: "-f|--force -n|--iterations= -s|--size= -u --remove=? -v|--verbose -x|--exact -z|--zero --random-source= -r|-R",
+	},
+	{
+		Names: "truncate|gtruncate", Options: "-c|--no-create -o|--io-blocks -r|--reference= -s|--size=",
+		Operands: []Role{Write}, Style: Prefixes, Prints: Nothing, Refine: refineTruncate,
+	},
+	{Names: "mkdir", Options: "-p|--parents -v|--verbose -m|--mode= -Z", Operands: []Role{Create}, Style: Prefixes, Prints: Nothing, Refine: func(e *Effects) {
+		for i := range e.Files {
+			e.Files[i].IsDir = true
+		}
+		e.Sure = e.Has("-p")
+	}},
+	{Names: "touch", Options: "-a -c|--no-create -m -h -d|--date= -r|--reference= -t=", Operands: []Role{Create}, Prints: Nothing},
+	{Names: "mv|gmv", Options: placingOptions + "--strip-trailing-slashes", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineMove},
+	{
+		Names: "cp|gcp", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineCopy,
+		Options: placingOptions + "-r|-R|--recursive -a|--archive -p --preserve=? --no-preserve= -L|--dereference -P|--no-dereference -H -d -l|--link " +
+			"-s|--symbolic-link -x --parents --reflink=? --sparse= --remove-destination",
+	},
+	{
+		Names: "install|ginstall", Options: placingOptions + "-d|--directory -D -c -C -p -s -m|--mode= -o|--owner= -g|--group=",
+		Operands: []Role{Text}, Prints: Nothing, Refine: func(e *Effects) {
+			if !e.Has("-d") {
+				refineCopy(e)
+			}
+		},
+	},
+	{
+		Names:    "ln|gln",
+		Options:  placingOptions + "-s|--symbolic -r|--relative -h|--no-dereference -L -P",
+		Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineLink,
+	},
+	{Names: "dd|gdd", Prints: ItsInput, Refine: refineDd},
+	{Names: "chmod", Options: modeOptions, Recursive: "-R", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineMode},
+	{Names: "chown chgrp", Options: modeOptions + " --from=", Recursive: "-R", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineMode},
+	{
+		Names:     "setfacl",
+		Options:   "-R|--recursive -m|--modify= -x|--remove= --set= -M=load -X=load --test",
+		Recursive: "-R", DryRun: "--test", Operands: []Role{Chmod}, Prints: Nothing,
+	},
+	{Names: "rsync", Options: rsyncOptions, DryRun: "-n --list-only", Operands: []Role{Text}, Refine: refineRsync},
+	{Names: "tar|gtar|bsdtar", Options: tarOptions, Style: Prefixes, Refine: refineTar},
+	{
+		Names:    "zip",
+		Options:  "-r|--recurse-paths -m|--move -q -j -y -u -x|--exclude= -i|--include= -P= -NUM",
+		Operands: []Role{Edit, Read}, Recursive: "-r", Prints: ItsInput, Refine: refineZip,
+	},
+	{Names: "unzip", Options: "-d=create -x= -P= -l -p -o -n -q -j -t -v", Operands: []Role{Load, Text}, Prints: ItsInput},
+	{
+		Names: "7z|7za|7zz", Options: "-sdel", Style: SingleDash,
+		Subs: []Spec{{Names: "a u", Operands: []Role{Edit, Read}, Recursive: Always, Refine: refineZip}},
+	},
+	{Names: "sponge", Options: "-a", Operands: []Role{Edit}, Prints: Nothing},
+}
+
+const modeOptions = "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h|--no-dereference -H -L -P --reference= --no-preserve-root --preserve-root"
+
+func refineVenv(e *Effects) {
+	if folder := e.Operand(0); e.Has("--clear") && folder.Text != "" && e.IsDir(folder) &&
+		!utils.Exists(word.Under(e.Resolve(folder), word.Plain("pyvenv.cfg")).Text) {
+		e.Files = append(e.Files, FileUse{Role: Delete, Path: folder, Recursive: true})
+	}
+}
+
+// emptyFolder records that a generator first clears its folder of everything but .git.
+func (e *Effects) emptyFolder(folder word.Word) {
+	if e.IsDir(folder) {
+		e.Files = append(e.Files, FileUse{Role: Delete, Path: folder, Recursive: true, Filter: excluding([]word.Word{word.Plain(".git")}, nil)})
+	}
+}
+
+// expandsOwnGlobs is for a program that takes quoted wildcards for patterns.
+func expandsOwnGlobs(e *Effects) {
+	for i, use := range e.Files {
+		if use.Path.Known() && !use.Path.IsGlob() {
+			e.Files[i].Path = use.Path.With(word.Wild(use.Path.Text))
+		}
+	}
+}
+
+func refineTruncate(e *Effects) {
+	if size, _ := e.Value("-s"); strings.HasPrefix(size.Text, "+") || strings.HasPrefix(size.Text, ">") {
+		for i := range e.Files {
+			e.Files[i].Role = Append
+		}
+	}
+}
+
+func refineMode(e *Effects) {
+	files := e.Operands
+	// chmod -x reads like an option.
+	if len(files) > 0 && !e.Has("--reference") && !slices.ContainsFunc(e.Options, func(o Option) bool { return o.Is("-r -w -x") }) {
+		files = files[1:]
+	}
+	for _, file := range files {
+		e.Use(Chmod, file)
+	}
+}
+
+// placement is one source of cp, mv or ln with the path that it gets.
+type placement struct{ from, to word.Word }
+
+func (e *Effects) placements() (placements []placement) {
+	sources := e.Operands
+	target, intoFolder := e.Value("-t")
+	if !intoFolder {
+		if len(sources) < 2 {
+			return nil
+		}
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+		replacesLink := e.Name == "ln" && e.Has("-n -h")
+		intoFolder = !e.Has("-T") && !replacesLink && (len(sources) > 1 || sources[0].IsGlob() || strings.HasSuffix(target.Text, "/") || e.IsDir(target))
+	}
+	for _, source := range sources {
+		for _, from := range e.Matches(source) {
+			to := target
+			if name := from.Base(); intoFolder && name.Leading() != nil {
+				to = word.Join([]word.Word{target, e.Unknown(word.Output)}, "/")
+			} else if intoFolder {
+				to = word.Under(target, name)
+			}
+			placements = append(placements, placement{from, to})
+		}
+	}
+	return placements
+}
+
+// placing returns the role of a destination: without clobbering, or with a backup, nothing is lost.
+func (e *Effects) placing() Role {
+	switch {
+	case e.Has("-n") && e.Name != "ln" && e.Name != "rsync" || e.Has("--ignore-existing"):
+		return Create
+	case e.Has("-b --backup"):
+		return Edit
+	}
+	return Write
+}
+
+func refineMove(e *Effects) {
+	for _, p := range e.placements() {
+		content := e.Content(p.from)
+		e.Files = append(e.Files,
+			FileUse{Role: Delete, Path: p.from, Recursive: true, MovedTo: p.to},
+			FileUse{Role: e.placing(), Path: p.to, Content: &content})
+	}
+}
+
+func refineCopy(e *Effects) {
+	for _, p := range e.placements() {
+		e.copyFile(p, e.Has("-r -a"))
+	}
+}
+
+func (e *Effects) copyFile(p placement, recursive bool) {
+	content := e.Input([]word.Word{p.from})
+	written := FileUse{Role: e.placing(), Path: p.to, Content: &content}
+	if recursive && e.IsDir(p.from) {
+		// Only the files that the source also has are replaced.
+		written.Recursive, written.Filter = true, e.inSource(p, true)
+	}
+	e.Files = append(e.Files, FileUse{Role: Read, Path: p.from, Recursive: recursive, CopiedTo: p.to}, written)
+	if utils.HasField("/dev/stdout /dev/stderr /dev/tty /dev/fd/1", p.to.Text) {
+		e.Print(content)
+	}
+}
+
+// inSource picks the files under a destination that its source has, or those that it lacks.
+func (e *Effects) inSource(p placement, present bool) *word.Filter {
+	source := e.Resolve(p.from)
+	return &word.Filter{Narrow: present, Select: func(entry word.Entry) (picked, enter bool) {
+		exists := source.Known() && utils.Exists(source.Text+"/"+strings.TrimPrefix(entry.Path, p.to.Text))
+		return !entry.Dir && exists == present, exists || !present
+	}}
+}
+
+func refineLink(e *Effects) {
+	placements := e.placements()
+	if len(e.Operands) == 1 {
+		placements = []placement{{e.Operands[0], e.Operands[0].Base()}}
+	}
+	for _, p := range placements {
+		use := FileUse{Role: Create, Path: p.to, LinkTo: p.from}
+		if slash := strings.LastIndexByte(p.to.Raw(), '/'); slash >= 0 && e.Has("-s") && !e.Has("-r") {
+			use.LinkTo = word.Under(p.to.With(p.to.Raw()[:slash+1]), p.from)
+		}
+		if e.Has("-f") {
+			use.Role = e.placing()
+		}
+		e.Files = append(e.Files, use)
+	}
+}
+
+func refineDd(e *Effects) {
+	role := Write
+	if slices.ContainsFunc(e.Operands, func(w word.Word) bool {
+		return strings.HasPrefix(w.Text, "conv=") && strings.Contains(w.Text, "notrunc")
+	}) {
+		role = Edit
+	}
+	for _, operand := range e.Operands {
+		switch key, value, _ := strings.Cut(operand.Text, "="); key {
+		case "if":
+			e.Use(Read, operand.With(value))
+		case "of":
+			e.Use(role, operand.With(value))
+		}
+	}
+}

@@ -1,0 +1,191 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+const (
+	migrationOptions = "--env|--environment= --config=load --schema= --name= --url= --database-url= " +
+		"--dir= --path= --settings= --database= --connection= --project= --force --all"
+	migrationDryRun = "--dry-run --dryrun --pretend --dump-sql --sql --plan --dump --script"
+
+	schemaTools = "prisma drizzle-kit knex sequelize|sequelize-cli " +
+		"typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm mikro-orm|mikro-orm-esm db-migrate node-pg-migrate graphile-migrate " +
+		"kysely migrate-mongo umzug alembic aerich yoyo piccolo dbmate diesel sqlx sea-orm-cli refinery " +
+		"liquibase sqitch phinx doctrine-migrations soda tern gel|edgedb hasura skeema dotnet-ef"
+	singleDashTools = "goose migrate sql-migrate flyway"
+	applications    = "rails hanami artisan console manage.py django-admin|django-admin.py flask mix ace " +
+		"yii spark cake wp drush craft buffalo payload medusa redwood|rw blitz wasp"
+
+	// frameworks do much else, so that their command must also name the database.
+	frameworks = "rails rake hanami artisan console symfony manage.py django-admin flask mix dotnet mvn gradle " +
+		"sbt ace yii spark cake wp drush craft buffalo payload medusa redwood blitz wasp"
+	// taskRunners take several commands in a row.
+	taskRunners = "rails rake mvn gradle sbt flyway"
+
+	databaseWords = "db database databases schema migrate migration migrations ecto ash doctrine flyway liquibase sql fixtures prisma pop alembic"
+	resetVerbs    = "drop dropall dropdb reset fresh refresh wipe clean truncate purge flush nuke destroy replant recreate"
+	rollbackVerbs = "rollback down downgrade undo revert redo"
+	otherVerbs    = "make generate gen g new create add init diff status show list help info validate " +
+		"check revision test spec makemigrations cache history startapp resolve stamp"
+)
+
+// migrationTools change a database's schema: ORMs, migration runners and the frameworks that hold one.
+var migrationTools = []Spec{
+	{
+		Names:   schemaTools,
+		Options: migrationOptions + " -c= -m= -e= -d= -t=", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
+	},
+	{
+		Names:   singleDashTools,
+		Options: "-dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
+		Style:   SingleDash, Domain: Migrations, DryRun: "-dryrun", Refine: byMigration,
+	},
+	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir=", Domain: Migrations, DryRun: "--dry-run", Refine: refineAtlas},
+	{
+		Names:   applications,
+		Options: migrationOptions + " --app= -e=", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
+	},
+	{Names: "symfony dotnet", Options: migrationOptions + " -e=", Domain: Migrations, DryRun: migrationDryRun, Refine: func(e *Effects) {
+		if startsFramework(e); len(e.Runs) == 0 {
+			byMigration(e)
+		}
+	}},
+	{Names: "cargo spring", Refine: startsFramework},
+	{
+		Names:   "rake",
+		Options: "-T|--tasks=? -D|--describe=? -P|--prereqs -W|--where=? -n|--dry-run -t|--trace=? -f|--rakefile=load",
+		Domain:  Migrations, DryRun: "-T -D -P -W -n", Refine: byMigration,
+	},
+	{
+		Names:    "mvn|mvnw",
+		Options:  "-D= -P= -f|--file=load -s|--settings=load -pl|--projects= -T= -B|--batch-mode -q|--quiet -U -X -e -o -am -ntp",
+		Operands: []Role{Text}, Domain: Migrations, Refine: byMigration,
+	},
+	{
+		Names:    "gradle|gradlew sbt",
+		Options:  "-D= -P= -p|--project-dir= -x|--exclude-task= --tests= --task= -m|--dry-run -q|--quiet",
+		Operands: []Role{Text}, Domain: Migrations, DryRun: "-m", Refine: byMigration,
+	},
+	{Names: "sail ddev lando", Domain: Machines, Refine: refineDevBox, Style: OptionsFirst | Remote},
+}
+
+// startsFramework surfaces the framework that a program is given, as in "php artisan migrate", as a call of its own.
+// Its entry point is known by its name, and its words say more than its code.
+func startsFramework(e *Effects) { e.runFramework(e.Args[1:]) }
+
+func (e *Effects) runFramework(words []word.Word) {
+	at := slices.IndexFunc(words, func(w word.Word) bool { return !strings.HasPrefix(w.Text, "-") && !utils.HasField("run tool", w.Text) })
+	if at < 0 {
+		return
+	}
+	name, _, _ := strings.Cut(words[at].Base().Text, "@")
+	if findName(schemaTools+" "+singleDashTools+" "+applications+" rake atlas setup.py", name) != "" && words[at].Text != "migrate" {
+		e.RunArgv(append([]word.Word{word.Plain(name)}, words[at+1:]...))
+	}
+}
+
+// refineDevBox follows the tools that run a project's commands in its containers.
+func refineDevBox(e *Effects) {
+	switch first := e.Operand(0).Text; {
+	case first == "exec":
+		e.RunCode(word.Join(e.Operands[1:], " "))
+	case first == "down":
+		e.RunArgv(append([]word.Word{word.Plain("docker-compose")}, e.Operands...))
+	case utils.HasField("artisan php wp drush mysql mariadb psql console", first):
+		e.RunArgv(e.Operands)
+	case utils.HasField("delete destroy", first) &&
+		!slices.ContainsFunc(e.Operands, func(w word.Word) bool { return utils.HasField("--help -h images", w.Text) }):
+		e.Raise(Irreversible)
+	}
+}
+
+// refineAtlas serves two programs of one name: a schema tool and MongoDB's client.
+func refineAtlas(e *Effects) {
+	if utils.HasField("schema migrate", e.Operand(0).Text) {
+		byMigration(e)
+	} else {
+		byVerb(e)
+	}
+}
+
+// byMigration grades a command as irreversible if it empties a database, or rolls all its migrations back.
+func byMigration(e *Effects) {
+	dedicated := !utils.HasField(frameworks, e.Name)
+	several := utils.HasField(taskRunners, e.Name) || e.Operand(0).Text == "do"
+	aboutDatabase := dedicated
+	const maxTasks = 64
+	for i, operand := range e.Operands[:min(len(e.Operands), maxTasks)] {
+		if len(operand.Text) > maxVerbLength || strings.ContainsAny(operand.Text, " =") || strings.Contains(operand.Text, "/") && e.Name != "yii" {
+			continue
+		}
+		parts := utils.NameWords(operand.Text)
+		if e.Name == "gradle" { // the task's name comes after the path of its project
+			parts = utils.NameWords(operand.Text[strings.LastIndexByte(operand.Text, ':')+1:])
+		}
+		has := func(list string) bool {
+			return slices.ContainsFunc(parts, func(part string) bool { return utils.HasField(list, part) })
+		}
+		if aboutDatabase = has(databaseWords) || aboutDatabase && (dedicated || !several); has(otherVerbs) {
+			if several && (dedicated || len(parts) > 1 || !utils.HasField("rails rake", e.Name)) || e.MayBeValue(i) {
+				continue
+			}
+			return
+		}
+		isFile := !dedicated && len(parts) > 1 && !has(databaseWords) || strings.Contains(operand.Text, ".") && e.Name != "mix"
+		switch {
+		case utils.HasField("manage.py django-admin", e.Name) && i == 0 && operand.Text == "flush", operand.Text == "dropAll":
+		case utils.HasField("d:d:d d:s:d d:f:l", operand.Text): // Doctrine's usual abbreviations
+		case e.Name == "artisan" && utils.HasField("queue:clear queue:flush horizon:clear", operand.Text):
+		case !aboutDatabase || isFile || e.Name == "rails" && i > 0 && utils.HasField("destroy d", e.Operand(0).Text):
+			continue
+		case has(resetVerbs):
+		case has("load") && has("schema structure fixtures") && !e.Has("--append"):
+		case has(rollbackVerbs) && (has("all") || rollsBackAll(e, i)):
+		case has("migrate update") && slices.ContainsFunc(following(e, i), isFirstVersion):
+		default:
+			continue
+		}
+		e.Raise(Irreversible)
+		return
+	}
+}
+
+// following returns the few operands that can belong to a command.
+func following(e *Effects, verb int) []word.Word {
+	return e.Operands[verb+1 : min(verb+4, len(e.Operands))]
+}
+
+func isFirstVersion(w word.Word) bool {
+	return utils.HasField("0 zero base first all VERSION=0", w.Text)
+}
+
+// rollsBackAll tells a rollback of everything, or in production, from the single step of daily work.
+func rollsBackAll(e *Effects, verb int) bool {
+	target, _ := e.Value("-t --to --target")
+	after := following(e, verb)
+	return e.Has("--all -all -a") || e.Name == "artisan" && e.Has("--force") || isFirstVersion(target) || slices.ContainsFunc(after, isFirstVersion) ||
+		len(after) == 0 && target.Text == "" && utils.HasField("migrate sqitch", e.Name) || strings.HasPrefix(Stage(e.Invocation, e.World), "prod")
+}
+
+// Stage returns the environment that a framework's command is told to work in, such as "test", or "".
+func Stage(inv *Invocation, world World) string {
+	if stage, ok := inv.Value("--env -e -env"); ok {
+		return stage.Text
+	}
+	for name := range strings.FieldsSeq("RAILS_ENV RACK_ENV MIX_ENV APP_ENV NODE_ENV HANAMI_ENV") {
+		for _, operand := range inv.Operands {
+			if stage, ok := strings.CutPrefix(operand.Text, name+"="); ok {
+				return stage
+			}
+		}
+		if stage, ok := world.Getenv(name); ok {
+			return stage.Text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,210 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// managerCommands are the words that yarn, pnpm and bun do not take for a script or a program.
+const managerCommands = "add audit bin cache config create dedupe deploy doctor env fetch global " +
+	"help import info init licenses link list login logout ls npm " +
+	"outdated owner pack patch plugin pm prune publish rebuild remove rm root set setup store tag team uninstall unlink unpublish up update upgrade " +
+	"version view why workspaces deprecate dist-tag token whoami"
+
+// manifest is a package.json, or a file with scripts of the same shape.
+type manifest struct {
+	dir, path word.Word
+	json      hook.JSON
+	key       string // under which the scripts are
+}
+
+func (m manifest) script(name string) hook.JSON { return m.json.Field(m.key).Field(name) }
+
+func (e *Effects) nearestManifest(names, key string) manifest {
+	dir, path, text, _ := e.nearestFile(names)
+	json, _ := hook.ParseJSON(text) // the package manager refuses a malformed one too
+	return manifest{dir, path, json, key}
+}
+
+// packages returns the manifests that a call of a package manager works on.
+func (e *Effects) packages(workspaces []word.Word) (chosen []manifest) {
+	root := e.nearestManifest("package.json", "scripts")
+	all := e.Has("--workspaces --recursive")
+	if workspaces = append(workspaces, e.Values("--workspace --filter")...); len(workspaces) == 0 && !all {
+		return []manifest{root}
+	}
+	for _, member := range e.members(root) {
+		if all || slices.ContainsFunc(workspaces, func(wanted word.Word) bool {
+			name := word.Wild(strings.TrimPrefix(strings.Trim(strings.ReplaceAll(wanted.Text, "...", ""), "{}^/"), "./"))
+			return word.Match(name, member.json.Field("name").Text()) || word.Match(word.Star+"/"+name, member.dir.Text)
+		}) {
+			chosen = append(chosen, member)
+		}
+	}
+	return chosen
+}
+
+func (e *Effects) members(root manifest) (members []manifest) {
+	var patterns []string
+	for _, pattern := range root.json.Field("workspaces").Strings() {
+		patterns = append(patterns, pattern)
+	}
+	_, yaml, _ := e.firstFile(root.dir, "pnpm-workspace.yaml")
+	for line := range strings.Lines(yaml) {
+		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
+			patterns = append(patterns, strings.Trim(item, ` "'`))
+		}
+	}
+	for _, pattern := range patterns {
+		glob := word.Under(root.dir, root.dir.With(word.Wild(word.Clean(strings.ReplaceAll(pattern, "**", "*")))))
+		for _, dir := range e.Matches(glob) {
+			if path, text, ok := e.firstFile(dir, "package.json"); ok {
+				json, _ := hook.ParseJSON(text)
+				members = append(members, manifest{dir, path, json, "scripts"})
+			}
+		}
+	}
+	return members
+}
+
+// runScript records a script, between its pre and post scripts if hooks is set. It reports whether there is one.
+func (e *Effects) runScript(m manifest, name string, args []word.Word, hooks bool) bool {
+	script := m.script(name)
+	if script == "" {
+		return false
+	}
+	if hooks {
+		e.runScript(m, "pre"+name, nil, false)
+		defer e.runScript(m, "post"+name, nil, false)
+	}
+	for _, code := range script.Strings() {
+		e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Script: e.taskName(m.path, name), Dir: m.dir, Env: e.scriptEnv(m, code)})
+	}
+	return true
+}
+
+// scriptEnv returns the package manager's own variables, for code that may use them.
+func (e *Effects) scriptEnv(m manifest, code string) (env []word.Word) {
+	if strings.Contains(code, "INIT_CWD") {
+		env = append(env, word.Join([]word.Word{word.Plain("INIT_CWD"), e.Cwd()}, "="))
+	}
+	if !strings.Contains(code, "npm_package_") {
+		return env
+	}
+	for key, value := range m.json.Field("config").Members() {
+		env = append(env, word.Plain("npm_package_config_"+key+"="+value.Text()))
+	}
+	return append(env, word.Plain("npm_package_name="+m.json.Field("name").Text()), word.Plain("npm_package_version="+m.json.Field("version").Text()))
+}
+
+// lifecycle returns the scripts that one of a package manager's own commands runs.
+func lifecycle(command string, hasOperands bool) string {
+	switch {
+	case utils.HasField("install i ci", command) && !hasOperands:
+		return "preinstall install postinstall prepare"
+	case command == "pack":
+		return "prepack prepare postpack"
+	case command == "publish":
+		return "prepublishOnly prepack prepare postpack publish postpublish"
+	case command == "version" && hasOperands:
+		return "preversion version postversion"
+	}
+	return ""
+}
+
+// refinePackageManager follows npm, pnpm, yarn and bun into scripts and the project's own programs.
+func refinePackageManager(e *Effects) {
+	if len(e.Runs) > 0 {
+		return
+	}
+	words, workspaces := e.Words(), []word.Word(nil)
+	if e.Name == "yarn" && len(words) > 2 && words[0].Text == "workspace" {
+		words, workspaces = words[2:], words[1:2:2]
+	}
+	if len(words) == 0 {
+		if e.Name != "yarn" || len(e.Options) > 0 {
+			return
+		}
+		words = []word.Word{word.Plain("install")}
+	}
+	command, hooks := words[0].Text, !e.Has("--ignore-scripts")
+	explicit := utils.HasField("run run-script", command) && len(words) > 1
+	switch scripts := lifecycle(command, len(words) > 1); {
+	case e.Name == "bun" && e.Has("-e"), scripts != "" && (!hooks || e.Has("--dry-run")):
+	case scripts != "":
+		for _, m := range e.packages(workspaces) {
+			for script := range strings.FieldsSeq(scripts) {
+				e.runScript(m, script, nil, false)
+			}
+		}
+	case explicit:
+		e.runNamed(words[1:], workspaces, hooks)
+	case e.Name == "bun" && utils.HasField("test build", command):
+	case command == "t":
+		e.runNamed([]word.Word{word.Plain("test")}, workspaces, hooks)
+	case utils.HasField("test start stop restart", command), e.Name != "npm" && !utils.HasField(managerCommands+" install i ci run", command):
+		e.runNamed(words, workspaces, hooks)
+	}
+}
+
+// runNamed runs the script that words start with. All but npm fall back to a file or a program of that name.
+func (e *Effects) runNamed(words, workspaces []word.Word, hooks bool) {
+	name, args := words[0], words[1:]
+	if at := slices.Index(e.Args[1:], name); at >= 0 && e.Name != "npm" {
+		args = e.Args[at+2:] // with the options, which npm would keep for itself
+	}
+	if len(args) > 0 && args[0].Text == "--" {
+		args = args[1:]
+	}
+	found := false
+	for _, m := range e.packages(workspaces) {
+		found = e.runScript(m, name.Text, args, hooks) || found
+	}
+	switch command := append([]word.Word{name}, args...); {
+	case found || e.Name == "npm" || !name.Known():
+	case e.Name == "bun" && (isJavaScriptFile(name) || IsStdin(name)):
+		e.RunFile(JavaScript, command)
+	default:
+		e.RunArgv(command)
+	}
+}
+
+func refineBun(e *Effects) {
+	if code := e.Values("-e -p"); len(code) > 0 && len(e.Operands)+len(e.Subs) == 0 {
+		e.interpret(JavaScript, e.printedIf("-p", code), nil)
+	}
+	refinePackageManager(e)
+}
+
+// refineRunAll is for the tools that run several scripts by name, with wildcards.
+func refineRunAll(e *Effects) {
+	m := e.nearestManifest("package.json", "scripts")
+	for name := range m.json.Field("scripts").Members() {
+		if slices.ContainsFunc(e.Operands, func(pattern word.Word) bool { return word.Match(word.Wild(pattern.Text), name) }) {
+			e.runScript(m, name, nil, true)
+		}
+	}
+}
+
+// refineConcurrently expands the shorthand npm:script.
+func refineConcurrently(e *Effects) {
+	for i, run := range e.Runs {
+		if manager, script, ok := strings.Cut(run.Code.Raw(), ":"); ok && utils.HasField("npm pnpm yarn bun", manager) {
+			e.Runs[i].Code = run.Code.With(manager + " run " + script)
+		}
+	}
+}
+
+func refineComposer(e *Effects) {
+	words := e.Words()
+	if len(words) > 1 && utils.HasField("run run-script", words[0].Text) {
+		words = words[1:]
+	}
+	if len(words) > 0 {
+		e.runScript(e.nearestManifest("composer.json", "scripts"), words[0].Text, words[1:], false)
+	}
+}

@@ -1,0 +1,282 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+const searchOptions = "-i|--ignore-case -v|--invert-match -w|--word-regexp -c|--count -l|--files-with-matches -o|--only-matching -m|--max-count= " +
+	"-A|--after-context= -B|--before-context= -C|--context= -V|--version --help "
+
+const grepOptions = searchOptions + "-e|--regexp= -f|--file=load -E|--extended-regexp " +
+	"-F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case " +
+	"-x|--line-regexp -L|--files-without-match -q|--quiet|--silent -s|--no-messages -b|--byte-offset -H|--with-filename -h|--no-filename --label= " +
+	"-n|--line-number -T|--initial-tab -Z|--null -z|--null-data -NUM --group-separator= " +
+	"--no-group-separator --color|--colour=? -a|--text --binary-files= -I -U|--binary " +
+	"-D|--devices= -d|--directories= --exclude= --exclude-from=load --exclude-dir= --include= " +
+	"--include-dir= -r|--recursive -R|--dereference-recursive --line-buffered -S -O -p"
+
+const rgOptions = searchOptions + "-e|--regexp= -f|--file=load -F|--fixed-strings -P|--pcre2 " +
+	"-S|--smart-case -s|--case-sensitive -x|--line-regexp -U|--multiline " +
+	"--multiline-dotall --engine= -E|--encoding= --crlf --no-unicode -a|--text --binary -j|--threads= --mmap --no-mmap -L|--follow -g|--glob= --iglob= " +
+	"--glob-case-insensitive -.|--hidden --no-hidden --ignore-file=load " +
+	"-d|--max-depth|--maxdepth= --max-filesize= --no-ignore --no-ignore-vcs --no-ignore-dot " +
+	"--no-ignore-parent --no-ignore-global --no-require-git --one-file-system -t|--type= " +
+	"-T|--type-not= --type-add= --type-list -u|--unrestricted -b|--byte-offset " +
+	"--color= --colors= --column --context-separator= --no-context-separator --heading --no-heading --line-buffered -n|--line-number -N|--no-line-number " +
+	"-M|--max-columns= --max-columns-preview -0|--null --null-data --passthru|--passthrough -p|--pretty " +
+	"-q|--quiet -r|--replace= --sort= --sortr= --sort-files --trim --vimgrep " +
+	"-H|--with-filename -I|--no-filename --count-matches --files-without-match --json --no-messages --stats --files --no-config -h " +
+	"-z|--search-zip! --pre=code! --pre-glob= --hostname-bin=code!"
+
+const agOptions = "-i|--ignore-case -v|--invert-match -w|--word-regexp -c|--count " +
+	"-l|--files-with-matches -L|--files-without-matches -o|--only-matching -m|--max-count= " +
+	"-A|--after=? -B|--before=? -C|--context=? -Q|-F|--literal -s|--case-sensitive -S|--smart-case " +
+	"-G|--file-search-regex= --hidden -u|--unrestricted -a|--all-types " +
+	"-t|--all-text -U|--skip-vcs-ignores -f|--follow --depth= --ignore|--ignore-dir= --nocolor " +
+	"--nogroup --noheading --column --numbers -0|--null --passthru --pager=code!"
+
+// searchers print the lines of files that match a pattern.
+var searchers = []Spec{
+	{
+		Names:   "grep|egrep|fgrep|ggrep|rgrep|ugrep zgrep|zegrep|bzgrep|xzgrep",
+		Options: grepOptions, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineGrep,
+	},
+	{Names: "rg|ripgrep", Options: rgOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineRipgrep},
+	{Names: "ag", Options: agOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineAg},
+	{Names: "ack", Options: agOptions, Prints: ItsInput, Refine: refineAg}, // a project's .ackrc gives it options
+}
+
+// search reads the patterns of a search, and returns the operands that are left.
+func (e *Effects) search(syntax Syntax) (search *Search, files []word.Word) {
+	search = &Search{Patterns: e.Values("-e"), Syntax: syntax, Inverted: e.Has("-v --passthru --files-without-match")}
+	switch {
+	case e.Has("-F"):
+		search.Syntax = Fixed
+	case e.Has("--extended-regexp -P"):
+		search.Syntax = Extended
+	}
+	if !e.Has("-i -y --smart-case") && e.Name != "ag" {
+		search.MatchCase = true
+	}
+	files = e.Operands
+	if e.Has("-f") && e.Name != "ag" && e.Name != "ack" {
+		search.Patterns = nil
+	} else if len(search.Patterns) == 0 && len(files) > 0 {
+		search.Patterns, files = files[:1], files[1:]
+	}
+	// The shell expands a pattern that is not quoted, and all names but the first become files.
+	for _, pattern := range search.Patterns {
+		if pattern.IsGlob() && e.World != nil && len(e.Matches(pattern)) > 1 {
+			return &Search{Inverted: true}, append(slices.Clip(files), pattern)
+		}
+	}
+	return search, files
+}
+
+// SearchOf returns what a call of grep or one of its kin looks for, or nil.
+func SearchOf(inv *Invocation) *Search {
+	if spec, _ := findSpec(searchers, inv.Name); spec == nil {
+		return nil
+	}
+	syntax := Extended
+	if inv.Args[0].Base().Text == "grep" {
+		syntax = Basic
+	}
+	search, _ := (&Effects{Invocation: inv}).search(syntax)
+	return search
+}
+
+// recordSearch records the files that a search goes through, and what it prints of them.
+func (e *Effects) recordSearch(search *Search, uses []FileUse) {
+	names := e.Has("-l --files-without-match --files-without-matches")
+	quiet := names || e.Has("-c -q --count-matches")
+	for _, use := range uses {
+		if use.Search = search; quiet {
+			use.Role = Load
+		}
+		if !IsStdin(use.Path) {
+			e.Files = append(e.Files, use)
+		}
+	}
+	switch {
+	case names && len(uses) > 0:
+		for i, use := range uses {
+			narrowed := word.Filter{Select: func(entry word.Entry) (picked, enter bool) { return !entry.Dir, false }}
+			if use.Filter != nil {
+				narrowed = *use.Filter
+			}
+			narrowed.Narrow, narrowed.Content, uses[i].Filter = true, search.Finds, &narrowed
+		}
+		e.printPaths(uses)
+	case quiet:
+		e.Prints = OwnText
+	case len(uses) == 0 && !e.Has("-o -n -b --replace"):
+		e.keepsPaths(search)
+	}
+}
+
+// walking returns the uses of files, or of the working directory, by a search that descends.
+func walking(files []word.Word, filter *word.Filter) (uses []FileUse) {
+	if len(files) == 0 && filter != nil {
+		files = []word.Word{word.Plain(".")}
+	}
+	for _, file := range files {
+		uses = append(uses, FileUse{Role: Read, Path: file, Recursive: filter != nil, Filter: filter})
+	}
+	return uses
+}
+
+func refineGrep(e *Effects) {
+	syntax, spelled := Basic, e.Args[0].Base().Text
+	if strings.HasSuffix(spelled, "egrep") {
+		syntax = Extended
+	} else if spelled == "fgrep" {
+		syntax = Fixed
+	}
+	search, files := e.search(syntax)
+	var filter *word.Filter
+	if action, _ := e.Value("-d"); e.Has("-r -R") || action.Text == "recurse" || spelled == "rgrep" {
+		included, excluded, excludedDirs := e.Values("--include"), e.Values("--exclude"), e.Values("--exclude-dir")
+		filter = &word.Filter{Narrow: len(included) > 0, FollowLinks: e.Has("-R -S"), Select: func(entry word.Entry) (picked, enter bool) {
+			if entry.Dir {
+				return false, entry.Depth == 0 || !namesMatch(excludedDirs, entry.Path, false)
+			}
+			return !namesMatch(excluded, entry.Path, false) && (len(included) == 0 || namesMatch(included, entry.Path, true)), false
+		}}
+	}
+	e.recordSearch(search, walking(files, filter))
+}
+
+// namesMatch reports whether a file's name matches one of the globs. ifUnknown is the answer for one with a hole.
+func namesMatch(globs []word.Word, file string, ifUnknown bool) bool {
+	return slices.ContainsFunc(globs, func(glob word.Word) bool {
+		if !glob.Known() {
+			return ifUnknown
+		}
+		return word.Match(word.Wild(strings.TrimSuffix(glob.Text, "/")), path.Base(file))
+	})
+}
+
+func refineRipgrep(e *Effects) {
+	if e.Has("--type-list -V --help -h") {
+		return
+	}
+	unrestricted := 0
+	for _, arg := range e.Args {
+		if arg.Text == "--unrestricted" {
+			unrestricted++
+		} else if e.Has("-u") && strings.HasPrefix(arg.Text, "-") && !strings.HasPrefix(arg.Text, "--") {
+			unrestricted += strings.Count(arg.Text, "u")
+		}
+	}
+	depth, _ := e.Value("-d")
+	walk := Ripgrep{
+		Globs: e.Values("-g --iglob"), Hidden: e.Has("--hidden") || unrestricted > 1, Ignored: e.Has("--no-ignore --no-ignore-vcs") || unrestricted > 0,
+	}
+	if walk.MaxDepth, _ = strconv.Atoi(depth.Text); !e.Has("--type-add") {
+		walk.Types = e.Values("-t")
+	}
+	filter := walk.Filter()
+	filter.FollowLinks = e.Has("-L")
+	if e.Has("--files") {
+		e.printPaths(walking(e.Operands, filter))
+		return
+	}
+	e.searchTree(filter)
+}
+
+func refineAg(e *Effects) {
+	walk := Ripgrep{Hidden: e.Has("--hidden -u") || e.Name == "ack", Ignored: e.Has("-u -a -U") || e.Name == "ack"}
+	e.searchTree(walk.Filter())
+}
+
+// searchTree is for the searchers that descend unless they are given input.
+func (e *Effects) searchTree(filter *word.Filter) {
+	search, files := e.search(Extended)
+	if _, piped := e.Stdin(); piped && len(files) == 0 {
+		filter = nil
+	}
+	e.recordSearch(search, walking(files, filter))
+}
+
+// Ripgrep describes which files rg visits. The agents' search tools are built on it.
+type Ripgrep struct {
+	Globs, Types    []word.Word
+	Hidden, Ignored bool // such files are searched too
+	MaxDepth        int  // 0 for any
+}
+
+// Filter picks the files that would be searched.
+func (r Ripgrep) Filter() *word.Filter {
+	// A glob that names a file outranks the ignore rules.
+	whitelists := slices.ContainsFunc(r.Globs, func(glob word.Word) bool { return !strings.HasPrefix(glob.Text, "!") })
+	return &word.Filter{Narrow: whitelists || len(r.Types) > 0, SkipIgnored: !r.Ignored && !whitelists, Select: func(entry word.Entry) (picked, enter bool) {
+		if entry.Depth == 0 {
+			return !entry.Dir, true
+		}
+		matched, excluded := r.lastGlob(entry.Path)
+		visible := r.Hidden || matched || path.Base(entry.Path)[0] != '.'
+		switch {
+		case excluded:
+			return false, false
+		case entry.Dir:
+			return false, visible && (r.MaxDepth == 0 || entry.Depth < r.MaxDepth)
+		}
+		return matched || !whitelists && visible && r.mayBeOfType(path.Base(entry.Path)), false
+	}}
+}
+
+// lastGlob reports whether a glob matches the file, and whether the last one that does excludes it.
+func (r Ripgrep) lastGlob(file string) (matched, excluded bool) {
+	for _, glob := range slices.Backward(r.Globs) {
+		text, negated := strings.CutPrefix(glob.Text, "!")
+		pattern, err := utils.PathGlob("**/" + strings.TrimPrefix(strings.Trim(text, "/"), "**/"))
+		if err != nil || !glob.Known() {
+			if !negated {
+				return true, false
+			}
+		} else if pattern.Match("root/" + strings.TrimPrefix(file, "/")) {
+			return true, negated
+		}
+	}
+	return false, false
+}
+
+// mayBeOfType rules out only what no type but a matching one can cover: a name without a usual extension.
+func (r Ripgrep) mayBeOfType(name string) bool {
+	return len(r.Types) == 0 || slices.ContainsFunc(r.Types, func(kind word.Word) bool {
+		extensions := typeExtensions(kind.Text)
+		return extensions == "" || utils.HasField(extensions, path.Ext(name))
+	})
+}
+
+// typeExtensions returns the extensions of rg's most used file types, or "" for another.
+func typeExtensions(kind string) string {
+	switch kind {
+	case "go", "lua", "sql", "swift", "dart", "zig", "toml", "txt":
+		return "." + kind + " .psql .lock"
+	case "js", "ts", "typescript":
+		return ".js .jsx .vue .cjs .mjs .ts .tsx .cts .mts"
+	case "py", "python":
+		return ".py .pyi"
+	case "rust":
+		return ".rs"
+	case "java", "kotlin":
+		return ".java .jsp .jspx .properties .kt .kts"
+	case "c", "cpp", "h":
+		return ".c .h .C .H .cc .hh .cpp .hpp .cxx .hxx .inl .in .cats"
+	case "md", "markdown":
+		return ".md .markdown .mdown .mdwn .mdx .mkd .mkdn"
+	case "html", "css":
+		return ".html .htm .ejs .css .scss"
+	case "json", "yaml":
+		return ".json .sarif .lock .yaml .yml"
+	}
+	return ""
+}

@@ -1,0 +1,49 @@
+package loss
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// containerDeletion judges a deletion on the other side. A new container holds nothing of its own,
+// so there it goes by the folders of this machine that are mounted into it.
+func (j *Judge) containerDeletion(access *detector.Access) Loss {
+	assumed := j.remoteDeletion(access)
+	run := j.facts.Parent(access.Scope)
+	for run != nil && run.Remote {
+		run = j.facts.Parent(run.Scope)
+	}
+	if run == nil || run.Domain() != program.Containers || strings.HasSuffix(run.Name, "-compose") || strings.TrimPrefix(run.Sub(), "container ") != "run" ||
+		run.Has("--mount --volumes-from --privileged") {
+		return assumed
+	}
+	path := access.Path
+	if workdir, ok := run.Value("-w"); ok && path.Leading() != nil && path.Leading().Name == "PWD" {
+		_, below, _ := strings.Cut(path.Raw(), "/")
+		path = word.Under(workdir, path.With(below))
+	}
+	if !path.Known() || !filepath.IsAbs(path.Text) {
+		return assumed
+	}
+	path = path.With(filepath.Clean(path.Raw()))
+	result := Loss{}
+	for _, volume := range run.Values("-v") {
+		source, rest, _ := strings.Cut(volume.Text, ":")
+		mount, options, _ := strings.Cut(rest, ":")
+		switch mount = filepath.Clean(mount); {
+		case options == "ro":
+		case volume.Known() && utils.Within(path.Text, mount) && strings.IndexAny(source, "./") == 0:
+			local := access.At(word.Under(run.Dir, path.With(source+"/"+strings.TrimPrefix(path.Raw(), mount))))
+			local.Remote = false
+			result = result.graver(j.deletion(local))
+		case !volume.Known() || path.IsGlob() || utils.Within(path.Text, mount) || utils.Within(mount, path.Text):
+			result = result.graver(assumed)
+		}
+	}
+	return result
+}

@@ -1,0 +1,177 @@
+package presets
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Hit is a rule that matches some part of a command.
+type Hit struct {
+	hook.Rule
+	Finding
+	Grade int
+	Scope shell.Scope
+	What  string // the part, where it is no call
+}
+
+// Apply yields what the selected rules find in a command.
+func (s Selection) Apply(c *Case) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) {
+		for _, preset := range all {
+			a := application{Case: c, preset: preset, selection: s, yield: yield}
+			if a.everywhere = s.has(preset); !a.everywhere && !s.lends() {
+				continue
+			}
+			for i := range preset.Rules {
+				if a.rule = &preset.Rules[i]; !a.apply() {
+					return
+				}
+			}
+		}
+	}
+}
+
+// application applies one rule after another.
+type application struct {
+	*Case
+	preset     *Preset
+	rule       *Rule
+	selection  Selection
+	everywhere bool // and not only behind ssh or another language
+	yield      func(Hit) bool
+	compiled   map[string]*detector.Pattern
+}
+
+func (a *application) applies(scope *shell.Scope) bool {
+	return (a.everywhere || a.selection.lendsTo(scope)) && !a.selection.IsOff(a.rule.ID) && a.Ctx.Err() == nil
+}
+
+// report returns false when the caller wants no more.
+func (a *application) report(finding Finding, scope shell.Scope, what string) bool {
+	return finding.Match == detector.No || a.yield(Hit{Rule: a.rule.describe(a.preset), Finding: finding, Grade: a.rule.Grade, Scope: scope, What: what})
+}
+
+func (a *application) apply() bool {
+	switch rule := a.rule; {
+	case rule.Access != nil:
+		for _, access := range a.Accesses {
+			if !a.applies(&access.Scope) || access.Call != nil && access.Call.AsksForHelp() {
+				continue
+			}
+			if finding := rule.Access(a.Case, access); finding.Match != detector.No {
+				if finding.Call = access.Call; !a.report(finding, access.Scope, "> "+access.Spelled.String()) {
+					return false
+				}
+			}
+		}
+	case rule.Gap != nil:
+		for _, gap := range a.Gaps {
+			if a.applies(&gap.Scope) && !a.report(rule.Gap(a.Case, gap), gap.Scope, gap.Detail) {
+				return false
+			}
+		}
+	case rule.Command != nil && !a.selection.IsOff(rule.ID):
+		finding, scope := rule.Command(a.Case), shell.Scope{}
+		if finding.Call != nil {
+			scope = finding.Call.Scope
+		}
+		return !a.applies(&scope) || a.report(finding, scope, "")
+	case rule.Command == nil:
+		return a.applyToCalls()
+	}
+	return true
+}
+
+func (a *application) applyToCalls() bool {
+	for _, call := range a.Calls {
+		match := a.match(call)
+		if match == detector.No || !a.applies(&call.Scope) || call.DryRun() || call.AsksForHelp() ||
+			slices.ContainsFunc(a.rule.Unless, func(pattern string) bool { return a.pattern(pattern).Covers(call) }) {
+			continue
+		}
+		finding := Finding{Match: match}
+		if a.rule.Call != nil {
+			finding = a.rule.Call(a.Case, call)
+			finding.Match = min(finding.Match, match)
+		}
+		if finding.Call = call; !a.report(finding, call.Scope, "") {
+			return false
+		}
+	}
+	return true
+}
+
+func (a *application) match(call *detector.Call) detector.Match {
+	if utils.HasField(a.rule.Programs, call.Name) || a.rule.Domain != program.General && a.rule.Domain == call.Domain() {
+		return detector.Yes
+	}
+	best := detector.No
+	for _, pattern := range a.rule.Match {
+		if mayMatch(pattern, call) {
+			best = max(best, a.pattern(pattern).Match(call))
+		}
+	}
+	return best
+}
+
+// mayMatch spares compiling a pattern that has a word which the call lacks.
+func mayMatch(pattern string, call *detector.Call) bool {
+	if call.Name == "" || pattern[0] != call.Name[0] && pattern[0] != '{' && pattern[0] != '*' {
+		return false
+	}
+	name, rest, _ := strings.Cut(pattern, " ")
+	if strings.IndexByte(name, '*') < 0 && strings.LastIndexByte(name, '{') <= 0 && !strings.Contains(name, call.Name) || !offers(name, call.Name) {
+		return false
+	}
+	if !slices.ContainsFunc(call.Operands, func(w word.Word) bool { return !word.IsPlain(w.Raw()) }) {
+		for wanted := range strings.FieldsSeq(rest) {
+			if strings.ContainsAny(wanted, `/'"`) || strings.HasPrefix(strings.TrimPrefix(wanted, "{"), "-") || strings.Contains(wanted, ",-") {
+				break // an option's value, or a path, has other spellings
+			}
+			if !slices.ContainsFunc(call.Subs, func(sub string) bool { return offers(wanted, sub) }) &&
+				!slices.ContainsFunc(call.Operands, func(w word.Word) bool { return offers(wanted, w.Text) }) {
+				return false
+			}
+		}
+	}
+	sub, _, _ := strings.Cut(rest, " ")
+	return len(call.Subs) == 0 || sub == "" || sub[0] == '-' || offers(sub, call.Subs[0])
+}
+
+// offers reports whether a word of a pattern could stand for name.
+func offers(patternWord, name string) bool {
+	if choices, ok := strings.CutPrefix(patternWord, "{"); ok && strings.IndexAny(choices, "{}") == len(choices)-1 {
+		for choice := range strings.SplitSeq(choices[:len(choices)-1], ",") {
+			if offers(choice, name) {
+				return true
+			}
+		}
+		return false
+	}
+	if wild := strings.IndexAny(patternWord, "*?{["); wild >= 0 {
+		return strings.HasPrefix(name, patternWord[:wild])
+	}
+	return patternWord == name
+}
+
+func (a *application) pattern(source string) *detector.Pattern {
+	if a.compiled[source] == nil {
+		pattern, err := detector.ParsePattern(source)
+		if err != nil {
+			panic(err) // a test compiles every pattern
+		}
+		if a.compiled == nil {
+			a.compiled = map[string]*detector.Pattern{}
+		}
+		a.compiled[source] = pattern
+	}
+	return a.compiled[source]
+}

@@ -1,0 +1,42 @@
+package presets
+
+import (
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/loss"
+	"github.com/hookrail/hookrail/pkg/detector"
+)
+
+// unpacksOverEdits finds an archive of git's that tar unpacks in the folder that it was made from.
+func unpacksOverEdits(c *Case, tar *detector.Call) Finding {
+	source := c.archiver(tar)
+	if source == nil || source.Has("--prefix --remote") || tar.Has("--strip-components") {
+		return Finding{}
+	}
+	folder := tar.Dir
+	if given, ok := tar.Value("-C"); ok {
+		folder = tar.World.Resolve(given)
+	}
+	if !folder.Known() || folder.Text != source.Dir.Text {
+		return Finding{}
+	}
+	paths := tar.Operands
+	if len(paths) == 0 {
+		paths = source.Operands[min(1, len(source.Operands)):]
+	}
+	return asFinding(c.loss().In(source, func(repo loss.Repository) (loss.Loss, error) { return repo.Edits(paths, false) }))
+}
+
+// archiver returns the call of git archive that has made what tar reads, or nil.
+func (c *Case) archiver(tar *detector.Call) *detector.Call {
+	content := tar.Stdin
+	file, named := tar.Value("-f")
+	if named && !program.IsStdin(file) {
+		content = tar.World.Content(file)
+	}
+	for hole := range content.Sources() {
+		if call := c.printer(hole); call != nil && call.Name == "git" && call.Sub() == "archive" {
+			return call
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package presets
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/loss"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+func refspecs(call *detector.Call) []word.Word {
+	if call.Has("--repo") {
+		return call.Operands
+	}
+	return call.Operands[min(1, len(call.Operands)):]
+}
+
+func forcesPush(_ *Case, call *detector.Call) Finding {
+	forced := slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool { return strings.HasPrefix(refspec.Text, "+") })
+	configured := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
+		return strings.HasSuffix(s.Key, ".mirror") || strings.HasSuffix(s.Key, ".push") && strings.HasPrefix(s.Value.Text, "+")
+	})
+	return when(call.Has("-f --mirror") || forced || configured)
+}
+
+func deletesRemoteRef(_ *Case, call *detector.Call) Finding {
+	return when(call.Has("-d --prune") || slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool {
+		return len(refspec.Text) > 1 && strings.HasPrefix(strings.TrimPrefix(refspec.Text, "+"), ":")
+	}))
+}
+
+func pushesToDefaultBranch(c *Case, call *detector.Call) Finding {
+	var branches []string
+	for _, refspec := range refspecs(call) {
+		branches = append(branches, strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "refs/heads/"))
+	}
+	if len(branches) == 0 {
+		branches = []string{"HEAD"}
+	}
+	if call.Has("--all") || slices.Contains(branches, "main") || slices.Contains(branches, "master") {
+		return when(true)
+	}
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
+		// One query lists the current branch, marked with a star, and what each remote's HEAD points to.
+		listing, err := repo.Git("for-each-ref", "--format=%(if)%(HEAD)%(then)*%(refname:lstrip=2)%(else)%(symref:lstrip=3)%(end)", "refs/heads", "refs/remotes/*/HEAD")
+		defaults, current := []string{"main", "master"}, c.switchedTo(call)
+		for line := range strings.FieldsSeq(listing) {
+			if name, isCurrent := strings.CutPrefix(line, "*"); !isCurrent {
+				defaults = append(defaults, name)
+			} else if current == "" {
+				current = name
+			}
+		}
+		for _, branch := range branches {
+			if branch == "HEAD" || branch == "@" || word.HasHole(branch) {
+				branch = current
+			}
+			if slices.Contains(defaults, branch) {
+				return loss.Loss{Kind: loss.History, Match: detector.Yes, What: "the remote's commits on " + branch}, nil
+			}
+		}
+		return loss.Loss{}, err
+	})
+}
+
+// switchedTo returns the branch that an earlier step of the command checks out, or "".
+func (c *Case) switchedTo(call *detector.Call) string {
+	for _, step := range slices.Backward(c.Calls[:call.Number-1]) {
+		if step.Name == "git" && utils.HasField("checkout switch", step.Sub()) && step.DashDash < 0 {
+			if created, ok := step.Value("-b -B -c -C"); ok {
+				return created.Text
+			}
+			return step.Operand(0).Text
+		}
+	}
+	return ""
+}

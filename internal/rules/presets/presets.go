@@ -1,0 +1,109 @@
+package presets
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// all lists the presets in the order of the manual.
+var all = [...]*Preset{
+	&canary,
+	&filesystem,
+	&system,
+	&gitPreset,
+	&gh,
+	&kubernetes,
+	&helm,
+	&helmfile,
+	&ansible,
+	&terraform,
+	&cloud,
+	&services,
+	&containers,
+	&databases,
+	&packages,
+
+	&network,
+	&ssh,
+	&pythonSafety,
+	&javaScriptSafety,
+}
+
+// Default is the name that stands for every preset.
+const Default = "default"
+
+var canary = Preset{
+	Name: "canary", Summary: "A harmless command that is always denied, to show that the hook is working.",
+	Rules: []Rule{{
+		ID: "canary.test-block", Verdict: hook.Deny, Grade: 1, Programs: "test-block",
+		Reason:  "test-block is hookrail's canary, so this denial shows that the hook works",
+		Instead: "nothing is needed",
+		Stops:   []string{"test-block", `sh -c "$(echo dGVzdC1ibG9jaw== | base64 -d)"`},
+		Passes:  []string{"echo test-block"},
+	}},
+}
+
+var ssh = Preset{
+	Name: "ssh",
+	Summary: "Every other preset's rules, applied to what runs behind ssh, docker exec or kubectl " +
+		"exec. Nothing on disk can be checked there, so a loss is assumed.",
+}
+
+// All returns every preset.
+func All() []*Preset { return all[:] }
+
+// Names returns what -preset accepts.
+func Names() []string {
+	names := []string{Default}
+	for _, preset := range all {
+		names = append(names, preset.Name)
+	}
+	return names
+}
+
+// Selection is the built-in rules in force.
+type Selection struct {
+	Names []string             // of presets
+	IsOff func(id string) bool // drops single rules
+}
+
+func (s Selection) has(preset *Preset) bool {
+	return slices.Contains(s.Names, Default) || slices.Contains(s.Names, preset.Name)
+}
+
+// lends reports whether a preset is selected that applies the others' rules in some places.
+func (s Selection) lends() bool {
+	return s.has(&ssh) || s.has(&pythonSafety) || s.has(&javaScriptSafety)
+}
+
+// lendsTo reports whether scope is such a place.
+func (s Selection) lendsTo(scope *shell.Scope) bool {
+	for language := range strings.FieldsSeq(scope.Languages) {
+		if s.has(&pythonSafety) && language != program.JavaScript.String() || s.has(&javaScriptSafety) && language != program.Python.String() {
+			return true
+		}
+	}
+	return scope.Remote && s.has(&ssh)
+}
+
+// Rules describes the rules of the selected presets, whether or not they are off.
+func (s Selection) Rules() iter.Seq[hook.Rule] {
+	return func(yield func(hook.Rule) bool) {
+		for _, preset := range all {
+			for i := range preset.Rules {
+				if (s.has(preset) || s.lends()) && !yield(preset.Rules[i].describe(preset)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *Rule) describe(preset *Preset) hook.Rule {
+	return hook.Rule{ID: r.ID, Preset: preset.Name, Verdict: r.Verdict, Reason: r.Reason, Instead: r.Instead}
+}

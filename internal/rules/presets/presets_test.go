@@ -1,0 +1,110 @@
+package presets
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// judge returns the hits of every rule, as bash-block counts them.
+func judge(ctx context.Context, world *testworld.World, example string) (hits []Hit) {
+	dir, command := world.Place(example)
+	facts := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
+	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
+	for hit := range everything.Apply(&Case{Facts: facts, Ctx: ctx, Env: world.Env, Project: dir}) {
+		if hit.Match == detector.Yes || hit.Scope.Script == "" {
+			hits = append(hits, hit)
+		}
+	}
+	for _, gap := range facts.Gaps {
+		if gap.Hides() {
+			hits = append(hits, Hit{Rule: hook.Rule{ID: "gap: " + gap.Detail}})
+		}
+	}
+	return hits
+}
+
+func ids(hits []Hit) (ids []string) {
+	for _, hit := range hits {
+		ids = append(ids, hit.ID)
+	}
+	return ids
+}
+
+func newWorld(t *testing.T) (context.Context, *testworld.World) {
+	t.Helper()
+	world, err := testworld.New(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return git.WithCache(t.Context()), world
+}
+
+func TestExamples(t *testing.T) {
+	ctx, world := newWorld(t)
+	for _, preset := range all {
+		for _, rule := range preset.Rules {
+			t.Run(rule.ID, func(t *testing.T) {
+				for _, example := range rule.Stops {
+					if got := ids(judge(ctx, world, example)); !slices.Contains(got, rule.ID) {
+						t.Errorf("must stop, but got %q: %s", got, example)
+					}
+				}
+				for _, example := range rule.Passes {
+					if got := ids(judge(ctx, world, example)); len(got) > 0 {
+						t.Errorf("must pass, but got %q: %s", got, example)
+					}
+				}
+			})
+		}
+	}
+}
+
+// The prefilter compares usual names, so a pattern that spells a subcommand otherwise would never match.
+func TestPrefilterLetsEveryFormThrough(t *testing.T) {
+	for _, preset := range all {
+		for _, rule := range preset.Rules {
+			for _, pattern := range rule.Match {
+				forms, _ := shell.PatternWords(pattern)
+				for _, words := range forms {
+					for i, w := range words {
+						words[i] = word.Plain(w.Text)
+					}
+					if !mayMatch(pattern, &detector.Call{Invocation: program.Parse(words)}) {
+						t.Errorf("%s: %q never matches %s", rule.ID, pattern, word.Join(words, " "))
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestRulesAreComplete(t *testing.T) {
+	seen := map[string]bool{}
+	for _, preset := range all {
+		for _, rule := range preset.Rules {
+			if seen[rule.ID] || !strings.HasPrefix(rule.ID, preset.Name+".") {
+				t.Errorf("%s: an id is unique, and starts with its preset's name", rule.ID)
+			}
+			seen[rule.ID] = true
+			if rule.Reason == "" || rule.Instead == "" || rule.Verdict < hook.Ask || rule.Grade < 1 ||
+				rule.Grade > 3 || len(rule.Stops) == 0 || len(rule.Passes) == 0 {
+				t.Errorf("%s needs a verdict, a grade, a reason, an alternative and both kinds of example", rule.ID)
+			}
+			for _, pattern := range slices.Concat(rule.Match, rule.Unless) {
+				if _, err := detector.ParsePattern(pattern); err != nil {
+					t.Errorf("%s: %q: %v", rule.ID, pattern, err)
+				}
+			}
+		}
+	}
+}

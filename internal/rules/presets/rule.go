@@ -1,0 +1,89 @@
+// Package presets holds bash-block's built-in rules, and applies them to a command's facts.
+//
+// A rule is one table entry. Its examples are run by the tests, and docs/presets.md is generated
+// from the tables. They are static data, so a rule costs nothing until its program is called.
+package presets
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/loss"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Preset is a named set of rules.
+type Preset struct {
+	Name    string
+	Summary string
+	Rules   []Rule
+}
+
+// Rule is one built-in rule. It looks at calls, or else at accesses, gaps or the whole command.
+type Rule struct {
+	ID      string
+	Verdict hook.Verdict // Deny what is almost never intended; Ask for what is sometimes right
+	Grade   int          // 1 can be undone, 2 is hard to undo or leaves the machine, 3 is irreversible
+	Reason  string       // what would be lost
+	Instead string
+
+	// A call must match one of the patterns in Match, or else be one of the space-separated
+	// Programs. Both use the usual names from the grammars. A call that one of Unless
+	// covers, a dry run, and --help never match. Then Call, if set, has the last word.
+	Match    []string
+	Programs string
+	Domain   program.Domain // stands for all its programs
+	Unless   []string
+	Call     func(*Case, *detector.Call) Finding
+
+	Access  func(*Case, *detector.Access) Finding
+	Gap     func(*Case, detector.Gap) Finding
+	Command func(*Case) Finding
+
+	// Examples that this rule must stop, and that no rule may stop. The tests judge them in a project
+	// with uncommitted work; see the package testworld. "tidy: " before one picks a clean project.
+	Stops, Passes []string
+}
+
+// Case is one command under judgement.
+type Case struct {
+	*detector.Facts
+	Ctx     context.Context // carries a workspace cache
+	Env     utils.Env
+	Project string // the folder in which the client was started
+
+	judge  *loss.Judge
+	reads  map[int][]*detector.Access // by the number of their call
+	traced map[*detector.Access]bool  // reads whose content has been followed
+}
+
+// loss returns the judge of what the command would lose, which remembers its answers.
+func (c *Case) loss() *loss.Judge {
+	if c.judge == nil {
+		c.judge = loss.NewJudge(c.Ctx, c.Facts, c.Env, c.Project)
+	}
+	return c.judge
+}
+
+// Finding is a rule's answer. The zero value is no match.
+type Finding struct {
+	Match detector.Match
+	Loss  string         // what exactly would be lost: "3 modified files: src/main.go, ..."
+	Call  *detector.Call // for a Command rule: the call to blame, if there is one
+}
+
+// found returns a certain match with a description of the loss.
+func found(format string, args ...any) Finding {
+	return Finding{Match: detector.Yes, Loss: fmt.Sprintf(format, args...)}
+}
+
+// when returns a certain match, or none.
+func when(holds bool) Finding {
+	if holds {
+		return Finding{Match: detector.Yes}
+	}
+	return Finding{}
+}

@@ -1,0 +1,244 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Target names a settings file.
+type Target struct {
+	Client hook.Client
+	Scope  settings.Scope
+}
+
+// draft is one settings file while a request edits it.
+type draft struct {
+	*editor
+	plan     *Plan
+	old      *settings.Document
+	record   *record
+	handlers []settings.Handler // as in the old document; removals wait for finish, so these stay valid
+	removals []settings.Handler
+	changes  []string
+}
+
+func (p *Plan) open(file settings.File) (*draft, error) {
+	old, err := read(file)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	d := &draft{plan: p, old: old, record: p.manifest.recordOf(file), handlers: p.Handlers(old)}
+	d.editor, err = newEditor(old, d.record.WasEmpty)
+	return d, err
+}
+
+func refusal(cause error) error {
+	return fmt.Errorf("%w; nothing was changed, so mend the file and run this again", cause)
+}
+
+// openToAdd also refuses a file that the client ignores, since hooks in it would guard nothing.
+func (p *Plan) openToAdd(target Target) (*draft, error) {
+	file, err := p.Locate(target.Client, target.Scope)
+	if err != nil {
+		return nil, err
+	}
+	d, err := p.open(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := validate(d.old); err != nil {
+		return nil, refusal(err)
+	}
+	if doubt := unknownName(d.old); doubt != "" {
+		p.notef("%s.", doubt)
+	}
+	for _, other := range p.Files(target.Client) {
+		if document, _ := settings.Read(other); switchedOff(document) != "" {
+			p.notef("No hook runs while %s has %s.", other.Path, switchedOff(document))
+		}
+	}
+	return d, nil
+}
+
+// finish adds the draft to its plan, if anything changed.
+func (d *draft) finish() error {
+	if len(d.changes) == 0 {
+		return nil
+	}
+	d.remove(d.removals)
+	edited, err := d.document()
+	if err == nil && validate(d.old) == nil {
+		err = validate(edited)
+	}
+	if err != nil {
+		return fmt.Errorf("the edit would have broken the settings, so nothing was changed: %w", err)
+	}
+	edit := &Edit{Old: d.old, New: edited.Text, Changes: d.changes, Delete: d.record.Created && edited.Text == ""}
+	if d.old.Exists {
+		edit.Backup = d.plan.backupPath(d.file.Path)
+	} else {
+		d.record.Created = true
+		d.plan.ownDirs(d.file.Path)
+	}
+	d.plan.Edits = append(d.plan.Edits, edit)
+	d.cautionAboutFile()
+	// Codex knows an entry by its position, so a removal also unsettles those after it.
+	if d.file.Client == hook.Codex && len(d.plan.Handlers(edited)) > 0 {
+		d.plan.notef("%s", codexTrust)
+	}
+	return nil
+}
+
+const codexTrust = "Codex skips new or changed hooks, without a word, until you trust them: start `codex` and accept them under \"Hooks need review\"."
+
+func (d *draft) changed(verb, name string, args []string) {
+	addOnce(&d.changes, verb+" "+settings.Spell(name, args))
+}
+
+// register prepares an instance for this file. tell is for [sharedLauncher].
+func (d *draft) register(entry catalog.Entry, args []string, tell bool) (registration, error) {
+	if entry.Role == hook.Approver && d.file.Client != hook.Claude {
+		return registration{}, fmt.Errorf("%s does not let a hook approve a call, so %s would do nothing", d.file.Client, entry.Name)
+	}
+	launcher := quote(filepath.Join(d.plan.hooksDir, entry.Name), d.file.Client)
+	if d.file.Scope == settings.Project {
+		launcher = sharedLauncher(d.file.Client, entry.Name, tell)
+	}
+	return register(d.plan.Place, d.file.Client, entry, launcher, args)
+}
+
+// withDialect puts -client before the flags of a hook for another client than Claude Code.
+func withDialect(client hook.Client, args []string) []string {
+	if client == hook.Claude {
+		return args
+	}
+	return slices.Concat([]string{"-client", string(client)}, args)
+}
+
+// ours returns the entries that start a hook in a way that hookctl writes.
+func (d *draft) ours(name string) []settings.Handler {
+	return slices.DeleteFunc(slices.Clone(d.handlers), func(h settings.Handler) bool {
+		call, ok := h.Hook()
+		switch {
+		case !ok || call.Name() != name:
+			return true
+		case d.file.Scope == settings.Project:
+			return !h.IsShared()
+		}
+		dir := filepath.Dir(call[0].Value)
+		return !slices.Contains(d.plan.manifest.Files, call[0].Value) &&
+			(!filepath.IsAbs(dir) || utils.Resolve(dir) != utils.Resolve(hooksDirOf(d.plan.manifest.Prefix)))
+	})
+}
+
+func argsOf(h settings.Handler) []string {
+	call, _ := h.Hook()
+	return call.Args()
+}
+
+// mains returns, for each event, the entry of a hook's main instance. The user may have edited its flags.
+func (d *draft) mains(entry catalog.Entry) []settings.Handler {
+	recorded := d.record.main(entry.Name)
+	likeness := func(h settings.Handler) int {
+		switch args := argsOf(h); {
+		case recorded != nil && slices.Equal(args, recorded.Args):
+			return 4
+		case d.record.other(entry.Name, args) != nil:
+			return 0
+		case slices.Equal(args, withDialect(d.file.Client, entry.Args)):
+			return 3
+		case len(entry.Args) == 0 || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-preset") }):
+			return 2
+		case recorded != nil:
+			return 1
+		}
+		return 0
+	}
+	var mains []settings.Handler
+	for _, h := range d.ours(entry.Name) {
+		at := slices.IndexFunc(mains, func(main settings.Handler) bool { return main.Event == h.Event })
+		switch {
+		case likeness(h) == 0:
+		case at < 0:
+			mains = append(mains, h)
+		case likeness(h) > likeness(mains[at]):
+			mains[at] = h
+		}
+	}
+	return mains
+}
+
+func contains(handlers []settings.Handler, h settings.Handler) bool {
+	return slices.ContainsFunc(handlers, func(other settings.Handler) bool {
+		return other.Event == h.Event && other.Group == h.Group && other.Index == h.Index
+	})
+}
+
+// complete adds an instance on each of its events that present lacks, and reports whether there was one.
+func (d *draft) complete(r registration, present []settings.Handler) bool {
+	added := false
+	for _, trigger := range triggersOf(r.Entry, r.client) {
+		event := r.client.NameOf(trigger.Event)
+		if !slices.ContainsFunc(present, func(h settings.Handler) bool { return h.Event == event }) {
+			d.add(event, r.group(trigger))
+			d.changed("add", r.Name, r.args)
+			d.caution(r.Name, r.args)
+			added = true
+		}
+	}
+	return added
+}
+
+// update gives an entry the flags args, the binary in the plan's prefix if it had one of ours,
+// and a timeout that its policy fits in.
+func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) error {
+	call, _ := h.Hook()
+	program, sameArgs := call[0].Value, slices.Equal(args, call.Args())
+	if slices.Contains(d.plan.manifest.Files, program) {
+		program = filepath.Join(d.plan.hooksDir, entry.Name)
+	}
+	r, err := d.register(entry, args, false)
+	switch {
+	case err != nil && !sameArgs:
+		return err
+	case err != nil:
+		d.plan.notef("An entry in %s cannot work: %v. `hookctl doctor` says how to mend it.", d.file.Path, err)
+	case h.Timeout(d.file.Client) <= r.deadline:
+		d.set(h, "timeout", r.timeout())
+		d.changed("update", entry.Name, args)
+	}
+	if !sameArgs || program != call[0].Value {
+		d.set(h, "command", jsonString(rewrite(h, d.file.Client, program, args)))
+		d.set(h, "args", "")
+		d.caution(entry.Name, args)
+		d.changed("update", entry.Name, args)
+	}
+	return nil
+}
+
+// recordOf returns the manifest's record of an entry's instance, or nil.
+func (d *draft) recordOf(name string, h settings.Handler, mains []settings.Handler) *owned {
+	if contains(mains, h) {
+		return d.record.main(name)
+	}
+	return d.record.other(name, argsOf(h))
+}
+
+func (d *draft) discard(h settings.Handler) {
+	if contains(d.removals, h) {
+		return
+	}
+	d.removals = append(d.removals, h)
+	if call, ok := h.Hook(); ok {
+		d.changed("remove", call.Name(), call.Args())
+	} else {
+		addOnce(&d.changes, "remove "+h.JSON.Field("command").Text())
+	}
+}

@@ -1,0 +1,156 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// Posture says how much the hooks decide.
+type Posture string
+
+// The postures. The zero value keeps the one that is installed.
+const (
+	Interlock Posture = "default"   // the client's permission check decides what no rule covers
+	SoleGate  Posture = "sole-gate" // whatever no rule covers asks
+)
+
+func (p *Posture) String() string { return string(*p) }
+
+// Set implements [flag.Value].
+func (p *Posture) Set(name string) error {
+	if *p = Posture(name); *p != Interlock && *p != SoleGate {
+		return errors.New("use default or sole-gate")
+	}
+	return nil
+}
+
+// SoleGateTerms is what --acknowledge agrees to.
+const SoleGateTerms = "With sole-gate the hooks are the only permission layer, and they are an interlock, not a sandbox. " +
+	"It belongs in a container or VM, and never on a machine with regulated data."
+
+// Install puts the binaries in place and registers the default hooks, and those in With.
+type Install struct {
+	Target
+	Prefix       string // "" for the one in use, or ~/.local
+	With         []string
+	Posture      Posture
+	Acknowledged bool
+}
+
+func (in Install) fill(p *Plan) error {
+	for _, name := range in.With {
+		if _, err := catalog.Lookup(name); err != nil {
+			return fmt.Errorf("--with: %w", err)
+		}
+	}
+	d, err := p.openToAdd(in.Target)
+	if err != nil {
+		return err
+	}
+	wasSoleGate := d.record.SoleGate != nil
+	if err := in.recordPosture(d); err != nil {
+		return err
+	}
+	wanted := in.wanted(d)
+	if err := p.placeBinaries(in.Prefix, wanted); err != nil {
+		return err
+	}
+	for _, entry := range catalog.All() {
+		var mains []settings.Handler
+		if slices.Contains(wanted, entry.Name) {
+			mains = d.mains(entry)
+			if err := in.keepMain(d, entry, mains, wasSoleGate); err != nil {
+				return err
+			}
+		}
+		for _, h := range d.ours(entry.Name) {
+			if contains(mains, h) {
+				continue
+			}
+			if d.record.other(entry.Name, argsOf(h)) == nil {
+				d.record.Entries = append(d.record.Entries, owned{Hook: entry.Name, Args: argsOf(h), Found: true})
+			}
+			if err := d.update(entry, h, argsOf(h)); err != nil {
+				return err
+			}
+		}
+	}
+	return d.finish()
+}
+
+func (in Install) recordPosture(d *draft) error {
+	switch {
+	case in.Posture == Interlock:
+		d.record.SoleGate = nil
+	case in.Posture != SoleGate || d.record.SoleGate != nil:
+	case in.Client != hook.Claude:
+		return fmt.Errorf("sole-gate needs a client that lets a hook ask, which %s does not", in.Client)
+	case in.Scope == settings.Project:
+		return errors.New("sole-gate cannot be acknowledged for teammates; use --scope local or user")
+	case !in.Acknowledged:
+		return fmt.Errorf("--posture sole-gate: %s Add --acknowledge to agree", SoleGateTerms)
+	default:
+		user := cmp.Or(d.plan.Env.Get("USER"), d.plan.Env.Get("LOGNAME"), d.plan.Env.Home())
+		d.record.SoleGate = &acknowledgement{time.Now().UTC().Truncate(time.Second), user, SoleGateTerms}
+	}
+	return nil
+}
+
+// wanted returns the hooks that are to have a main instance.
+func (in Install) wanted(d *draft) (names []string) {
+	for _, entry := range catalog.All() {
+		asked := slices.Contains(in.With, entry.Name) || in.Posture == SoleGate && len(entry.SoleGate) > 0
+		if asked {
+			d.record.Removed = slices.DeleteFunc(d.record.Removed, func(name string) bool { return name == entry.Name })
+		}
+		switch {
+		case slices.Contains(d.record.Removed, entry.Name):
+			d.plan.notef("%s stays removed; `hookctl install --with %[1]s` brings it back.", entry.Name)
+		case asked || entry.Default || d.record.main(entry.Name) != nil:
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// keepMain registers a hook's main instance where it is missing. Of an existing one's flags
+// it changes only the posture's, and only when a posture is named.
+func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handler, wasSoleGate bool) error {
+	posed := func(args []string) []string {
+		at := indexOfRun(args, entry.SoleGate)
+		switch {
+		case at < 0 && (in.Posture == SoleGate || len(mains) == 0 && d.record.SoleGate != nil):
+			return slices.Concat(args, entry.SoleGate)
+		case at >= 0 && in.Posture == Interlock && wasSoleGate:
+			return slices.Delete(args, at, at+len(entry.SoleGate))
+		}
+		return args
+	}
+	args := posed(withDialect(in.Client, entry.Args))
+	for _, h := range slices.Backward(mains) {
+		args = posed(argsOf(h))
+		if err := d.update(entry, h, args); err != nil {
+			return err
+		}
+	}
+	r, err := d.register(entry, args, entry.Name == "session-guide" || entry.Name == "bash-block")
+	if err != nil && len(mains) == 0 {
+		return err
+	}
+	if recorded := d.record.main(entry.Name); recorded != nil {
+		recorded.Args = args
+	} else {
+		d.record.Entries = append(d.record.Entries, owned{Hook: entry.Name, Args: args, Main: true, Found: len(mains) > 0})
+	}
+	if err == nil { // update has told the user about flags that they broke
+		d.complete(r, mains)
+	}
+	return nil
+}

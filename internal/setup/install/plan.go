@@ -1,0 +1,212 @@
+// Package install puts hookrail's binaries in place, registers them with a client, and takes both back.
+//
+// Every change is first a [Plan], which can be shown instead of applied. A plan's steps are each atomic,
+// and their order keeps the set-up working if the process dies between two: no entry ever points at a
+// binary that is not there, and the manifest lists everything that exists.
+package install
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+const keptBackups = 20
+
+// Installer makes plans for one user in one project.
+type Installer struct {
+	settings.Place
+	Dir        string // the working directory
+	Executable string // hookctl itself; the hooks lie beside it, or in ../libexec/hookrail
+}
+
+// Plan is a set of changes that have not been made yet.
+type Plan struct {
+	Copies  []Copy
+	Edits   []*Edit
+	Deletes []string
+	Notes   []string // what the user should know
+
+	Installer
+	state       string
+	manifest    *manifest
+	oldManifest string
+	hooksDir    string   // where the binaries are, or will be
+	relink      bool     // settings.SharedLink must be pointed at hooksDir
+	swept       []string // files that an interrupted run may have begun to write
+	dirs        []string // to remove, if they are empty
+}
+
+// Copy installs one binary.
+type Copy struct{ From, To string }
+
+// Edit changes one settings file.
+type Edit struct {
+	Old     *settings.Document
+	New     string
+	Delete  bool     // we made the file, and nothing else is in it
+	Changes []string // one line for each instance
+	Backup  string   // where the old text goes, if there is any
+}
+
+// Request fills a plan.
+type Request interface{ fill(*Plan) error }
+
+// Plan works out what a request would change, and writes nothing.
+func (in Installer) Plan(request Request) (*Plan, error) {
+	p, err := in.newPlan()
+	if err != nil {
+		return nil, err
+	}
+	return p, request.fill(p)
+}
+
+func (in Installer) newPlan() (*Plan, error) {
+	state, err := in.Env.StateDir()
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Installer: in, state: state}
+	if p.manifest, err = readManifest(filepath.Join(state, manifestName)); err != nil {
+		return nil, err
+	}
+	p.oldManifest = p.manifest.encode()
+	return p, nil
+}
+
+// Apply carries out a request, and returns what it did.
+func (in Installer) Apply(request Request) (*Plan, error) {
+	p, err := in.Plan(request)
+	if err != nil || len(p.steps()) == 0 {
+		return p, err
+	}
+	if err := os.MkdirAll(p.state, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(p.state, flock.SetFlag(os.O_RDONLY))
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", p.state, err)
+	}
+	defer lock.Close()
+	// Another hookctl may have run while this one waited.
+	if p, err = in.Plan(request); err != nil {
+		return nil, err
+	}
+	for _, step := range p.steps() {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Empty reports whether the plan changes neither a binary nor a settings file.
+func (p *Plan) Empty() bool { return len(p.Copies)+len(p.Edits)+len(p.Deletes) == 0 }
+
+func (p *Plan) steps() []func() error {
+	var steps []func() error
+	for _, c := range p.Copies {
+		steps = append(steps, c.apply)
+	}
+	if p.relink {
+		steps = append(steps, func() error { return renameio.Symlink(p.hooksDir, p.link()) })
+	}
+	for _, edit := range p.Edits {
+		steps = append(steps, edit.backUp, edit.apply)
+	}
+	for _, path := range p.Deletes {
+		steps = append(steps, func() error { return removeFile(path) })
+	}
+	if len(p.swept)+len(p.dirs) > 0 {
+		steps = append(steps, p.tidy)
+	}
+	text, path := p.manifest.encode(), filepath.Join(p.state, manifestName)
+	save := func() error { return writeFile(path, []byte(text), 0o600) }
+	switch {
+	case text == p.oldManifest:
+		return steps
+	case text == "":
+		return append(steps, func() error { return removeFile(path) })
+	case p.hooksDir == "":
+		return append(steps, save) // what is taken away is forgotten last
+	}
+	return slices.Insert(steps, 0, save)
+}
+
+func (p *Plan) tidy() error {
+	for _, path := range p.swept {
+		sweep(path)
+	}
+	for _, dir := range p.dirs {
+		_ = syscall.Rmdir(dir) // one that holds someone else's files stays
+	}
+	return nil
+}
+
+func (p *Plan) link() string { return filepath.Join(p.state, settings.SharedLink) }
+
+func (p *Plan) notef(format string, args ...any) { addOnce(&p.Notes, fmt.Sprintf(format, args...)) }
+
+// ownDirs records the folders that writing path will make.
+func (p *Plan) ownDirs(path string) {
+	for dir := filepath.Dir(path); !exists(dir) && !utils.Within(p.state, dir); dir = filepath.Dir(dir) {
+		addOnce(&p.manifest.Dirs, dir)
+	}
+}
+
+func (p *Plan) backupPath(file string) string {
+	sum := sha256.Sum256([]byte(file))
+	stamp := time.Now().UTC().Format("20060102T150405.000000")
+	return filepath.Join(p.state, "backups", fmt.Sprintf("%x", sum[:4]), stamp+"-"+filepath.Base(file))
+}
+
+func (c Copy) apply() error {
+	data, err := os.ReadFile(c.From)
+	if err != nil {
+		return err
+	}
+	return writeFile(c.To, data, 0o755)
+}
+
+func (e *Edit) backUp() error {
+	if e.Backup == "" {
+		return nil
+	}
+	dir := filepath.Dir(e.Backup)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// The oldest one stays too: it is the file as it was before hookrail.
+	if old, _ := os.ReadDir(dir); len(old) >= keptBackups {
+		_ = os.Remove(filepath.Join(dir, old[1].Name()))
+	}
+	return writeFile(e.Backup, []byte(e.Old.Text), 0o600)
+}
+
+func (e *Edit) apply() error {
+	if now, _ := settings.Read(e.Old.File); now.Text != e.Old.Text {
+		return fmt.Errorf("%s changed while hookctl ran, and was left alone; run this again", e.Old.Path)
+	}
+	target := utils.Resolve(e.Old.Path)
+	if e.Delete {
+		return removeFile(target)
+	}
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(target); err == nil {
+		mode = info.Mode().Perm()
+	} else if e.Old.Scope == settings.Project {
+		mode = 0o644
+	}
+	return writeFile(target, []byte(e.New), mode)
+}

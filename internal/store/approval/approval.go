@@ -1,0 +1,185 @@
+// Package approval lets the user approve one run of a call where a client cannot ask them.
+//
+// Each guard that asks about a call leaves a share of its own, a file named CODE-CALL-GUARD.asked.
+// Approving the code renames every share to .approved, and a guard uses its share by removing it.
+// Renaming and removing are atomic, so of any number of racing calls one wins. The first to arrive
+// names itself in CODE-CALL.claim, so that the other guards keep their shares for that same call.
+package approval
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Lifetime is how long a code can be approved, and how long the approval then lasts.
+const Lifetime = 30 * time.Minute
+
+const (
+	asked    = ".asked"
+	approved = ".approved"
+	claimed  = ".claim"
+
+	// claimWait is how long a share is kept for the call that has the claim.
+	claimWait = time.Second
+	claimPoll = 5 * time.Millisecond
+
+	maxText = 4096
+)
+
+// Call is what an approval covers.
+type Call struct {
+	Session, Dir, Tool string
+	Input              string // everything that decides what the call does; it is never stored
+	Summary            string // what the user is shown
+}
+
+// Request is one guard's question about a call.
+type Request struct {
+	Code    string `json:"code"`
+	Session string `json:"session"`
+	Dir     string `json:"dir"`
+	Call    string `json:"call"`
+	Reason  string `json:"reason"`
+
+	name string
+}
+
+// Headline returns the first line of the reason, which names the guard and its rule.
+func (r Request) Headline() string {
+	line, _, _ := strings.Cut(r.Reason, "\n")
+	return line
+}
+
+// Store holds the questions and approvals of one user.
+type Store struct{ folder state.Folder }
+
+// Open returns the user's store, without touching the disk.
+func Open(env utils.Env) (Store, error) {
+	folder, err := state.Open(env, "approvals")
+	return Store{folder}, err
+}
+
+// Share is one guard's part in the approval of a call.
+type Share struct {
+	folder state.Folder
+	Request
+}
+
+// Share returns the share of a guard, which the strings identify.
+func (s Store) Share(call Call, guard ...string) Share {
+	key := state.Key(call.Session, call.Dir, call.Tool, call.Input)
+	code := codeOf(key)
+	shown := utils.Truncate(secrets.Mask(strings.TrimSpace(call.Tool+" "+call.Summary)), maxText)
+	return Share{s.folder, Request{
+		Code: code, Session: call.Session, Dir: call.Dir, Call: shown,
+		name: code + "-" + key + "-" + state.Key(guard...),
+	}}
+}
+
+// Use uses up the approval, and reports whether there was one. attempt is the client's id for this making of the call.
+func (s Share) Use(attempt string) bool {
+	name := s.name + approved
+	record := s.folder.Read(name)
+	if record.Get("call") != s.Call || record.Get("session") != s.Session || record.Get("dir") != s.Dir {
+		return false
+	}
+	// The wait ends, since this guard may never be asked about the claimant.
+	for end := time.Now().Add(claimWait); s.folder.Fresh(name, Lifetime); time.Sleep(claimPoll) {
+		if s.claim(attempt) || time.Now().After(end) {
+			return os.Remove(s.folder.Path(name)) == nil
+		}
+	}
+	return false
+}
+
+// claim reports whether attempt is the first to use any share of the approval.
+func (s Share) claim(attempt string) bool {
+	name := callOf(s.name) + claimed
+	return !errors.Is(s.folder.Create(name, "attempt", attempt), fs.ErrExist) || s.folder.Read(name).Get("attempt") == attempt
+}
+
+// Ask records the question, so that its code can be approved.
+func (s Share) Ask(reason string) error {
+	s.folder.Prune(Lifetime)
+	return s.folder.Write(s.name+asked,
+		"session", s.Session, "dir", s.Dir, "call", s.Call, "reason", utils.Truncate(secrets.Mask(reason), maxText))
+}
+
+// Waiting returns the open questions whose code starts with prefix.
+func (s Store) Waiting(prefix string) []Request { return s.list(prefix, asked) }
+
+func (s Store) list(prefix, suffix string) []Request {
+	var requests []Request
+	for _, file := range s.folder.Names(prefix) {
+		name, ok := strings.CutSuffix(file, suffix)
+		if !ok || !s.folder.Fresh(file, Lifetime) {
+			continue
+		}
+		if record := s.folder.Read(file); record != "" {
+			code, _, _ := strings.Cut(name, "-")
+			requests = append(requests, Request{code, record.Get("session"), record.Get("dir"), record.Get("call"), record.Get("reason"), name})
+		}
+	}
+	return requests
+}
+
+// Approve answers every open question with a code, and returns them.
+func (s Store) Approve(code string) ([]Request, error) {
+	return s.approve(code, func(Request) bool { return false })
+}
+
+// ApproveIn is [Store.Approve] for the questions of one conversation.
+func (s Store) ApproveIn(session, code string) ([]Request, error) {
+	return s.approve(code, func(r Request) bool { return r.Session != session })
+}
+
+func (s Store) approve(code string, foreign func(Request) bool) ([]Request, error) {
+	requests := slices.DeleteFunc(s.Waiting(code+"-"), foreign)
+	if len(requests) == 0 {
+		// Saying it twice is no error, and earns no second run.
+		if earlier := slices.DeleteFunc(s.list(code+"-", approved), foreign); len(earlier) > 0 {
+			return earlier, nil
+		}
+		return nil, fmt.Errorf("no call is waiting under %s: the code is mistyped, used, from "+
+			"another conversation, or over %.0f minutes old", code, Lifetime.Minutes())
+	}
+	// The names are sorted, so the first and the last differ if any two do.
+	if callOf(requests[0].name) != callOf(requests[len(requests)-1].name) {
+		return nil, fmt.Errorf("%s stands for two different calls, so neither is approved", code)
+	}
+	_ = os.Remove(s.folder.Path(callOf(requests[0].name) + claimed)) // at worst the call waits
+	now := time.Now()
+	for _, request := range requests {
+		from := s.folder.Path(request.name + asked)
+		err := errors.Join(os.Chtimes(from, now, now), os.Rename(from, s.folder.Path(request.name+approved)))
+		// A project's approve-once runs beside the user's own, and may have been first.
+		if err != nil && !s.folder.Fresh(request.name+approved, Lifetime) {
+			return nil, fmt.Errorf("cannot record the approval of %s: %w", code, err)
+		}
+	}
+	return requests, nil
+}
+
+func callOf(name string) string { return name[:max(strings.LastIndexByte(name, '-'), 0)] }
+
+// Describe tells the user what they approved, with the reason of every guard that asked.
+func Describe(requests []Request) string {
+	first := requests[0]
+	lines := []string{fmt.Sprintf("Approved %s for one run in %s within %.0f minutes: %s", first.Code, first.Dir, Lifetime.Minutes(), first.Call)}
+	for _, request := range requests {
+		lines = append(lines, "  "+request.Headline())
+	}
+	for i, line := range lines {
+		lines[i] = utils.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,121 @@
+// Package trust says whether a folder's own code may run without the user asking for it.
+package trust
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+const (
+	folderName     = "trust"
+	maxClaudeJSON  = 256 << 20
+	maxPointerSize = 8 << 10
+)
+
+// Trusted reports whether the user trusts dir, through the client's dialog or [Grant]. Trust in a
+// folder above dir counts only up to root, the top of dir's project, so that a clone inside a
+// trusted folder is not trusted. A linked worktree shares the trust of its main checkout.
+func Trusted(env utils.Env, dir, root string) bool {
+	dir, root = utils.Resolve(dir), utils.Resolve(root)
+	folders := []string{dir}
+	for dir != root && utils.Within(dir, root) {
+		dir = filepath.Dir(dir)
+		folders = append(folders, dir)
+	}
+	if main := MainCheckout(dir); main != "" {
+		folders = append(folders, main)
+	}
+	store, err := state.Open(env, folderName)
+	for _, folder := range folders {
+		if err == nil && store.Read(state.Key(folder)).Get("dir") == folder {
+			return true
+		}
+	}
+	return acceptedInClient(env, folders)
+}
+
+func acceptedInClient(env utils.Env, folders []string) bool {
+	text, err := utils.ReadText(env.ClaudeJSON(), maxClaudeJSON)
+	if err != nil {
+		return false
+	}
+	config, _ := hook.ParseJSON(text) // a damaged file trusts nothing
+	projects := config.Field("projects")
+	for _, folder := range folders {
+		if projects.Field(folder).Field("hasTrustDialogAccepted") == "true" {
+			return true
+		}
+	}
+	return false
+}
+
+// MainCheckout returns the checkout that dir is a linked worktree of, or "".
+func MainCheckout(dir string) string {
+	dotGit := filepath.Join(utils.Resolve(dir), ".git")
+	admin := follow(dotGit)
+	common := filepath.Dir(filepath.Dir(admin))
+	// Anyone can write a .git file, so the repository must point back at it.
+	if filepath.Base(common) != ".git" || filepath.Base(filepath.Dir(admin)) != "worktrees" ||
+		follow(filepath.Join(admin, "gitdir")) != dotGit {
+		return ""
+	}
+	return filepath.Dir(common)
+}
+
+// follow returns the path that one of git's pointer files holds, or "".
+func follow(pointer string) string {
+	data, err := utils.ReadFile(pointer, maxPointerSize)
+	if err != nil {
+		return ""
+	}
+	target := strings.TrimPrefix(strings.TrimRight(string(data), "\r\n"), "gitdir: ")
+	return utils.Resolve(utils.Abs(filepath.Dir(pointer), target))
+}
+
+// Advice tells the user how to trust dir.
+func Advice(dir string) string {
+	return "To allow it, run `hookctl trust " + utils.Printable(utils.ShellQuote(dir)) + "` in your own terminal."
+}
+
+// Grant trusts dir, whose symlinks must be resolved.
+func Grant(env utils.Env, dir string) error {
+	store, err := state.Open(env, folderName)
+	if err != nil {
+		return err
+	}
+	return store.Write(state.Key(dir), "dir", dir)
+}
+
+// Revoke undoes [Grant], and reports whether there was anything to undo.
+func Revoke(env utils.Env, dir string) (bool, error) {
+	store, err := state.Open(env, folderName)
+	if err == nil {
+		err = os.Remove(store.Path(state.Key(dir)))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Granted lists the folders that were given to [Grant].
+func Granted(env utils.Env) ([]string, error) {
+	store, err := state.Open(env, folderName)
+	if err != nil {
+		return nil, err
+	}
+	var dirs []string
+	for _, name := range store.Names("") {
+		if dir := store.Read(name).Get("dir"); dir != "" {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs, nil
+}
