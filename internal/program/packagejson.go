@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -18,15 +18,15 @@ const managerCommands = "add audit bin cache config create dedupe deploy doctor 
 // manifest is a package.json, or a file with scripts of the same shape.
 type manifest struct {
 	dir, path word.Word
-	json      hook.JSON
+	json      jsontext.JSON
 	key       string // under which the scripts are
 }
 
-func (m manifest) script(name string) hook.JSON { return m.json.Field(m.key).Field(name) }
+func (m manifest) script(name string) jsontext.JSON { return m.json.Field(m.key).Field(name) }
 
 func (e *Effects) nearestManifest(names, key string) manifest {
 	dir, path, text, _ := e.nearestFile(names)
-	json, _ := hook.ParseJSON(text) // the package manager refuses a malformed one too
+	json, _ := jsontext.Parse(text) // the package manager refuses a malformed one too
 	return manifest{dir, path, json, key}
 }
 
@@ -63,7 +63,7 @@ func (e *Effects) members(root manifest) (members []manifest) {
 		glob := word.Under(root.dir, root.dir.With(word.Wild(word.Clean(strings.ReplaceAll(pattern, "**", "*")))))
 		for _, dir := range e.Matches(glob) {
 			if path, text, ok := e.firstFile(dir, "package.json"); ok {
-				json, _ := hook.ParseJSON(text)
+				json, _ := jsontext.Parse(text)
 				members = append(members, manifest{dir, path, json, "scripts"})
 			}
 		}

@@ -74,13 +74,13 @@ func (in *Instance) Decide(ctx context.Context, event *Event) (d Decision, err e
 		return Decision{}, context.Cause(ctx)
 	case err != nil:
 		return Decision{}, err
-	case d.Verdict > Deny || !d.UpdatedInput.validOrAbsent() || !d.UpdatedOutput.validOrAbsent():
+	case d.Verdict > Deny || !validOrAbsent(d.UpdatedInput) || !validOrAbsent(d.UpdatedOutput):
 		return Decision{}, errors.New("internal error: the policy's answer is malformed")
 	}
 	return d, nil
 }
 
-func (j JSON) validOrAbsent() bool {
+func validOrAbsent(j JSON) bool {
 	if j == "" {
 		return true
 	}

@@ -5,6 +5,9 @@ import (
 	"testing"
 )
 
+// longString is the size from which the JSON reader skips a string when it validates.
+const longString = 64 << 10
+
 func TestLongStrings(t *testing.T) {
 	text := strings.Repeat("a \"[\\\n", longString)
 	long := string(Quote(text))
