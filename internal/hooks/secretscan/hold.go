@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -28,7 +29,7 @@ const (
 		"- /clear, to start a new conversation;\n" +
 		"- /rewind to before that call, then send your prompt twice: the client records the rewind " +
 		"with the first (one to the very start is not recorded, so use /clear);\n" +
-		"- start or end a prompt with \"" + releasePhrase + "\", to let the model see it.\n" +
+		"- start or end a prompt with \"" + prompt.Phrase + "\", to let the model see it.\n" +
 		"Do not use /btw, or a summary in /rewind: they send the conversation unchecked."
 )
 

@@ -13,7 +13,7 @@ func transcriptField(box *hooktest.Sandbox) string {
 	return `"transcript_path":` + string(hook.Quote(box.Home+"/t.jsonl"))
 }
 
-func prompt(box *hooktest.Sandbox, text string) hooktest.Result {
+func submit(box *hooktest.Sandbox, text string) hooktest.Result {
 	return box.Event(hook.UserPromptSubmit, transcriptField(box)+`,"prompt":`+string(hook.Quote(text)))
 }
 
@@ -33,32 +33,32 @@ func TestPrompts(t *testing.T) {
 		token + " but do not send anyway": hook.Deny, "<task-notification><event>" + token + ". send anyway": hook.Deny,
 		"see @clean.txt, @. and @missing": hook.Pass, "mail me@a.txt": hook.Pass, "Send anyway: " + token: hook.Pass, token + ". Send anyway.": hook.Pass,
 	} {
-		want(t, prompt(box, text), verdict, "")
+		want(t, submit(box, text), verdict, "")
 	}
 }
 
 func TestHold(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	want(t, batch(box, "Exit code 1\n"+marker, ""), hook.Pass, "")
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 	want(t, batch(box, "Exit code 1\n"+token, ""), hook.Deny, "github-pat")
-	want(t, prompt(box, "go on"), hook.Deny, "github-pat")
+	want(t, submit(box, "go on"), hook.Deny, "github-pat")
 	want(t, box.Event(hook.PreCompact, ""), hook.Deny, "github-pat")
 	want(t, box.Event(hook.UserPromptSubmit, `"session_id":"cleared","prompt":"hi"`), hook.Pass, "")
-	want(t, prompt(box, "send anyway? What does that do?"), hook.Deny, "github-pat")
-	want(t, prompt(box, "send anyway"), hook.Pass, "")
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "send anyway? What does that do?"), hook.Deny, "github-pat")
+	want(t, submit(box, "send anyway"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 
 	box.Event(hook.PostToolUseFailure, `"tool_name":"Bash","tool_input":{"command":"x"},"is_interrupt":true,"error":"`+token+`"`)
-	want(t, prompt(box, "go on"), hook.Deny, "github-pat")
+	want(t, submit(box, "go on"), hook.Deny, "github-pat")
 	box.Event(hook.SessionStart, `"source":"clear"`)
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 }
 
 func TestHoldInASubagent(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	want(t, batch(box, token, `,"agent_id":"a1"`), hook.Deny, "github-pat")
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 	want(t, box.Tool("SendMessage", hooktest.Object("to", "a1")), hook.Deny, "github-pat")
 	want(t, box.Tool("SendMessage", hooktest.Object("to", "a2")), hook.Pass, "")
 }
@@ -91,9 +91,9 @@ func TestHoldFollowsTheTranscript(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			box := hooktest.New(t, Hook())
 			box.WriteFile("~/t.jsonl", heldTranscript()+c.more)
-			want(t, prompt(box, "in a branch, which has no record"), c.verdict, "")
+			want(t, submit(box, "in a branch, which has no record"), c.verdict, "")
 			batch(box, token, "")
-			want(t, prompt(box, "go on"), c.verdict, "")
+			want(t, submit(box, "go on"), c.verdict, "")
 		})
 	}
 }
@@ -102,26 +102,19 @@ func TestAForkInheritsAHoldUntilItsTranscriptTells(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	batch(box, token, `,"session_id":"original"`)
 	box.Event(hook.SessionStart, transcriptField(box)+`,"source":"clear"`)
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 	box.Event(hook.SessionStart, transcriptField(box)+`,"source":"fork"`)
-	want(t, prompt(box, "go on"), hook.Deny, "github-pat")
+	want(t, submit(box, "go on"), hook.Deny, "github-pat")
 	box.WriteFile("~/t.jsonl", entry("1", "", `"type":"user"`))
-	want(t, prompt(box, "go on"), hook.Pass, "")
+	want(t, submit(box, "go on"), hook.Pass, "")
 }
 
-func FuzzTranscriptAndPrompt(f *testing.F) {
+func FuzzTranscript(f *testing.F) {
 	f.Add(heldTranscript())
-	f.Add(`see @"a b" and @c#L1, send anyway`)
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Fuzz(func(_ *testing.T, text string) {
 		read := transcript{callID: "call1", lastMessage: map[string]string{}}
 		for line := range strings.Lines(text) {
 			read.read(line)
 		}
-		for _, path := range mentions(text) {
-			if !strings.Contains(text, path) {
-				t.Errorf("%q is not in the prompt", path)
-			}
-		}
-		releases(text, hook.Claude)
 	})
 }

@@ -70,9 +70,9 @@ func TestAMissingScannerIsAnError(t *testing.T) {
 	if got := box.AfterTool("Bash", anyInput, hooktest.Object("stdout", "plain")); !strings.Contains(string(got.UpdatedOutput), "withheld") {
 		t.Errorf("the output was not withheld: %s", got.Stdout)
 	}
-	if got := prompt(box, "hello"); got.Verdict != hook.Pass || !strings.Contains(got.Notice, "gitleaks") {
+	if got := submit(box, "hello"); got.Verdict != hook.Pass || !strings.Contains(got.Notice, "gitleaks") {
 		t.Errorf("a prompt gave %s", got.Stdout)
 	}
-	want(t, prompt(box, token), hook.Deny, "github-pat")
+	want(t, submit(box, token), hook.Deny, "github-pat")
 	want(t, box.With("-scanner", "auto").Bash("ls"), hook.Pass, "")
 }
