@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -44,7 +44,7 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 			text, err = a.readScript(at, path.Text)
 		}
 		// A script that is not there cannot run, unless an installed program makes it first.
-		missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || a.IsDir(path.Text)
+		missing := sys.IsMissing(err) || a.IsDir(path.Text)
 		switch {
 		case err == nil:
 			codes = append(codes, shell.Code{Text: word.Plain(text), Script: filepath.Clean(path.Text)})

@@ -12,10 +12,10 @@ import (
 	"time"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -55,7 +55,7 @@ func (h Hook) Main(p Process) int {
 	defer cancel()
 	decoded, judged := make(chan *Event, 1), make(chan error, 1)
 	go func() {
-		growStack(0)
+		sys.GrowStack()
 		judged <- recovered(func() error {
 			event, err := readEvent(p, in.Client)
 			decoded <- event
@@ -149,8 +149,7 @@ func readAll(reader io.Reader) (string, error) {
 			return asString(bytes.Join(pieces, nil)), unlessEOF(err)
 		}
 	}
-	// Only the pages that are filled take memory. On the heap, the rest would put off the collector.
-	all, err := unix.Mmap(-1, 0, MaxInput+1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	all, err := sys.Reserve(MaxInput + 1)
 	if err != nil {
 		return asString(bytes.Join(pieces, nil)), fmt.Errorf("no memory for the input: %w", err)
 	}

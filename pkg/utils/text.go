@@ -7,11 +7,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hookrail/hookrail/internal/sys"
 )
 
 // Errors of [ReadFile].
@@ -25,7 +26,7 @@ func OpenRegular(path string) (file *os.File, size int64, err error) {
 	// Opening a device can itself have effects, so look first; look again in case of a swap.
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() {
-		if file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
+		if file, err = sys.OpenNonblocking(path); err != nil {
 			return nil, 0, err
 		}
 		if info, err = file.Stat(); err == nil && info.Mode().IsRegular() {

@@ -9,12 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -22,7 +19,6 @@ import (
 
 const (
 	maxFileSize = hook.MaxInput
-	lockRetry   = 5 * time.Millisecond
 )
 
 // step is one run of a formatter.
@@ -80,26 +76,20 @@ func (s step) run(ctx context.Context, env utils.Env, path string) (output strin
 	if output, err = command.Run(ctx); err != nil || result.Len() == 0 || bytes.Equal(result.Bytes(), input.data) {
 		return output, err
 	}
-	return output, renameio.WriteFile(path, result.Bytes(), input.info.Mode(), renameio.WithTempDir(filepath.Dir(path)))
+	return output, sys.WriteFile(path, result.Bytes(), input.info.Mode())
 }
 
 // lock makes instances take turns, since the client starts them together. It locks the file's
 // folder, because a formatter may replace the file itself.
 func lock(ctx context.Context, dir string) (unlock func(), err error) {
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	unlock, err = sys.Lock(ctx, dir)
+	if errors.Is(err, sys.ErrLocked) {
+		return nil, fmt.Errorf("another formatter is still at work: %w", context.Cause(ctx))
+	}
 	if err != nil {
-		return nil, err
+		return func() {}, nil //nolint:nilerr // formatting must work on a file system without locks
 	}
-	// Any other error means a file system without locks, where formatting must still work.
-	for errors.Is(syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		select {
-		case <-ctx.Done():
-			_ = folder.Close()
-			return nil, fmt.Errorf("another formatter is still at work: %w", context.Cause(ctx))
-		case <-time.After(lockRetry):
-		}
-	}
-	return func() { _ = folder.Close() }, nil
+	return unlock, nil
 }
 
 // snapshot is a file at one moment.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -27,7 +27,7 @@ func checkScratch(dir string) error {
 		}
 		return fmt.Errorf("-scratch: %w", err)
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !info.IsDir() || !ok || int(stat.Uid) != os.Getuid() {
+	if !info.IsDir() || !sys.IsOwn(info) {
 		return fmt.Errorf("-scratch %s: it must be a folder of your own, and no symlink; remove it or name another", dir)
 	}
 	return nil

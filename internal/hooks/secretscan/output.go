@@ -9,10 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -60,7 +59,7 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 	}
 	if redacted, first := c.Redact(saved); first != "" {
 		rule = cmp.Or(rule, first)
-		if err := renameio.WriteFile(savedPath, []byte(redacted), 0o600, renameio.WithTempDir(filepath.Dir(savedPath))); err != nil {
+		if err := sys.WriteFile(savedPath, []byte(redacted), 0o600); err != nil {
 			return hook.Decision{}, fmt.Errorf("cannot redact the saved output: %w", err)
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -84,11 +84,12 @@ func (s *survey) addRepository(ctx context.Context, root string) error {
 }
 
 func describe(into *strings.Builder, path string) (isDir bool) {
-	var stat unix.Stat_t
-	if err := unix.Lstat(path, &stat); err != nil || stat.Mode&unix.S_IFMT == unix.S_IFDIR {
+	info, err := os.Lstat(path)
+	if err != nil || info.IsDir() {
 		return err == nil
 	}
+	stat := sys.StatOf(info)
 	// A program can put the modification time back, as cp -p does, but not the time of the last change.
-	fmt.Fprintf(into, "%s\x00%d %d %d %d\x00", path, stat.Size, stat.Mode, stat.Ctim.Nano(), stat.Ino)
+	fmt.Fprintf(into, "%s\x00%d %d %d %d\x00", path, stat.Size, stat.Mode, stat.Ctime, stat.ID.Inode)
 	return false
 }

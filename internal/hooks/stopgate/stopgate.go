@@ -12,10 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/store/trust"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -123,10 +122,12 @@ func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.D
 	green, red := "green-"+g.key(), "red-"+state.Key(event.SessionID, g.key())
 	// A project's entry runs beside the user's own. Two runs at once would disturb each other.
 	if storeErr == nil && os.MkdirAll(string(store), 0o700) == nil {
-		running := flock.New(store.Path("running-" + state.Key(red)))
-		defer running.Close()
-		if first, err := running.TryLock(); err == nil && !first {
+		unlock, err := sys.TryLock(store.Path("running-" + state.Key(red)))
+		if errors.Is(err, sys.ErrLocked) {
 			return hook.Decision{}
+		}
+		if err == nil {
+			defer unlock()
 		}
 	}
 	var reds int

@@ -6,20 +6,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
 
-	"github.com/google/renameio/v2"
+	"github.com/hookrail/hookrail/internal/sys"
 )
 
 func writeFile(path string, data []byte, mode fs.FileMode) error {
 	dir := filepath.Dir(path)
-	sweep(path)
+	sys.RemoveLeftovers(path)
 	err := os.MkdirAll(dir, 0o755)
 	if err == nil {
-		err = renameio.WriteFile(path, data, mode, renameio.WithTempDir(dir), renameio.IgnoreUmask())
+		err = sys.WriteFile(path, data, mode)
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+	if sys.IsNotWritable(err) {
 		return fmt.Errorf("cannot write %s, because its folder is not writable; make it so, or see with --dry-run what would change", path)
 	}
 	if err != nil {
@@ -29,7 +27,7 @@ func writeFile(path string, data []byte, mode fs.FileMode) error {
 }
 
 func removeFile(path string) error {
-	sweep(path)
+	sys.RemoveLeftovers(path)
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -39,15 +37,4 @@ func removeFile(path string) error {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// sweep deletes the temporary files that a killed writeFile left: a dot, the name, and a long random number.
-func sweep(path string) {
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	for _, entry := range entries {
-		number, ok := strings.CutPrefix(entry.Name(), "."+filepath.Base(path))
-		if ok && len(number) >= 15 && strings.Trim(number, "0123456789") == "" {
-			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
-		}
-	}
 }

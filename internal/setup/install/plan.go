@@ -6,23 +6,25 @@
 package install
 
 import (
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
-
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const keptBackups = 20
+const (
+	keptBackups = 20
+	lockWait    = time.Minute
+)
 
 // Installer makes plans for one user in one project.
 type Installer struct {
@@ -94,11 +96,13 @@ func (in Installer) Apply(request Request) (*Plan, error) {
 	if err := os.MkdirAll(p.state, 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(p.state, flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), lockWait, errors.New("another hookctl is still at work"))
+	defer cancel()
+	unlock, err := sys.Lock(ctx, p.state)
+	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", p.state, err)
 	}
-	defer lock.Close()
+	defer unlock()
 	// Another hookctl may have run while this one waited.
 	if p, err = in.Plan(request); err != nil {
 		return nil, err
@@ -120,7 +124,7 @@ func (p *Plan) steps() []func() error {
 		steps = append(steps, c.apply)
 	}
 	if p.relink {
-		steps = append(steps, func() error { return renameio.Symlink(p.hooksDir, p.link()) })
+		steps = append(steps, func() error { return sys.Symlink(p.hooksDir, p.link()) })
 	}
 	for _, edit := range p.Edits {
 		steps = append(steps, edit.backUp, edit.apply)
@@ -146,10 +150,10 @@ func (p *Plan) steps() []func() error {
 
 func (p *Plan) tidy() error {
 	for _, path := range p.swept {
-		sweep(path)
+		sys.RemoveLeftovers(path)
 	}
 	for _, dir := range p.dirs {
-		_ = syscall.Rmdir(dir) // one that holds someone else's files stays
+		_ = sys.RemoveEmptyDir(dir) // one that holds someone else's files stays
 	}
 	return nil
 }

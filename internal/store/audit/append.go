@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -32,37 +32,29 @@ func Files(path string) []string {
 }
 
 // Append adds a record, masked and cut to size. One write in append mode keeps the lines of parallel
-// hooks whole; only rotation takes a lock. It uses a bare descriptor, since an os.File would start
-// the runtime's poller, and a FIFO that nobody reads then fails instead of hanging the hook.
+// hooks whole; only rotation takes a lock.
 func Append(path string, record Record) error {
-	const mode = syscall.O_WRONLY | syscall.O_APPEND | syscall.O_CREAT | syscall.O_NONBLOCK | syscall.O_CLOEXEC
-	fd, err := syscall.Open(path, mode, 0o600)
+	line := record.line()
+	size, err := sys.Append(path, line)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
-			fd, err = syscall.Open(path, mode, 0o600)
+			size, err = sys.Append(path, line)
 		}
 	}
-	if err != nil {
+	if err != nil || size < rotateAt {
 		return err
 	}
-	defer func() { _ = syscall.Close(fd) }()
-	if _, err := syscall.Write(fd, record.line()); err != nil {
-		return err
-	}
-	var opened syscall.Stat_t
-	if err := syscall.Fstat(fd, &opened); err != nil || opened.Size < rotateAt {
-		return err
-	}
-	return rotate(fd, &opened, path)
+	return rotate(path)
 }
 
 // rotate renames the full log. Hooks that still hold it open finish their line in the renamed file.
-func rotate(fd int, opened *syscall.Stat_t, path string) error {
-	if err := syscall.Flock(fd, syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+func rotate(path string) error {
+	unlock, err := sys.TryLock(path)
+	if err != nil {
 		return nil //nolint:nilerr // another hook is rotating it
 	}
-	var current syscall.Stat_t
-	if err := syscall.Stat(path, &current); err != nil || current.Dev != opened.Dev || current.Ino != opened.Ino {
+	defer unlock()
+	if info, err := os.Stat(path); err != nil || info.Size() < rotateAt {
 		return nil //nolint:nilerr // another hook has rotated it
 	}
 	files := Files(path)

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -75,7 +75,7 @@ func (f Folder) WriteFile(name string, data []byte) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(f.Path(name), data, 0o600, renameio.WithTempDir(string(f)))
+	return sys.WriteFile(f.Path(name), data, 0o600)
 }
 
 // Record is the content of a record. The zero value has no fields.

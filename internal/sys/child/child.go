@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -37,7 +37,7 @@ type Command struct {
 // Interruptible returns a context that ends when the hook is told to stop. A child has a process
 // group of its own, so without this it would outlive a hook that the client cancels.
 func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	return signal.NotifyContext(ctx, sys.StopSignals()...)
 }
 
 // LookPath finds a program on env's PATH, or under dir if its name has a slash. It skips
@@ -78,16 +78,15 @@ func (c Command) Run(ctx context.Context) (output string, err error) {
 	if c.Stdout == nil {
 		cmd.Stdout = &end
 	}
-	// A session of its own also keeps the program from prompting on the client's terminal.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	sys.OwnGroup(cmd)
+	cmd.Cancel = func() error { return sys.TerminateGroup(cmd.Process) }
 	cmd.WaitDelay = grace
 
 	if err = cmd.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) && ctx.Err() == nil {
 		return end.String(), nil
 	}
 	if cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = sys.KillGroup(cmd.Process)
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)

@@ -1,0 +1,5 @@
+package sys
+
+import "syscall"
+
+func ctime(raw *syscall.Stat_t) int64 { return raw.Ctim.Nano() }

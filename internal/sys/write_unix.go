@@ -1,0 +1,113 @@
+//go:build unix
+
+package sys
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
+)
+
+// Errors of [Replace].
+var (
+	ErrChanged        = errors.New("the file has changed since it was read")
+	ErrNotReplaceable = errors.New("the file can only be written in place")
+)
+
+// WriteFile puts a new file at path in one step: a reader, or a kill, finds the old content or the new.
+// A file that was there passes on its permissions; otherwise they are perm, whatever the umask.
+// It is for our own files. Use [Replace] for a user's.
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	return renameio.WriteFile(path, data, perm, renameio.WithTempDir(filepath.Dir(path)), renameio.IgnoreUmask())
+}
+
+// Symlink makes path a symbolic link to target in one step, whatever file or link was there.
+func Symlink(target, path string) error { return renameio.Symlink(target, path) }
+
+// Replace gives an existing regular file new content in one step, and keeps its owner, mode and extended
+// attributes. The error is [ErrChanged] if the file is no longer as seen. It wraps [ErrNotReplaceable] if
+// a new file cannot stand in for it: the file has hard links, is a mount point, has an owner that this
+// user cannot give away, or lies in a folder that is not writable. [Overwrite] works there.
+func Replace(path string, data []byte, seen Stat) error {
+	if seen.Links > 1 {
+		return fmt.Errorf("%w: it has hard links", ErrNotReplaceable)
+	}
+	err := replace(path, data, seen)
+	isMountPoint := errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV)
+	if isMountPoint || IsNotWritable(err) {
+		return fmt.Errorf("%w: %w", ErrNotReplaceable, err)
+	}
+	return err
+}
+
+func replace(path string, data []byte, seen Stat) error {
+	pending, err := renameio.TempFile(filepath.Dir(path), path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pending.Cleanup() }()
+	if _, err := pending.Write(data); err != nil {
+		return err
+	}
+	if err := pending.Chown(seen.UID, seen.GID); err != nil {
+		return fmt.Errorf("%w: %w", ErrNotReplaceable, err)
+	}
+	copyAttributes(path, pending.Name())
+	// The slow step comes before the last look at the file, so that the rename follows that at once.
+	if err := errors.Join(pending.Chmod(seen.Mode), pending.Sync()); err != nil {
+		return err
+	}
+	if now, err := os.Lstat(path); err != nil || StatOf(now) != seen {
+		return ErrChanged
+	}
+	return pending.CloseAtomicallyReplace()
+}
+
+// copyAttributes copies the extended attributes that this user may set. On Linux they include access control lists.
+func copyAttributes(from, to string) {
+	const maxSize = 64 << 10 // Linux's limit for a value, and for the list of names
+	buffer := make([]byte, maxSize)
+	size, err := unix.Listxattr(from, buffer)
+	if err != nil {
+		return
+	}
+	for name := range strings.SplitSeq(string(buffer[:size]), "\x00") {
+		if size, err := unix.Getxattr(from, name, buffer); err == nil {
+			_ = unix.Setxattr(to, name, buffer[:size], 0)
+		}
+	}
+}
+
+// Overwrite writes data into an existing file, which so stays the same file. It is not atomic, but it
+// never empties the file first: it makes one write, and then cuts off what is left of the old content.
+func Overwrite(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = errors.Join(file.Truncate(int64(len(data))), file.Sync())
+	}
+	return errors.Join(err, file.Close())
+}
+
+// RemoveLeftovers deletes the temporary files that a killed [WriteFile] or [Replace] left beside path.
+// Their names are a dot, the file's name and a long random number. No other writer of path may be at work.
+func RemoveLeftovers(path string) {
+	const fewestDigits = 15
+	dir := filepath.Dir(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		number, ok := strings.CutPrefix(entry.Name(), "."+filepath.Base(path))
+		if ok && len(number) >= fewestDigits && strings.Trim(number, "0123456789") == "" {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
