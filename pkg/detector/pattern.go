@@ -67,16 +67,6 @@ func isListOfSubcommands(inv *program.Invocation) bool {
 
 func (p *Pattern) String() string { return p.source }
 
-// Match is the answer to a question about facts that may have holes.
-type Match uint8
-
-// The answers. A stronger one compares greater.
-const (
-	No Match = iota
-	Maybe
-	Yes
-)
-
 // Match reports whether the pattern describes call, which may have more words and options.
 func (p *Pattern) Match(call *Call) Match {
 	best := No

@@ -5,52 +5,6 @@ import (
 	"fmt"
 )
 
-// GapKind says why something could not be worked out.
-type GapKind uint8
-
-// The kinds up to PowerShell could hide any command; the others are ordinary.
-const (
-	Limit          GapKind = iota // the analysis ran out of budget
-	Syntax                        // the text does not parse
-	NetworkCode                   // downloaded text runs as code
-	UnknownCode                   // computed or unreadable text runs as code
-	UnknownProgram                // the program's name is unknown
-	PowerShell                    // PowerShell is not analysed
-
-	Unseen   // code that is not there to read, or in a language that is only skimmed
-	ForkBomb // a function starts copies of itself without end
-)
-
-func (k GapKind) String() string {
-	return [...]string{"limit", "syntax", "network-code", "unknown-code", "unknown-program", "powershell", "unseen", "fork-bomb"}[k]
-}
-
-// Advice says what to do about a gap of this kind.
-func (k GapKind) Advice() string {
-	switch k {
-	case Limit:
-		return "split it into smaller commands"
-	case Syntax:
-		return "fix the quoting or syntax"
-	case NetworkCode:
-		return "save the download to a file, read it, and run it in a later command"
-	case PowerShell:
-		return "use the Bash tool"
-	}
-	return "write the command out in plain words"
-}
-
-// Gap is something that was not understood.
-type Gap struct {
-	Scope
-	Kind   GapKind
-	Detail string
-}
-
-// Hides reports whether the gap could hide a match for any rule. A script on disk is
-// expected to be full of unknowns, so only a limit counts there.
-func (g Gap) Hides() bool { return g.Kind == Limit || g.Kind <= PowerShell && g.Script == "" }
-
 // The limits of one analysis.
 const (
 	MaxSteps      = 50_000    // statements and calls

@@ -9,7 +9,6 @@ package shell
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -37,23 +36,6 @@ type Host interface {
 	// Assigned is told the name of every variable, function or alias that is set.
 	Assigned(name string)
 	Gap(Gap)
-}
-
-// Scope says where and how something runs.
-type Scope struct {
-	Dir    word.Word // the working directory
-	Route  []string  // the wrappers and decoders that led here, outermost first
-	Remote bool      // on another machine or in a container, where the disk cannot be checked
-	Script string    // the file on disk that this comes from, or "" for the command itself
-	Parent int       // the number of the call that led here, from 1; or 0
-
-	Languages string // those other than the shell's that led here, separated by spaces
-}
-
-// Via returns the scope one or more steps further along the route.
-func (s Scope) Via(steps ...string) Scope {
-	s.Route = append(slices.Clip(s.Route), steps...)
-	return s
 }
 
 // Command is one expanded simple command.

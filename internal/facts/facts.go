@@ -1,29 +1,11 @@
-// Package detector turns a shell command into facts, without running any of it.
-//
-// [Analyze] unwraps quoting, variables, wrappers, decoders and scripts, and reports the calls
-// that would run, the files that they would touch, and the gaps in what it understood.
-// A policy is then a few lines over those [Facts], usually with a [Pattern]:
-//
-//	facts := detector.Analyze(ctx, command, detector.Env{Dir: cwd, Vars: os.Environ()})
-//	for _, call := range facts.Calls {
-//		if pattern.Match(call) == detector.Yes { ... }
-//	}
-package detector
+// Package facts says what a tool call would do: the programs that it would run, the files that it
+// would touch, and the gaps in what is known. Package action makes facts, and policies only read them.
+package facts
 
 import (
-	"strings"
-
-	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/utils"
 )
-
-// Env is where a command would start.
-type Env struct {
-	Dir  string
-	Vars utils.Env
-}
 
 // Facts is what a command would do. Branches are all taken, and a command with several
 // candidate folders or values is listed once for each.
@@ -36,16 +18,11 @@ type Facts struct {
 
 	// Scripted holds the ranges of Assigned that hold what a script on disk sets in a process of its own.
 	Scripted [][2]int
-
-	globs *word.Globber
 }
-
-// Gap is something that was not understood.
-type Gap = shell.Gap
 
 // Call is one program or builtin that would run.
 type Call struct {
-	shell.Scope // Dir counts options such as git -C
+	Scope // Dir counts options such as git -C
 	*program.Invocation
 
 	Number   int // its index in Calls, plus one
@@ -56,21 +33,23 @@ type Call struct {
 	Wraps    bool      // it runs other calls or code, which are listed too
 
 	// World answers questions about the call's surroundings, such as its environment.
-	World program.World
+	World World
+}
+
+// World is a call's surroundings.
+type World interface {
+	program.World
+	Succeeded(call int) bool
 }
 
 // After reports whether the call runs only once an earlier one has succeeded.
 // That is tracked for the calls that save work: [program.GitMilestones].
 func (c *Call) After(earlier *Call) bool {
-	w, ok := c.World.(*world)
-	return ok && w.analysis.shell.Succeeded(w.cmd, earlier.Number)
+	return c.World.Succeeded(earlier.Number)
 }
 
-// Route renders the way to something, as in "eval > base64 > sh", or returns "" for a direct one.
-func Route(scope shell.Scope) string { return strings.Join(scope.Route, " > ") }
-
 // Parent returns the call that led to scope, or nil.
-func (f *Facts) Parent(scope shell.Scope) *Call {
+func (f *Facts) Parent(scope Scope) *Call {
 	if scope.Parent == 0 {
 		return nil
 	}
@@ -111,7 +90,17 @@ func GradeName(grade int) string {
 	return [...]string{"reads only", "changes something locally", "hard to undo, or reaches outside the machine", "irreversible"}[grade]
 }
 
-// PowerShell returns the facts of a PowerShell command, which is one gap.
-func PowerShell() *Facts {
-	return &Facts{Gaps: []Gap{{Kind: shell.PowerShell, Detail: "PowerShell commands are not analysed"}}}
+// OfPowerShell returns the facts of a PowerShell command, which is one gap.
+func OfPowerShell() *Facts {
+	return &Facts{Gaps: []Gap{{Kind: PowerShell, Detail: "PowerShell commands are not analysed"}}}
 }
+
+// Match is the answer to a question about facts that may have holes.
+type Match uint8
+
+// The answers. A stronger one compares greater.
+const (
+	No Match = iota
+	Maybe
+	Yes
+)

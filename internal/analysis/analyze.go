@@ -1,13 +1,31 @@
-package detector
+// Package analysis turns a shell command into facts. It joins the shell's evaluator to the programs'
+// grammars, and follows scripts and code in other languages. Policies reach it through package action.
+package analysis
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Env is where a command would start.
+type Env struct {
+	Dir  string
+	Vars utils.Env
+}
+
+// The facts that an analysis collects.
+type (
+	Facts  = facts.Facts
+	Call   = facts.Call
+	Access = facts.Access
+	Gap    = facts.Gap
 )
 
 // Analyze works out what command would do. It reads scripts and folders from the disk, and starts
@@ -15,7 +33,6 @@ import (
 func Analyze(ctx context.Context, command string, env Env) *Facts {
 	a := &analysis{ctx: ctx, env: env, facts: &Facts{}}
 	a.shell = shell.New(ctx, a, env.Vars)
-	a.facts.globs = &a.shell.Globs
 	a.shell.Run(command, env.Dir)
 	return a.facts
 }

@@ -1,14 +1,12 @@
-package detector
+package facts
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -20,63 +18,15 @@ import (
 // With a Filter, the access covers the entries that a walk from Path picks, and with Recursive
 // also everything below those.
 type Access struct {
-	shell.Scope
+	Scope
 	program.FileUse
 
 	Spelled word.Word // the path as the program was given it
 	Call    *Call     // nil for a redirection
 	Step    int       // the number of calls so far, its own included
 
-	globs *word.Globber
-}
-
-// MaxAccesses is the number of accesses that one command may make.
-const MaxAccesses = 20_000
-
-// Read is an input redirection.
-func (a *analysis) Read(at shell.Scope, path word.Word) word.Word {
-	a.access(at, nil, program.FileUse{Role: program.Read, Path: path})
-	return a.content(at, path)
-}
-
-// Write is an output redirection.
-func (a *analysis) Write(at shell.Scope, path, content word.Word, appends bool) {
-	use := program.FileUse{Role: program.Write, Path: path, Content: &content}
-	if appends {
-		use.Role = program.Append
-	}
-	a.access(at, nil, use)
-}
-
-func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
-	if use.Path.Text == "/dev/null" || use.Path.Text == "" || !a.shell.Spend(&at, len(use.Path.Text)) {
-		return
-	}
-	if len(a.facts.Accesses) == MaxAccesses {
-		a.shell.Exhaust(&at, fmt.Sprintf("the command touches more than the limit of %d paths", MaxAccesses))
-		return
-	}
-	if found := use.Path.Hole(); found != nil && found.Origin == word.Paths {
-		at.Dir = found.Path
-		for _, root := range found.Roots {
-			use.Path, use.Filter = root, found.Filter
-			a.access(at, call, use)
-		}
-		return
-	}
-	access := &Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), globs: a.facts.globs}
-	access.Path = a.locate(at, use.Path, access.followsLink())
-	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
-		if other.Text != "" {
-			*other = a.locate(at, *other, false)
-		}
-	}
-	if use.Role.Changes() {
-		a.remember(access)
-	}
-	if !isPipe(access.Path.Text) {
-		a.facts.Accesses = append(a.facts.Accesses, access)
-	}
+	// Globs is shared by the accesses of one command, so that one limit bounds all their wildcards.
+	Globs *word.Globber
 }
 
 // At returns the same access with another path.
@@ -86,9 +36,9 @@ func (a *Access) At(path word.Word) *Access {
 	return &other
 }
 
-// followsLink reports whether a symlink at the end of the path is followed. Deleting or replacing
+// FollowsLink reports whether a symlink at the end of the path is followed. Deleting or replacing
 // a link leaves its target alone, unless a final slash or dot goes through it.
-func (a *Access) followsLink() bool {
+func (a *Access) FollowsLink() bool {
 	last := a.Spelled.Text[strings.LastIndexByte(a.Spelled.Text, '/')+1:]
 	return a.Role != program.Delete && a.LinkTo.Text == "" || last == "" || last == "." || last == ".." || a.Filter != nil && a.Filter.FollowLinks
 }
@@ -110,12 +60,12 @@ func (a *Access) Targets() ([]Target, error) {
 	if !a.Path.Known() || a.Remote || !filepath.IsAbs(a.Path.Text) {
 		return nil, ErrUnknownPath
 	}
-	paths, err := a.globs.Expand(a.Path)
+	paths, err := a.Globs.Expand(a.Path)
 	targets := make([]Target, len(paths))
 	prefix := strings.TrimSuffix(a.Path.Text, a.Spelled.Text)
 	for i, path := range paths {
 		targets[i] = Target{Path: filepath.Clean(path), access: a, spelled: strings.TrimPrefix(path, prefix)}
-		if dir, name := filepath.Split(path); a.followsLink() {
+		if dir, name := filepath.Split(path); a.FollowsLink() {
 			targets[i].Real = utils.Resolve(path)
 		} else {
 			targets[i].Real = filepath.Join(utils.Resolve(dir), name)
@@ -179,5 +129,5 @@ func (t Target) Walk(from string, visit func(path string, entry fs.DirEntry) err
 
 // NewAccess returns the access of a tool that names an absolute path directly.
 func NewAccess(use program.FileUse) *Access {
-	return &Access{FileUse: use, Spelled: use.Path, globs: &word.Globber{}}
+	return &Access{FileUse: use, Spelled: use.Path, Globs: &word.Globber{}}
 }

@@ -1,4 +1,4 @@
-package detector_test
+package analysis_test
 
 import (
 	"path/filepath"

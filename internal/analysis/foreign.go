@@ -1,9 +1,10 @@
-package detector
+package analysis
 
 import (
 	"fmt"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/foreign"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
@@ -31,7 +32,7 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 	case hole != nil && hole.Origin == word.Network:
 		a.gap(cmd.Scope, shell.NetworkCode, "downloaded text runs as "+language+" code")
 	case run.Language == program.PowerShell:
-		a.gap(cmd.Scope, shell.PowerShell, PowerShell().Gaps[0].Detail)
+		a.gap(cmd.Scope, shell.PowerShell, facts.OfPowerShell().Gaps[0].Detail)
 	case hole != nil && hole.Origin == word.File:
 		var outputs []word.Word
 		for _, code := range a.load(cmd.Scope, hole.Path, run.Language) {

@@ -1,4 +1,4 @@
-package detector
+package analysis
 
 import (
 	"slices"
@@ -27,6 +27,8 @@ func (w *world) Variable(name string) word.Word       { return w.analysis.shell.
 func (w *world) Content(path word.Word) word.Word     { return w.analysis.content(w.cmd.Scope, path) }
 func (w *world) Matches(glob word.Word) []word.Word   { return w.analysis.matches(w.cmd.Scope, glob) }
 func (w *world) Resolve(path word.Word) word.Word     { return w.analysis.folder(w.cmd.Scope, path) }
+
+func (w *world) Succeeded(call int) bool { return w.analysis.shell.Succeeded(w.cmd, call) }
 
 func (w *world) IsDir(spelled word.Word) bool {
 	path := w.analysis.locate(w.cmd.Scope, spelled, true)

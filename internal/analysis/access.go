@@ -1,0 +1,59 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+)
+
+// MaxAccesses is the number of accesses that one command may make.
+const MaxAccesses = 20_000
+
+// Read is an input redirection.
+func (a *analysis) Read(at shell.Scope, path word.Word) word.Word {
+	a.access(at, nil, program.FileUse{Role: program.Read, Path: path})
+	return a.content(at, path)
+}
+
+// Write is an output redirection.
+func (a *analysis) Write(at shell.Scope, path, content word.Word, appends bool) {
+	use := program.FileUse{Role: program.Write, Path: path, Content: &content}
+	if appends {
+		use.Role = program.Append
+	}
+	a.access(at, nil, use)
+}
+
+func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
+	if use.Path.Text == "/dev/null" || use.Path.Text == "" || !a.shell.Spend(&at, len(use.Path.Text)) {
+		return
+	}
+	if len(a.facts.Accesses) == MaxAccesses {
+		a.shell.Exhaust(&at, fmt.Sprintf("the command touches more than the limit of %d paths", MaxAccesses))
+		return
+	}
+	if found := use.Path.Hole(); found != nil && found.Origin == word.Paths {
+		at.Dir = found.Path
+		for _, root := range found.Roots {
+			use.Path, use.Filter = root, found.Filter
+			a.access(at, call, use)
+		}
+		return
+	}
+	access := &facts.Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), Globs: &a.shell.Globs}
+	access.Path = a.locate(at, use.Path, access.FollowsLink())
+	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
+		if other.Text != "" {
+			*other = a.locate(at, *other, false)
+		}
+	}
+	if use.Role.Changes() {
+		a.remember(access)
+	}
+	if !isPipe(access.Path.Text) {
+		a.facts.Accesses = append(a.facts.Accesses, access)
+	}
+}
