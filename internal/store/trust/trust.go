@@ -6,17 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const (
-	folderName     = "trust"
-	maxClaudeJSON  = 256 << 20
-	maxPointerSize = 8 << 10
+	folderName    = "trust"
+	maxClaudeJSON = 256 << 20
 )
 
 // Trusted reports whether the user trusts dir, through the client's dialog or [Grant]. Trust in a
@@ -57,27 +56,7 @@ func acceptedInClient(env utils.Env, folders []string) bool {
 }
 
 // MainCheckout returns the checkout that dir is a linked worktree of, or "".
-func MainCheckout(dir string) string {
-	dotGit := filepath.Join(utils.Resolve(dir), ".git")
-	admin := follow(dotGit)
-	common := filepath.Dir(filepath.Dir(admin))
-	// Anyone can write a .git file, so the repository must point back at it.
-	if filepath.Base(common) != ".git" || filepath.Base(filepath.Dir(admin)) != "worktrees" ||
-		follow(filepath.Join(admin, "gitdir")) != dotGit {
-		return ""
-	}
-	return filepath.Dir(common)
-}
-
-// follow returns the path that one of git's pointer files holds, or "".
-func follow(pointer string) string {
-	data, err := utils.ReadFile(pointer, maxPointerSize)
-	if err != nil {
-		return ""
-	}
-	target := strings.TrimPrefix(strings.TrimRight(string(data), "\r\n"), "gitdir: ")
-	return utils.Resolve(utils.Abs(filepath.Dir(pointer), target))
-}
+func MainCheckout(dir string) string { return git.At(dir).MainCheckout() }
 
 // Advice tells the user how to trust dir.
 func Advice(dir string) string {

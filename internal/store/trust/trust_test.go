@@ -52,6 +52,7 @@ func TestGrantFollowsLinksAndWorktrees(t *testing.T) {
 	}
 	admin := box.Dir + "/.git/worktrees/feature"
 	box.WriteFile(admin+"/gitdir", box.WriteFile("~/feature/.git", "gitdir: "+admin+"\n")+"\n")
+	box.WriteFile(admin+"/commondir", "../..\n")
 	box.WriteFile("~/forged/.git", "gitdir: "+admin+"\n")
 	for name, want := range map[string]bool{"project": true, "link": true, "feature": true, "forged": false, "project/clone": false} {
 		if dir := filepath.Join(box.Home, name); Trusted(box.Env, dir, dir) != want {
