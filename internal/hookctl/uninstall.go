@@ -15,8 +15,9 @@ func (a *App) uninstallCommand() *ffcli.Command {
 		Name:       "uninstall",
 		ShortUsage: "hookctl uninstall [OPTIONS]",
 		ShortHelp:  "Take back what install and add did",
-		LongHelp: `It removes the entries and binaries in the manifest, and any other entry that starts one of those
-binaries. With --client or --scope it removes only our entries in that one settings file.`,
+		LongHelp: `It removes the entries and binaries in the manifest, and any other entry that only starts one of
+those binaries. A project's committed settings stay, and so does an entry that holds a command of your own.
+With --client or --scope it removes only our entries in that one settings file, committed or not.`,
 		FlagSet: flags,
 		Exec: func(_ context.Context, operands []string) error {
 			if err := wantOperands(operands, 0, 0); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // Change gives an installed instance more flags, fewer, or other ones.
@@ -58,6 +59,11 @@ func (r Remove) fill(p *Plan) error {
 	if err != nil {
 		return err
 	}
+	for _, h := range handlers {
+		if err := d.refuseMixed(h); err != nil {
+			return err
+		}
+	}
 	mains := d.mains(entry)
 	if entry.Default && contains(mains, handlers[0]) {
 		addOnce(&d.record.Removed, entry.Name)
@@ -67,6 +73,16 @@ func (r Remove) fill(p *Plan) error {
 		d.discard(h)
 	}
 	return d.finish()
+}
+
+// refuseMixed returns an error for an entry that runs something beside its hook, which would be lost with it.
+func (d *draft) refuseMixed(h settings.Handler) error {
+	own, _ := h.Hook()
+	if hasOwnCommand(h, func(call settings.Call) bool { return slices.Equal(call, own) }) {
+		return fmt.Errorf("an entry in %s runs another command beside %s, so nothing was changed; edit it by hand: %s",
+			d.file.Path, own.Name(), utils.Printable(h.JSON.Field("command").Text()))
+	}
+	return nil
 }
 
 // Mains returns those among the instances of one hook that [Install] looks after.

@@ -215,6 +215,10 @@ func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) e
 		d.changed("update", entry.Name, args)
 	}
 	if !sameArgs || program != call[0].Value {
+		// A call inside sh -c has no place of its own in the text, so the whole command is written anew.
+		if err := d.refuseMixed(h); err != nil && call[0].End == 0 {
+			return err
+		}
 		d.set(h, "command", jsonString(rewrite(h, d.file.Client, program, args)))
 		d.set(h, "args", "")
 		d.caution(entry.Name, args)

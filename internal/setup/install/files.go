@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/sys"
 )
@@ -17,8 +18,33 @@ func writeFile(path string, data []byte, mode fs.FileMode) error {
 	if err == nil {
 		err = sys.WriteFile(path, data, mode)
 	}
+	return explainWrite(path, err)
+}
+
+// rewriteSettings gives a user's file new text, and keeps its owner, mode and hard links.
+func rewriteSettings(path, text string, seen sys.Stat) error {
+	sys.RemoveLeftovers(path)
+	err := sys.Replace(path, []byte(text), seen)
+	if errors.Is(err, sys.ErrNotReplaceable) {
+		// Spaces cover the rest of the old text first, so that a kill before it is cut off leaves valid JSON.
+		padded := text + strings.Repeat(" ", max(int(seen.Size)-len(text), 0))
+		if err = sys.Overwrite(path, []byte(padded)); err == nil {
+			err = os.Truncate(path, int64(len(text)))
+		}
+	}
+	return explainWrite(path, err)
+}
+
+func changedMeanwhile(path string) error {
+	return fmt.Errorf("%s changed while hookctl ran, and was left alone; run this again", path)
+}
+
+func explainWrite(path string, err error) error {
+	if errors.Is(err, sys.ErrChanged) {
+		return changedMeanwhile(path)
+	}
 	if sys.IsNotWritable(err) {
-		return fmt.Errorf("cannot write %s, because its folder is not writable; make it so, or see with --dry-run what would change", path)
+		return fmt.Errorf("cannot write %s, because it or its folder is not writable; make it so, or see with --dry-run what would change", path)
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)

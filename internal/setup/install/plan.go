@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -199,18 +198,18 @@ func (e *Edit) backUp() error {
 }
 
 func (e *Edit) apply() error {
-	if now, _ := settings.Read(e.Old.File); now.Text != e.Old.Text {
-		return fmt.Errorf("%s changed while hookctl ran, and was left alone; run this again", e.Old.Path)
-	}
 	target := utils.Resolve(e.Old.Path)
-	if e.Delete {
+	info, statErr := os.Stat(target)
+	if now, _ := settings.Read(e.Old.File); now.Text != e.Old.Text {
+		return changedMeanwhile(e.Old.Path)
+	}
+	switch {
+	case e.Delete:
 		return removeFile(target)
+	case statErr == nil:
+		return rewriteSettings(target, e.New, sys.StatOf(info))
+	case e.Old.Scope == settings.Project:
+		return writeFile(target, []byte(e.New), 0o644)
 	}
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(target); err == nil {
-		mode = info.Mode().Perm()
-	} else if e.Old.Scope == settings.Project {
-		mode = 0o644
-	}
-	return writeFile(target, []byte(e.New), mode)
+	return writeFile(target, []byte(e.New), 0o600)
 }
