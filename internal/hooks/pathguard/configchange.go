@@ -83,6 +83,11 @@ func (j *judgement) sessionStart() {
 
 const notesFolder = "guards"
 
+// guardsNote is the stored list of the guards in one settings file.
+type guardsNote struct {
+	Hooks string `json:"hooks"` // separated by spaces
+}
+
 // noteGuards remembers those that were added by hand. hookctl keeps track of its own, and may take them out.
 func (j *judgement) noteGuards(document *settings.Document) {
 	byHand := j.guardsIn(document)
@@ -91,7 +96,7 @@ func (j *judgement) noteGuards(document *settings.Document) {
 		byHand = slices.DeleteFunc(byHand, func(name string) bool { return slices.Contains(recorded, name) })
 	}
 	if folder, err := state.Open(j.event.Env, notesFolder); err == nil && !slices.Equal(byHand, j.notedGuards(document.Path)) {
-		_ = folder.Write(j.noteName(document.Path), "hooks", strings.Join(byHand, " ")) // without it, only their removal goes unnoticed
+		_ = state.Write(folder, j.noteName(document.Path), guardsNote{strings.Join(byHand, " ")}) // without it, only their removal goes unnoticed
 	}
 }
 
@@ -100,7 +105,8 @@ func (j *judgement) notedGuards(path string) []string {
 	if err != nil {
 		return nil
 	}
-	return strings.Fields(folder.Read(j.noteName(path)).Get("hooks"))
+	note, _ := state.Read[guardsNote](folder, j.noteName(path))
+	return strings.Fields(note.Hooks)
 }
 
 func (j *judgement) noteName(path string) string {

@@ -33,6 +33,14 @@ const (
 		"Do not use /btw, or a summary in /rewind: they send the conversation unchecked."
 )
 
+// holdRecord is the stored form of a hold. It never contains the secret.
+type holdRecord struct {
+	Rule      string `json:"rule"`
+	Call      string `json:"call,omitempty"`
+	Project   string `json:"project,omitempty"`
+	Inherited string `json:"inherited,omitempty"` // "yes" in a conversation that may be a fork of a held one
+}
+
 func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 	var failure string
 	for i := range in.event.Batch {
@@ -100,7 +108,7 @@ func (in *inspection) hold(rule string, tool *hook.Tool) error {
 		return err
 	}
 	folder.Prune(holdLifetime)
-	return folder.Write(in.holdName(in.event.AgentID), "rule", rule, "call", tool.UseID, "project", filepath.Dir(in.event.TranscriptPath))
+	return state.Write(folder, in.holdName(in.event.AgentID), holdRecord{Rule: rule, Call: tool.UseID, Project: filepath.Dir(in.event.TranscriptPath)})
 }
 
 // inheritHold covers --fork-session, where the first prompt comes before there is a transcript, and nothing
@@ -111,18 +119,18 @@ func (in *inspection) inheritHold() {
 		return
 	}
 	for _, name := range folder.Names("") {
-		if record := folder.Read(name); record.Get("project") == filepath.Dir(in.event.TranscriptPath) && folder.Fresh(name, forkWindow) {
-			_ = folder.Write(in.holdName(""), "rule", record.Get("rule"), "inherited", "yes") // the transcript still holds the later prompts
+		if record, _ := state.Read[holdRecord](folder, name); record.Project == filepath.Dir(in.event.TranscriptPath) && folder.Fresh(name, forkWindow) {
+			_ = state.Write(folder, in.holdName(""), holdRecord{Rule: record.Rule, Inherited: "yes"}) // the transcript still holds the later prompts
 		}
 	}
 }
 
-func (in *inspection) heldRecord(agent string) state.Record {
+func (in *inspection) heldRecord(agent string) (record holdRecord, held bool) {
 	folder, err := state.Open(in.event.Env, holdFolder)
 	if err != nil {
-		return ""
+		return record, false
 	}
-	return folder.Read(in.holdName(agent))
+	return state.Read[holdRecord](folder, in.holdName(agent))
 }
 
 func (in *inspection) release() {
@@ -136,12 +144,12 @@ func (in *inspection) checkHold() hook.Decision {
 	if in.event.Client != hook.Claude {
 		return hook.Decision{}
 	}
-	record := in.heldRecord("")
-	switch status := heldStatus(in.event.TranscriptPath, record.Get("call")); {
-	case status == behind && record != "", status == absent && record.Get("inherited") != "":
+	record, held := in.heldRecord("")
+	switch status := heldStatus(in.event.TranscriptPath, record.Call); {
+	case status == behind && held, status == absent && record.Inherited != "":
 		in.release()
-	case status == waiting, record != "":
-		rule := cmp.Or(record.Get("rule"), "held-output")
+	case status == waiting, held:
+		rule := cmp.Or(record.Rule, "held-output")
 		return hook.Decision{Verdict: hook.Deny, Rule: rule, Reason: heldMessage(rule, heldAdvice)}
 	}
 	return hook.Decision{}
@@ -150,9 +158,9 @@ func (in *inspection) checkHold() hook.Decision {
 // checkMessageToAgent keeps a stopped subagent from being continued, which would send its output.
 func (in *inspection) checkMessageToAgent() hook.Decision {
 	if tool := &in.event.Tool; tool.Name == "SendMessage" && tool.Input.Field("to").Text() != "" {
-		if record := in.heldRecord(tool.Input.Field("to").Text()); record != "" {
+		if record, held := in.heldRecord(tool.Input.Field("to").Text()); held {
 			advice := "Instead: start a new subagent, and have it avoid the call that printed the secret."
-			return hook.Decision{Verdict: hook.Deny, Rule: record.Get("rule"), Reason: heldMessage(record.Get("rule"), advice)}
+			return hook.Decision{Verdict: hook.Deny, Rule: record.Rule, Reason: heldMessage(record.Rule, advice)}
 		}
 	}
 	return hook.Decision{}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/hooks/bashblock"
-	"github.com/hookrail/hookrail/internal/hooks/fileformat"
 	"github.com/hookrail/hookrail/internal/hooks/pathguard"
+	"github.com/hookrail/hookrail/internal/store/formatqueue"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -85,7 +85,7 @@ func vet(ctx context.Context, script, dir string, env utils.Env) string {
 
 // awaitFormatters lets file-format -defer finish first, since the client starts both hooks together.
 func awaitFormatters(ctx context.Context, event *hook.Event) {
-	for end := time.Now().Add(formatterWait); fileformat.Pending(event) && ctx.Err() == nil && time.Now().Before(end); {
+	for end := time.Now().Add(formatterWait); formatqueue.Pending(event.Env, event.SessionID) && ctx.Err() == nil && time.Now().Before(end); {
 		time.Sleep(formatterPoll)
 	}
 }

@@ -7,14 +7,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/store/trust"
-	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -101,7 +99,7 @@ func startDir(event *hook.Event) string {
 	project := utils.Resolve(event.ProjectDir())
 	if event.Cwd != event.ProjectDir() {
 		if root := utils.RepoRoot(utils.Resolve(event.Cwd)); root != "" && !utils.Within(project, root) {
-			if main := trust.MainCheckout(root); main != "" && main == utils.RepoRoot(project) {
+			if main := git.At(root).MainCheckout(); main != "" && main == utils.RepoRoot(project) {
 				return root
 			}
 		}
@@ -111,31 +109,14 @@ func startDir(event *hook.Event) string {
 
 // enforce runs the gate unless it is known to be green, and counts the red runs.
 func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.Decision {
-	store, storeErr := state.Open(event.Env, "gates")
-	remember := func(record string, pairs ...string) error {
-		if storeErr != nil {
-			return storeErr
-		}
-		store.Prune(state.Stale)
-		return store.Write(record, pairs...)
-	}
-	green, red := "green-"+g.key(), "red-"+state.Key(event.SessionID, g.key())
+	history := openHistory(event, g)
 	// A project's entry runs beside the user's own. Two runs at once would disturb each other.
-	if storeErr == nil && os.MkdirAll(string(store), 0o700) == nil {
-		unlock, err := sys.TryLock(store.Path("running-" + state.Key(red)))
-		if errors.Is(err, sys.ErrLocked) {
-			return hook.Decision{}
-		}
-		if err == nil {
-			defer unlock()
-		}
+	unlock, first := history.lock()
+	if !first {
+		return hook.Decision{}
 	}
-	var reds int
-	var lastGreen string
-	if storeErr == nil {
-		reds, _ = strconv.Atoi(store.Read(red).Get("runs"))
-		lastGreen = store.Read(green).Get("tree")
-	}
+	defer unlock()
+	reds, lastGreen := history.redRuns(), history.lastGreen()
 
 	awaitFormatters(ctx, event)
 	before := fingerprint(ctx, g.root, event.Env)
@@ -151,18 +132,18 @@ func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.D
 		d.Reason = fmt.Sprintf("%s: %s Fix the cause, not the gate; if you cannot, tell the user why (run %d of %d).\n%s",
 			name, result.failure, reds+1, p.maxRuns, result.output)
 		// Without a count, only the client's own flag keeps this from going on forever.
-		if err := remember(red, "runs", strconv.Itoa(reds+1)); err != nil && event.StopHookActive {
+		if err := history.setRedRuns(reds + 1); err != nil && event.StopHookActive {
 			return result.release("because its runs cannot be counted (" + utils.Printable(err.Error()) + ")")
 		}
 		return d
 	case result.passed:
 		// A gate may leave new files behind. A tracked one that changed meanwhile is untested.
 		if after := fingerprint(ctx, g.root, event.Env); after.known() && after.tracked == before.tracked {
-			_ = remember(green, "tree", after.String()) // at worst the gate runs again
+			_ = history.setLastGreen(after.String()) // at worst the gate runs again
 		}
 	}
 	if reds > 0 {
-		_ = remember(red) // at worst the next release comes early
+		_ = history.setRedRuns(0) // at worst the next release comes early
 	}
 	return d
 }

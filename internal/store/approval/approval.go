@@ -53,6 +53,19 @@ type Request struct {
 	name string
 }
 
+// question is the stored form of a [Request], whose code is in the file's name.
+type question struct {
+	Session string `json:"session"`
+	Dir     string `json:"dir"`
+	Call    string `json:"call"`
+	Reason  string `json:"reason"`
+}
+
+// claimant is the content of a .claim file.
+type claimant struct {
+	Attempt string `json:"attempt"`
+}
+
 // Headline returns the first line of the reason, which names the guard and its rule.
 func (r Request) Headline() string {
 	line, _, _ := strings.Cut(r.Reason, "\n")
@@ -88,8 +101,8 @@ func (s Store) Share(call Call, guard ...string) Share {
 // Use uses up the approval, and reports whether there was one. attempt is the client's id for this making of the call.
 func (s Share) Use(attempt string) bool {
 	name := s.name + approved
-	record := s.folder.Read(name)
-	if record.Get("call") != s.Call || record.Get("session") != s.Session || record.Get("dir") != s.Dir {
+	record, _ := state.Read[question](s.folder, name)
+	if record.Call != s.Call || record.Session != s.Session || record.Dir != s.Dir {
 		return false
 	}
 	// The wait ends, since this guard may never be asked about the claimant.
@@ -104,14 +117,17 @@ func (s Share) Use(attempt string) bool {
 // claim reports whether attempt is the first to use any share of the approval.
 func (s Share) claim(attempt string) bool {
 	name := callOf(s.name) + claimed
-	return !errors.Is(s.folder.Create(name, "attempt", attempt), fs.ErrExist) || s.folder.Read(name).Get("attempt") == attempt
+	if !errors.Is(state.Create(s.folder, name, claimant{attempt}), fs.ErrExist) {
+		return true
+	}
+	first, _ := state.Read[claimant](s.folder, name)
+	return first.Attempt == attempt
 }
 
 // Ask records the question, so that its code can be approved.
 func (s Share) Ask(reason string) error {
 	s.folder.Prune(Lifetime)
-	return s.folder.Write(s.name+asked,
-		"session", s.Session, "dir", s.Dir, "call", s.Call, "reason", utils.Truncate(secrets.Mask(reason), maxText))
+	return state.Write(s.folder, s.name+asked, question{s.Session, s.Dir, s.Call, utils.Truncate(secrets.Mask(reason), maxText)})
 }
 
 // Waiting returns the open questions whose code starts with prefix.
@@ -124,9 +140,9 @@ func (s Store) list(prefix, suffix string) []Request {
 		if !ok || !s.folder.Fresh(file, Lifetime) {
 			continue
 		}
-		if record := s.folder.Read(file); record != "" {
+		if record, found := state.Read[question](s.folder, file); found {
 			code, _, _ := strings.Cut(name, "-")
-			requests = append(requests, Request{code, record.Get("session"), record.Get("dir"), record.Get("call"), record.Get("reason"), name})
+			requests = append(requests, Request{code, record.Session, record.Dir, record.Call, record.Reason, name})
 		}
 	}
 	return requests

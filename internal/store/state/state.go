@@ -4,28 +4,19 @@ package state
 
 import (
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	version       = 1
-	maxRecordSize = 1 << 20
-
-	// Stale is the age after which a record about a conversation is of no more use.
-	Stale = 7 * 24 * time.Hour
-)
+// Stale is the age after which a record about a conversation is of no more use.
+const Stale = 7 * 24 * time.Hour
 
 // Folder is a folder of records inside the state folder. The first Write creates it.
 type Folder string
@@ -36,8 +27,8 @@ func Open(env utils.Env, name string) (Folder, error) {
 	return Folder(filepath.Join(dir, name)), err
 }
 
-// Key derives a file name from parts. It is no cryptographic hash: linking crypto/sha256 would
-// slow every hook's start. Where a collision would matter, compare the record's fields as well.
+// Key derives a file name from parts. Records are found by these names, so the hash cannot change. It is
+// not cryptographic: where a collision would matter, compare the record's fields as well.
 func Key(parts ...string) string {
 	hash := fnv.New128a()
 	for _, part := range parts {
@@ -49,48 +40,12 @@ func Key(parts ...string) string {
 // Path returns the file of a record.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name) }
 
-// Write replaces a record with the given keys and values, in turn.
-func (f Folder) Write(name string, pairs ...string) error { return f.WriteFile(name, encode(pairs)) }
-
-// Create is [Folder.Write] for a record that must not exist yet. Until it returns, the record may have no fields.
-func (f Folder) Create(name string, pairs ...string) error {
-	file, err := os.OpenFile(f.Path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(encode(pairs))
-	return errors.Join(err, file.Close())
-}
-
-func encode(pairs []string) []byte {
-	data := []byte(`{"v":` + strconv.Itoa(version))
-	for i := 0; i+1 < len(pairs); i += 2 {
-		data = gjson.AppendJSONString(append(data, `,"`+pairs[i]+`":`...), pairs[i+1])
-	}
-	return append(data, "}\n"...)
-}
-
-// WriteFile replaces a file that is not a record.
+// WriteFile replaces a file in the folder with data as it is.
 func (f Folder) WriteFile(name string, data []byte) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
 	return sys.WriteFile(f.Path(name), data, 0o600)
-}
-
-// Record is the content of a record. The zero value has no fields.
-type Record string
-
-// Get returns a field, or "".
-func (r Record) Get(key string) string { return gjson.Get(string(r), key).Str }
-
-// Read returns a record. One that is missing, damaged or of another version has no fields.
-func (f Folder) Read(name string) Record {
-	data, err := utils.ReadFile(f.Path(name), maxRecordSize)
-	if err != nil || gjson.GetBytes(data, "v").Int() != version {
-		return ""
-	}
-	return Record(data)
 }
 
 // Names returns the sorted names of the records that start with prefix.
@@ -133,6 +88,6 @@ func Once(env utils.Env, session, notice string) string {
 		return ""
 	}
 	folder.Prune(Stale)
-	_ = folder.Write(name) // at worst the notice repeats
+	_ = Write(folder, name, struct{}{}) // at worst the notice repeats
 	return notice
 }

@@ -18,6 +18,16 @@ const (
 	maxClaudeJSON = 256 << 20
 )
 
+// grant is the stored record of one trusted folder.
+type grant struct {
+	Dir string `json:"dir"`
+}
+
+func grantedDir(store state.Folder, name string) string {
+	record, _ := state.Read[grant](store, name)
+	return record.Dir
+}
+
 // Trusted reports whether the user trusts dir, through the client's dialog or [Grant]. Trust in a
 // folder above dir counts only up to root, the top of dir's project, so that a clone inside a
 // trusted folder is not trusted. A linked worktree shares the trust of its main checkout.
@@ -28,12 +38,12 @@ func Trusted(env utils.Env, dir, root string) bool {
 		dir = filepath.Dir(dir)
 		folders = append(folders, dir)
 	}
-	if main := MainCheckout(dir); main != "" {
+	if main := git.At(dir).MainCheckout(); main != "" {
 		folders = append(folders, main)
 	}
 	store, err := state.Open(env, folderName)
 	for _, folder := range folders {
-		if err == nil && store.Read(state.Key(folder)).Get("dir") == folder {
+		if err == nil && grantedDir(store, state.Key(folder)) == folder {
 			return true
 		}
 	}
@@ -55,9 +65,6 @@ func acceptedInClient(env utils.Env, folders []string) bool {
 	return false
 }
 
-// MainCheckout returns the checkout that dir is a linked worktree of, or "".
-func MainCheckout(dir string) string { return git.At(dir).MainCheckout() }
-
 // Advice tells the user how to trust dir.
 func Advice(dir string) string {
 	return "To allow it, run `hookctl trust " + utils.Printable(utils.ShellQuote(dir)) + "` in your own terminal."
@@ -69,7 +76,7 @@ func Grant(env utils.Env, dir string) error {
 	if err != nil {
 		return err
 	}
-	return store.Write(state.Key(dir), "dir", dir)
+	return state.Write(store, state.Key(dir), grant{dir})
 }
 
 // Revoke undoes [Grant], and reports whether there was anything to undo.
@@ -92,7 +99,7 @@ func Granted(env utils.Env) ([]string, error) {
 	}
 	var dirs []string
 	for _, name := range store.Names("") {
-		if dir := store.Read(name).Get("dir"); dir != "" {
+		if dir := grantedDir(store, name); dir != "" {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -1,0 +1,68 @@
+package stopgate
+
+import (
+	"errors"
+	"os"
+
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// greenRecord holds the fingerprint of the files at a gate's last passing run.
+type greenRecord struct {
+	Tree string `json:"tree"`
+}
+
+// redRecord counts a gate's failing runs in a row in one conversation.
+type redRecord struct {
+	Runs int `json:"runs,string,omitempty"`
+}
+
+// history is what is stored about the earlier runs of one gate. Without a state folder it is
+// empty, and every write fails.
+type history struct {
+	folder             state.Folder
+	err                error // why there is no folder
+	greenName, redName string
+}
+
+func openHistory(event *hook.Event, g *gate) history {
+	folder, err := state.Open(event.Env, "gates")
+	if err == nil {
+		err = os.MkdirAll(string(folder), 0o700)
+	}
+	return history{folder, err, "green-" + g.key(), "red-" + state.Key(event.SessionID, g.key())}
+}
+
+// lock reports whether no other instance is running the gate for this conversation.
+func (h history) lock() (unlock func(), first bool) {
+	if h.err != nil {
+		return func() {}, true
+	}
+	unlock, err := sys.TryLock(h.folder.Path("running-" + state.Key(h.redName)))
+	if err != nil {
+		return func() {}, !errors.Is(err, sys.ErrLocked)
+	}
+	return unlock, true
+}
+
+func (h history) lastGreen() string              { return load[greenRecord](h, h.greenName).Tree }
+func (h history) setLastGreen(tree string) error { return save(h, h.greenName, greenRecord{tree}) }
+func (h history) redRuns() int                   { return load[redRecord](h, h.redName).Runs }
+func (h history) setRedRuns(runs int) error      { return save(h, h.redName, redRecord{runs}) }
+
+func load[T any](h history, name string) (record T) {
+	if h.err == nil {
+		record, _ = state.Read[T](h.folder, name)
+	}
+	return record
+}
+
+func save[T any](h history, name string, record T) error {
+	if h.err != nil {
+		return h.err
+	}
+	h.folder.Prune(state.Stale)
+	return state.Write(h.folder, name, record)
+}
