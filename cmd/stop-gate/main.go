@@ -2,8 +2,10 @@
 package main
 
 import (
+	"github.com/hookrail/hookrail/internal/hooks/bashblock"
+	"github.com/hookrail/hookrail/internal/hooks/pathguard"
 	"github.com/hookrail/hookrail/internal/hooks/stopgate"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
-func main() { hook.Run(stopgate.Hook()) }
+func main() { hook.Run(stopgate.Hook(bashblock.Hook(), pathguard.Hook())) }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/hooks/bashblock"
-	"github.com/hookrail/hookrail/internal/hooks/pathguard"
 	"github.com/hookrail/hookrail/internal/store/formatqueue"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -35,13 +33,13 @@ func (o outcome) release(why string) hook.Decision {
 }
 
 // run runs the commands in order, up to the first that fails.
-func (g *gate) run(ctx context.Context, event *hook.Event, timeout time.Duration) (o outcome) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no result within %gs; -timeout gives it longer", timeout.Seconds()))
+func (p *policy) run(ctx context.Context, event *hook.Event, g *gate) (o outcome) {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, fmt.Errorf("no result within %gs; -timeout gives it longer", p.timeout.Seconds()))
 	defer cancel()
 	o.Rule = "gate-green"
 	for _, c := range g.commands {
 		label := "`" + utils.Printable(utils.Truncate(c.text, maxLabel)) + "`"
-		if objection := vet(ctx, c.script, g.dir, event.Env); objection != "" && ctx.Err() == nil {
+		if objection := p.vet(ctx, c.script, g.dir, event.Env); objection != "" && ctx.Err() == nil {
 			o.Rule = "gate-refused"
 			o.Notice = joinLines(o.Notice, name+": "+label+" was not run, because the default policy stops it. "+objection)
 			continue
@@ -63,11 +61,11 @@ func (g *gate) run(ctx context.Context, event *hook.Event, timeout time.Duration
 	return o
 }
 
-// vet returns the default policy's objection to a script, or "". No guard sees a hook's own commands.
-func vet(ctx context.Context, script, dir string, env utils.Env) string {
+// vet returns the default policy's objection to a script, or "".
+func (p *policy) vet(ctx context.Context, script, dir string, env utils.Env) string {
 	ctx, cancel := context.WithTimeout(ctx, hook.DefaultTimeout)
 	defer cancel()
-	for _, guard := range [...]hook.Hook{bashblock.Hook(), pathguard.Hook()} {
+	for _, guard := range p.guards {
 		var d hook.Decision
 		instance, err := guard.Load([]string{"-preset", "default"}, env)
 		if err == nil {

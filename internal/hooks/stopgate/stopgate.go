@@ -37,17 +37,21 @@ only in a trusted folder (see hookctl trust), or else those given with -cmd.
   stop-gate
   stop-gate -cmd 'go vet ./...' -cmd 'go test ./...' -timeout 10m`
 
-// Hook returns the stop-gate hook.
-func Hook() hook.Hook { return hook.Hook{Name: name, Role: hook.Helper, Help: help, Flags: define} }
+// Hook returns the stop-gate hook. No installed guard sees the commands that a hook runs, so it has guards
+// of its own, which judge each command of a gate with their default preset before it runs.
+func Hook(guards ...hook.Hook) hook.Hook {
+	return hook.Hook{Name: name, Role: hook.Helper, Help: help, Flags: func(flags *flag.FlagSet) hook.Build { return define(flags, guards) }}
+}
 
 type policy struct {
+	guards   []hook.Hook
 	commands []string
 	timeout  time.Duration
 	maxRuns  int
 }
 
-func define(flags *flag.FlagSet) hook.Build {
-	p := policy{timeout: defaultTimeout}
+func define(flags *flag.FlagSet, guards []hook.Hook) hook.Build {
+	p := policy{guards: guards, timeout: defaultTimeout}
 	utils.RepeatFlag(flags, &p.commands, "cmd", "run the shell `COMMAND` instead of the repository's gate; repeatable")
 	utils.TimeoutFlag(flags, &p.timeout, "release the agent when the commands have no result after `DURATION`")
 	flags.IntVar(&p.maxRuns, "max-runs", defaultRuns, "release the agent at the `N`th failing run in a row")
@@ -122,7 +126,7 @@ func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.D
 	before := fingerprint(ctx, g.root, event.Env)
 	result := outcome{Decision: hook.Decision{Rule: "gate-unchanged"}}
 	if !before.known() || before.String() != lastGreen {
-		result = g.run(ctx, event, p.timeout)
+		result = p.run(ctx, event, g)
 	}
 	d := result.Decision
 	switch {

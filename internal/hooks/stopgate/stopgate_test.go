@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/hooks/bashblock"
+	"github.com/hookrail/hookrail/internal/hooks/pathguard"
 	"github.com/hookrail/hookrail/internal/store/trust"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -24,7 +26,7 @@ func markdown(lines ...string) string {
 }
 
 func trusted(t *testing.T, lines ...string) *hooktest.Sandbox {
-	box := hooktest.New(t, Hook())
+	box := hooktest.New(t, Hook(bashblock.Hook(), pathguard.Hook()))
 	box.WriteFile("AGENTS.md", markdown(lines...))
 	if err := trust.Grant(box.Env, box.Dir); err != nil {
 		t.Fatal(err)

@@ -26,7 +26,7 @@ func hooks() []hook.Hook {
 		sessionguide.Hook(),
 		bashallow.Hook(),
 		fileformat.Hook(),
-		stopgate.Hook(),
+		stopgate.Hook(bashblock.Hook(), pathguard.Hook()),
 		llmjudge.Hook(nil),
 	}
 }
