@@ -31,7 +31,7 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 	if use.Path.Text == "/dev/null" || use.Path.Text == "" || !a.shell.Spend(&at, len(use.Path.Text)) {
 		return
 	}
-	if len(a.facts.Accesses) == MaxAccesses {
+	if len(a.facts.Accesses)+len(a.facts.Indirect) == MaxAccesses {
 		a.shell.Exhaust(&at, fmt.Sprintf("the command touches more than the limit of %d paths", MaxAccesses))
 		return
 	}
@@ -49,6 +49,10 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 		if other.Text != "" {
 			*other = a.locate(at, *other, false)
 		}
+	}
+	if use.Means != program.Directly {
+		a.facts.Indirect = append(a.facts.Indirect, access)
+		return
 	}
 	if use.Role.Changes() {
 		a.remember(access)

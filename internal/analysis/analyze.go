@@ -111,6 +111,9 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		}
 		a.access(call.Scope, call, use)
 	}
+	for _, use := range effects.Indirect {
+		a.access(call.Scope, call, use)
+	}
 	result := shell.Result{Call: call.Number, Sure: effects.Sure, Milestone: effects.Milestone}
 	outputs := []word.Word{own}
 	for _, run := range effects.Runs {

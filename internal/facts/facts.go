@@ -12,6 +12,7 @@ import (
 type Facts struct {
 	Calls    []*Call   // in order; builtins and wrappers too
 	Accesses []*Access // in order
+	Indirect []*Access // in order: the paths that are reached through git, a mount, an archive or a search
 	Gaps     []Gap
 	Printed  []word.Word // the unknown text that would reach the terminal, and so the model
 	Assigned []string    // variables that the command sets; also "function NAME" and "alias NAME"

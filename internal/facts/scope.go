@@ -26,3 +26,7 @@ func (s Scope) Via(steps ...string) Scope {
 
 // Route renders the way to something, as in "eval > base64 > sh", or returns "" for a direct one.
 func Route(scope Scope) string { return strings.Join(scope.Route, " > ") }
+
+// InScript reports whether the code comes from a script or a task on disk, and not from the command
+// itself. Such code is expected to be full of unknowns, so guards are lenient about those.
+func (s Scope) InScript() bool { return s.Script != "" }

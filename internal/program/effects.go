@@ -49,6 +49,8 @@ type Effects struct {
 	Runs   []Run
 	Dir    word.Word // where it works, if an option moves it; Files and Runs are relative to it
 
+	Indirect []FileUse // the paths that it reaches by other means than Directly
+
 	Prints    Printing
 	Output    word.Word // set through Print
 	Sure      bool      // it does not fail
@@ -77,6 +79,7 @@ type FileUse struct {
 	LinkTo    word.Word    // the path becomes a link to this one
 	Search    *Search      // for Read: only the lines that it finds are shown
 	IsDir     bool         // for Create
+	Means     Means
 }
 
 // Language is what a piece of code is written in.
@@ -148,6 +151,7 @@ func Describe(inv *Invocation, world World) *Effects {
 	if slices.ContainsFunc(e.Files, func(use FileUse) bool { return use.Role.Changes() }) {
 		e.Raise(Local)
 	}
+	e.useIndirectly()
 	return e
 }
 
@@ -270,10 +274,11 @@ func (e *Effects) Source() string {
 	const maxShown = 48
 	shown := e.Name
 	for _, arg := range e.Args[1:] {
-		if len(shown)+len(arg.Text) > maxShown {
+		// An argument is shown whole or not at all, since half a secret cannot be masked.
+		if len(shown)+len(arg.Text) > maxShown || len(shown)+len(arg.String()) > 2*maxShown {
 			return "$(" + shown + " ...)"
 		}
 		shown += " " + arg.String()
 	}
-	return "$(" + utils.Truncate(shown, 2*maxShown) + ")"
+	return "$(" + shown + ")"
 }

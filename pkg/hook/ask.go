@@ -27,7 +27,7 @@ func (in *Instance) deliverAsk(args []string, event *Event, d Decision) (answere
 		var code string
 		var approved bool
 		err := recovered(func() (err error) {
-			code, approved, err = in.askByCode(args, event, d.Reason)
+			code, approved, err = in.askByCode(args, event, d)
 			return err
 		})
 		switch {
@@ -61,7 +61,7 @@ func isConfirmed(command string) bool {
 }
 
 // askByCode uses up this instance's approval of the call, or else asks for one.
-func (in *Instance) askByCode(args []string, event *Event, reason string) (code string, approved bool, err error) {
+func (in *Instance) askByCode(args []string, event *Event, d Decision) (code string, approved bool, err error) {
 	store, err := approval.Open(event.Env)
 	if err != nil {
 		return "", false, err
@@ -71,11 +71,12 @@ func (in *Instance) askByCode(args []string, event *Event, reason string) (code 
 	executable, _ := os.Executable()
 	share := store.Share(approval.Call{
 		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: event.Tool.effect(), Summary: event.Tool.Summary(),
+		Masker: maskerFor(event, d.Secrets, event.Tool.Summary()),
 	}, append([]string{in.Name, executable, os.Args[0]}, args...)...)
 	if share.Use(event.Tool.UseID) {
 		return share.Code, true, nil
 	}
-	return share.Code, false, share.Ask(reason)
+	return share.Code, false, share.Ask(d.Reason)
 }
 
 // effect returns the input without what a model may word differently when it repeats a call.

@@ -34,13 +34,16 @@ func (v *Verdict) Set(name string) error {
 type Decision struct {
 	Verdict Verdict
 	Rule    string // the id of the deciding rule
-	Reason  string // what the model reads, or the user when asked
+	Reason  string // what the model reads, or the user when asked; secrets in it are masked
+
+	// Message, if set, becomes the Reason. Prefer it whenever the reason quotes the call: see [Rule.Decision].
+	Message *Message
 
 	// Subject is the part of the call that the rule matched: a pattern, path or tool name
 	// that the hook's -allow flag accepts. hookctl builds its suggestions from it.
 	Subject string
 
-	// Secrets are values that the audit log must hide, beyond those that the built-in rules find.
+	// Secrets are values that messages and the audit log must hide, beyond those that the built-in rules find.
 	Secrets []string
 
 	// Grade runs from 0 (reads only) to 3 (irreversible), and counts when Graded is set.
@@ -61,11 +64,13 @@ func (d Decision) Stricter(other Decision) Decision {
 	return d
 }
 
-// Decide asks the policy about an event. A panic, an answer that a client would
-// discard, and a verdict reached after ctx ended are errors.
+// Decide asks the policy about an event, and returns the decision with its Reason rendered and masked.
+// A panic, an answer that a client would discard, and a verdict reached after ctx ended are errors.
 func (in *Instance) Decide(ctx context.Context, event *Event) (d Decision, err error) {
 	err = recovered(func() (err error) {
-		d, err = in.Judge(ctx, event)
+		if d, err = in.Judge(ctx, event); err == nil {
+			d = in.render(event, d)
+		}
 		return err
 	})
 	switch {

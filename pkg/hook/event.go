@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/secrets"
@@ -61,18 +60,6 @@ func (e *Event) ProjectDir() string {
 func (e *Event) Masker() secrets.Scanner {
 	project := e.ProjectDir()
 	return secrets.Scanner{Known: secrets.Around(e.Env, cmp.Or(utils.RepoRoot(project), project), cmp.Or(e.Cwd, project))}
-}
-
-// maskKnown hides the values that only [Event.Masker] knows. Most texts spare it the look at the disk.
-func (e *Event) maskKnown(texts ...*string) {
-	if !slices.ContainsFunc(texts, func(text *string) bool { return secrets.MayHoldKnown(*text) }) {
-		return
-	}
-	if masker := e.Masker(); len(masker.Known) > 0 {
-		for _, text := range texts {
-			*text = masker.Mask(*text)
-		}
-	}
 }
 
 // Decode reads a hook's input. Unknown fields are ignored; a known field of the wrong type is an error.

@@ -17,7 +17,8 @@ const maxFailureText = 600
 
 // fail answers for a hook that could not judge. It must neither let harm through nor lock the user out.
 func (in *Instance) fail(p Process, event *Event, cause error) int {
-	line := in.Name + ": " + utils.Printable(utils.Truncate(secrets.Mask(cause.Error()), maxFailureText))
+	masker := maskerFor(event, nil, cause.Error())
+	line := in.Name + ": " + utils.Printable(masker.Excerpt(cause.Error(), maxFailureText))
 	d := Decision{Rule: FailureRule, Reason: line}
 	guards := in.Role == Guard || in.Role == Redactor
 	switch {

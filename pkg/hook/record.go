@@ -2,14 +2,10 @@ package hook
 
 import (
 	"os"
-	"strings"
 	"time"
 
 	"github.com/hookrail/hookrail/internal/store/audit"
 )
-
-// maxMasked is far more of a call than the log keeps.
-const maxMasked = 32 << 10
 
 // record writes the audit record. It runs after the answer, and nothing that goes wrong in it counts.
 func (in *Instance) record(event *Event, d Decision, now time.Time) {
@@ -24,22 +20,16 @@ func (in *Instance) record(event *Event, d Decision, now time.Time) {
 		if err != nil || in.Log != "" && isStdout(path) {
 			return err
 		}
-		record := in.Record(event, d, now)
-		record.Call = record.Call[:min(len(record.Call), maxMasked)]
-		event.maskKnown(&record.Call, &record.Subject, &record.Reason)
-		return audit.Append(path, record)
+		return audit.Append(path, in.Record(event, d, now))
 	})
 }
 
-// Record returns what the audit log would be told about a decision.
+// Record returns what the audit log would hold about a decision: its texts are masked, and cut to size.
 func (in *Instance) Record(event *Event, d Decision, now time.Time) audit.Record {
 	record := audit.Record{
 		Time: now, Hook: in.Name, Client: string(event.Client), Event: string(event.Name),
 		Session: event.SessionID, Cwd: event.Cwd, Tool: event.Tool.Name, Call: event.Tool.Summary(),
 		Verdict: d.Verdict.String(), Rule: d.Rule, Subject: d.Subject,
-	}
-	for _, secret := range d.Secrets {
-		record.Call = strings.ReplaceAll(record.Call, secret, "[masked]")
 	}
 	// Other events' reasons can quote a program's output, and so a file's content.
 	if event.Name == PreToolUse || d.Rule == FailureRule {
@@ -48,7 +38,7 @@ func (in *Instance) Record(event *Event, d Decision, now time.Time) audit.Record
 	if d.Graded {
 		record.Grade = &d.Grade
 	}
-	return record
+	return record.Masked(maskerFor(event, d.Secrets, record.Call, record.Rule, record.Subject, record.Reason))
 }
 
 // isStdout reports whether a record would follow the answer, which makes the client ignore both.

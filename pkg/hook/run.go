@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -175,8 +174,6 @@ func (in *Instance) respond(p Process, event *Event, d Decision) int {
 	if d.Verdict >= Ask && d.Reason == "" {
 		d.Reason = in.Name + " objects to this call" // Codex ignores a block without a reason
 	}
-	event.maskKnown(&d.Reason, &d.Notice) // a reason may quote a command with its variables expanded
-	d.Reason, d.Notice = secrets.Mask(d.Reason), secrets.Mask(d.Notice)
 	d, logged := in.deliverAsk(p.Args, event, d)
 	status := 0
 	if text := answer(event, d); text != "" {

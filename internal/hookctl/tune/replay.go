@@ -108,7 +108,7 @@ func (t *tally) judge(ctx context.Context, p *project, call pastCall) {
 	var record audit.Record
 	if opinion.Verdict >= hook.Ask {
 		event.SessionID = call.session
-		record = opinion.By.Hook.Record(event, opinion.Decision, call.time).Masked()
+		record = opinion.By.Hook.Record(event, opinion.Decision, call.time)
 		_, err = os.Stat(call.cwd)
 	}
 	t.Lock()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/internal/store/audit"
@@ -127,7 +128,7 @@ func (s *Summary) Unfired(installed catalog.Chain) []Unfired {
 			continue
 		}
 		for _, rule := range l.Rules() {
-			entry := Unfired{l.Name, audit.Record{Rule: rule.ID}.Masked().Rule}
+			entry := Unfired{l.Name, audit.Record{Rule: rule.ID}.Masked(secrets.Scanner{}).Rule}
 			if rule.Preset == "" && !seen[entry] && s.rules[[2]string{entry.Hook, entry.Rule}] == nil {
 				unfired, seen[entry] = append(unfired, entry), true
 			}

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -16,21 +17,18 @@ import (
 // judgement collects the strictest objection to one command.
 type judgement struct {
 	*policy
-	facts   *detector.Facts
-	worst   presets.Hit
-	verdict hook.Verdict
-	exempt  string // the -allow rule that last covered a call, for the log
+	facts     *detector.Facts
+	strictest guard.Strictest
+	worst     presets.Hit // what the strictest finding is about
+	exempt    string      // the -allow rule that last covered a call, for the log
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-	if event.Name != hook.PreToolUse || event.Tool.Kind != hook.ShellTool && event.Tool.Kind != hook.PowerShellTool {
+	if event.Name != hook.PreToolUse || !action.RunsCommands(&event.Tool) {
 		return hook.Decision{}, nil
 	}
 	ctx = git.WithCache(ctx)
-	j := judgement{policy: p, facts: detector.PowerShell()}
-	if event.Tool.Kind == hook.ShellTool {
-		j.facts = detector.Analyze(ctx, event.Tool.Command, detector.Env{Dir: event.Tool.Dir, Vars: event.Env})
-	}
+	j := judgement{policy: p, facts: action.Of(ctx, event), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
 	grade := j.facts.Grade()
 	j.applyPatterns()
 	for hit := range p.presets.Apply(&presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Project: event.ProjectDir()}) {
@@ -40,7 +38,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		if !j.allowed(hit.Call) {
 			j.consider(hit)
 		}
-		if j.verdict == hook.Deny && grade == 3 {
+		if j.strictest.Verdict == hook.Deny && grade == 3 {
 			break
 		}
 	}
@@ -49,17 +47,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	return j.decision(grade), nil
 }
 
-// consider keeps the stricter objection, and of two equal ones the certain or else the first.
 func (j *judgement) consider(hit presets.Hit) {
-	verdict := hit.Verdict
-	switch {
-	case hit.Match == detector.No, hit.Match == detector.Maybe && hit.Scope.Script != "":
-		return
-	case hit.Match == detector.Maybe:
-		verdict = j.OnUnknown
-	}
-	if verdict > j.verdict || verdict == j.verdict && hit.Match > j.worst.Match {
-		j.worst, j.verdict = hit, verdict
+	if j.strictest.Consider(guard.Finding{Rule: hit.Rule, Match: hit.Match, Scope: hit.Scope}) {
+		j.worst = hit
 	}
 }
 
@@ -95,7 +85,7 @@ func (j *judgement) applyDefaults() {
 	}
 	apply := func(hit presets.Hit, grade int) {
 		hit.Match = detector.Yes
-		if grade > 0 && j.otherwise != hook.Pass && hit.Scope.Script == "" {
+		if grade > 0 && j.otherwise != hook.Pass && !hit.Scope.InScript() {
 			hit.Rule = hook.Rule{ID: "default", Verdict: j.otherwise, Reason: "no -allow rule names this, and it does more than read"}
 			j.consider(hit)
 		}
@@ -118,7 +108,7 @@ func (j *judgement) applyDefaults() {
 
 // allowedAround reports whether call is part of a script that an allowed call runs.
 func (j *judgement) allowedAround(call *detector.Call) bool {
-	for call != nil && call.Script != "" {
+	for call != nil && call.InScript() {
 		if call = j.facts.Parent(call.Scope); j.allowed(call) {
 			return true
 		}
@@ -131,18 +121,12 @@ func (j *judgement) allowedToRedirect(call *detector.Call) bool {
 	return call.Effect != program.ReadOnly && j.allowed(call) || j.allowedAround(call)
 }
 
+// applyGaps comes last. A gap may hide a call that no rule names, so -default counts for it too.
 func (j *judgement) applyGaps() {
+	j.strictest.OnUnknown = max(j.OnUnknown, j.otherwise)
 	for _, gap := range j.facts.Gaps {
-		if !gap.Hides() {
-			continue
-		}
-		verdict := max(j.OnUnknown, j.otherwise)
-		if gap.Kind == shell.Limit {
-			verdict = max(verdict, hook.Ask) // or padding would get anything through
-		}
-		if verdict > j.verdict {
-			rule := hook.Rule{ID: "unknown." + gap.Kind.String(), Reason: "what this would run cannot be known beforehand", Instead: gap.Kind.Advice()}
-			j.worst, j.verdict = presets.Hit{Rule: rule, Finding: presets.Finding{Match: detector.Yes}, Scope: gap.Scope, What: gap.Detail}, verdict
+		if j.strictest.ConsiderGap(gap, "what this would run cannot be known beforehand") {
+			j.worst = presets.Hit{What: gap.Detail}
 		}
 	}
 }

@@ -4,34 +4,29 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 func (j *judgement) decision(grade int) hook.Decision {
-	d := hook.Decision{Verdict: j.verdict, Rule: j.exempt, Grade: grade, Graded: true}
-	if j.verdict == hook.Pass {
-		return d
+	if j.strictest.Verdict == hook.Pass {
+		return hook.Decision{Rule: j.exempt, Grade: grade, Graded: true}
 	}
 	hit := j.worst
-	what := hit.What
+	matched := hook.Detail{Label: "Matched", Text: hit.What}
 	if hit.Call != nil {
-		what, d.Subject = hit.Call.String(), subject(hit.Call)
+		matched.Text = hit.Call.String()
 	}
-	matched := "Matched"
 	if hit.Match == detector.Maybe {
-		matched = "May match, since part of it is unknown"
+		matched.Label = "May match, since part of it is unknown"
 	}
-	if hit.Instead == "" {
-		hit.Instead = "go on without it, or ask the user"
-	}
-	d.Rule = hit.ID
-	d.Reason = hit.Explain("bash-block", secrets.Detail(matched, what), secrets.Detail("Route", detector.Route(hit.Scope)),
-		secrets.Detail("In", hit.Scope.Script), secrets.Detail("At stake", hit.Loss), fmt.Sprintf("Grade: %d (%s)", grade, detector.GradeName(grade)))
-	if j.verdict == hook.Deny {
-		d.Reason += "\nDo not work around this. If it is wanted, the user can run it themselves by typing: ! command"
+	d := j.strictest.Decision("Do not work around this. If it is wanted, the user can run it themselves by typing: ! command", matched)
+	d.Message.Details = append(d.Message.Details,
+		hook.Detail{Label: "At stake", Text: hit.Loss}, hook.Detail{Label: "Grade", Text: fmt.Sprintf("%d (%s)", grade, detector.GradeName(grade))})
+	d.Grade, d.Graded = grade, true
+	if hit.Call != nil {
+		d.Subject = subject(hit.Call)
 	}
 	return d
 }

@@ -21,5 +21,5 @@ func Clears(ctx context.Context, event *hook.Event, facts *detector.Facts, isSus
 	j := p.begin(ctx, event)
 	j.isSuspect = isSuspect
 	j.judgeFacts(facts)
-	return j.verdict == hook.Pass && !j.cutShort
+	return j.strictest.Verdict == hook.Pass && !j.cutShort
 }

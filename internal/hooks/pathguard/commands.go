@@ -75,3 +75,7 @@ func dropsUserSettings(words []string) bool {
 	sources, _, _ = strings.Cut(strings.TrimLeft(sources, " ="), " ")
 	return given && !slices.Contains(strings.Split(sources, ","), "user")
 }
+
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return utils.HasField(list, w) })
+}

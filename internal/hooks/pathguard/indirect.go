@@ -6,108 +6,56 @@ import (
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// judgeUse puts a use that the facts leave out to some of the rules.
-func (j *judgement) judgeUse(call *detector.Call, use program.FileUse, match detector.Match, applies func(*rule, detector.Target) bool) {
-	use.Path = word.Under(call.Dir, use.Path)
-	access := detector.NewAccess(use)
-	access.Scope, access.Call = call.Scope, call
+// judgeIndirect puts a path that is reached through git, a mount, an archive or a search to the rules that mind it.
+func (j *judgement) judgeIndirect(access *detector.Access) {
+	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !minds(r, access) })
+	if len(rules) == 0 {
+		return
+	}
 	targets, _ := access.Targets() // an unknown path has none
 	for _, target := range targets {
-		if rules := slices.DeleteFunc(j.rulesFor(use.Role), func(r *rule) bool { return !applies(r, target) }); len(rules) > 0 {
-			j.judgeTarget(rules, access, target, match)
+		switch {
+		case access.Means == program.Mounting && j.isProjectFile(target.Real): // containers are given the project all the time
+		case access.Means == program.Searching && !j.holdsOnlySecrets(target.Real):
+		default:
+			j.judgeTarget(rules, access, target, detector.Yes)
 		}
 	}
 }
 
-// judgeMounts takes a container to read what it is given from outside the project. A .env file is there to be loaded.
-func (j *judgement) judgeMounts(call *detector.Call) {
-	if call.Domain() != program.Containers {
-		return
-	}
-	for _, source := range mountSources(call.Invocation) {
-		if source.Text == "~" {
-			source = word.Plain(j.home) // bash expands it before a colon too
-		}
-		j.judgeUse(call, program.FileUse{Role: program.Read, Path: source, Recursive: true}, detector.Yes, func(r *rule, target detector.Target) bool {
-			inProject := !utils.Within(j.home, j.project) && utils.Within(target.Real, utils.Resolve(j.project))
-			return r.ID != envID && !inProject
-		})
-	}
-}
-
-func mountSources(inv *program.Invocation) (sources []word.Word) {
-	for _, volume := range inv.Values("--volume") {
-		// A bare name is a volume of the engine's own.
-		if source, _, ok := strings.Cut(volume.Raw(), ":"); ok && strings.ContainsAny(source, "/.~") {
-			sources = append(sources, volume.With(source))
-		}
-	}
-	for _, mount := range inv.Values("--mount") {
-		for field := range strings.SplitSeq(mount.Raw(), ",") {
-			if key, source, _ := strings.Cut(field, "="); key == "source" || key == "src" {
-				sources = append(sources, mount.With(source))
-			}
-		}
-	}
-	return sources
-}
-
-// judgeGitPaths covers the files that git is told to store or change. A change loses nothing, so the secrets preset has no say in it.
-func (j *judgement) judgeGitPaths(call *detector.Call) {
-	if call.Name != "git" || call.DryRun() {
-		return
-	}
-	use := program.FileUse{Role: program.Edit}
-	switch sub := call.Sub(); {
-	case sub == "mv", sub == "rm" && !call.Has("--cached"):
-		use = program.FileUse{Role: program.Delete, Recursive: true}
-	case sub == "checkout", sub == "restore" && (!call.Has("--staged") || call.Has("--worktree")):
-	case sub == "update-index" && !call.Has("--force-remove --assume-unchanged --skip-worktree --no-assume-unchanged --no-skip-worktree"),
-		sub == "hash-object" && call.Has("-w"):
-		use = program.FileUse{Role: program.Read, CopiedTo: word.Plain(".git")}
+// minds reports whether a rule has a say in an indirect access.
+func minds(r *rule, access *detector.Access) bool {
+	switch access.Means {
+	case program.ThroughGit:
+		return r.Preset != "secrets" || access.Role == program.Read // git keeps what it changes, so no secret is lost
+	case program.InRepository:
+		return r.ID == rootID
+	case program.Unpacking:
+		return r.ID == rootID || r.own
+	case program.Mounting:
+		return r.ID != envID // a .env file is there to be loaded
 	default:
-		return
-	}
-	for i, operand := range call.Operands {
-		if call.Sub() == "checkout" && (i < call.DashDash || call.DashDash < 0 && !utils.Exists(word.Under(call.Dir, operand).Text)) {
-			continue // a revision
-		}
-		use.Path = operand
-		if last := len(call.Operands) - 1; call.Sub() == "mv" && i == last {
-			use = program.FileUse{Role: program.Create, Path: operand}
-		} else if call.Sub() == "mv" {
-			if use.MovedTo = word.Under(call.Dir, call.Operands[last]); call.World.IsDir(use.MovedTo) {
-				use.MovedTo = word.Under(use.MovedTo, operand.Base())
-			}
-		}
-		j.judgeUse(call, use, detector.Yes, func(r *rule, _ detector.Target) bool { return r.Preset != "secrets" || use.Role == program.Read })
+		return true
 	}
 }
 
-// judgeWorkFolder puts the folder to -root and the user's rules, where a program changes files in it that it does not name.
-func (j *judgement) judgeWorkFolder(call *detector.Call) {
-	const changesRepository = "init add commit checkout switch restore reset clean stash merge rebase pull fetch cherry-pick revert am apply branch tag"
-	if len(j.userRules)+len(j.roots) == 0 || call.Effect == program.ReadOnly || call.DryRun() || call.AsksForHelp() {
-		return
-	}
-	use := program.FileUse{Role: program.Edit, Path: word.Plain(".")}
-	switch {
-	case call.Name == "git" && call.Sub() == "init" && len(call.Operands) > 0:
-		use.Path = call.Operands[len(call.Operands)-1]
-	case call.Name == "git" && len(call.Subs) > 0 && utils.HasField(changesRepository, call.Subs[0]), unpacks(call) && !call.Has("-C -d"):
-	default:
-		return
-	}
-	j.judgeUse(call, use, detector.Yes, func(r *rule, _ detector.Target) bool { return r.ID == rootID || r.own && call.Name != "git" })
+// isProjectFile reports whether a real path lies in the project, unless that is the home folder or above it.
+func (j *judgement) isProjectFile(path string) bool {
+	return !utils.Within(j.home, j.project) && utils.Within(path, utils.Resolve(j.project))
 }
 
-func unpacks(call *detector.Call) bool {
-	return call.Name == "tar" && call.Has("-x") && !call.Has("-O") || call.Name == "unzip" && !call.Has("-l -p -t -v -Z")
+// holdsOnlySecrets recognises a key, a store and a folder such as ~/.ssh. Even to learn which patterns match there is to read them.
+func (j *judgement) holdsOnlySecrets(path string) bool {
+	if kind := j.secrets().Kind(path); kind == sensitive.PrivateKey || kind == sensitive.Store {
+		return true
+	}
+	return j.isToolFolder(path) && slices.ContainsFunc(j.secrets().Stores(), func(store string) bool { return utils.Within(store, path) })
 }
 
 // isEmptyDiff asks git whether a diff has anything to show of its paths. Of an untracked file it has not.

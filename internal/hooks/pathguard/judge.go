@@ -1,13 +1,14 @@
 package pathguard
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -24,10 +25,10 @@ type judgement struct {
 	facts         *detector.Facts
 	isSuspect     func(name string) bool // see Clears
 
-	exempt   string // the -allow rule that last covered a file, for the log
-	worst    hit
-	verdict  hook.Verdict
-	cutShort bool // a search of a folder did not get to its end
+	exempt    string // the -allow rule that last covered a file, for the log
+	strictest guard.Strictest
+	worst     hit  // what the strictest finding is about
+	cutShort  bool // a search of a folder did not get to its end
 
 	// What was worked out on the way, so that many accesses cost no more than they must.
 	sensitive  *sensitive.Files
@@ -58,7 +59,8 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	case hook.SessionStart:
 		j.sessionStart()
 	case hook.PreToolUse:
-		if j.judgeFacts(j.factsOfTool()); j.verdict == hook.Pass && p.scratch != "" {
+		j.judgeFacts(action.Of(j.ctx, event))
+		if j.strictest.Verdict == hook.Pass && p.scratch != "" {
 			return j.funnel()
 		}
 	default:
@@ -67,7 +69,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 }
 
 func (p *policy) begin(ctx context.Context, event *hook.Event) *judgement {
-	return &judgement{policy: p, ctx: ctx, event: event, home: event.Env.Home(), project: event.ProjectDir()}
+	return &judgement{policy: p, ctx: ctx, event: event, home: event.Env.Home(), project: event.ProjectDir(), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
 }
 
 func (j *judgement) judgeFacts(facts *detector.Facts) {
@@ -79,19 +81,19 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 			}
 		}
 		j.judgeOperands(call)
-		j.judgeMounts(call)
-		j.judgeGitPaths(call)
-		j.judgeWorkFolder(call)
+	}
+	for _, access := range j.facts.Indirect {
+		j.judgeIndirect(access)
 	}
 	for _, access := range j.facts.Accesses {
-		if j.verdict == hook.Deny || j.ctx.Err() != nil {
+		if j.strictest.Verdict == hook.Deny || j.ctx.Err() != nil {
 			return
 		}
 		j.judgeAccess(access)
 	}
 	for _, gap := range j.facts.Gaps {
 		// An unknown program can only be judged by its operands, which has been done.
-		if gap.Hides() && gap.Kind != shell.UnknownProgram {
+		if gap.Kind != shell.UnknownProgram {
 			j.doubt(gap.Scope, gap.Kind, gap.Detail)
 		}
 	}
@@ -99,15 +101,9 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 
 // doubt objects to something that could hide any access.
 func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) {
-	verdict := j.OnUnknown
-	if kind == shell.Limit {
-		verdict = max(verdict, hook.Ask) // or padding would get anything through
-	}
-	described := hook.Rule{
-		ID: "unknown." + kind.String(), Verdict: verdict, Reason: "which files this would touch cannot be known beforehand", Instead: kind.Advice(),
-	}
-	if verdict > j.verdict {
-		j.worst, j.verdict = hit{rule: &rule{Rule: described}, match: detector.Yes, scope: scope, detail: detail}, verdict
+	gap := detector.Gap{Scope: scope, Kind: kind, Detail: detail}
+	if j.strictest.ConsiderGap(gap, "which files this would touch cannot be known beforehand") {
+		j.worst = hit{detail: gap.Detail}
 	}
 }
 
@@ -132,27 +128,12 @@ func (j *judgement) isAllowed(f file) bool {
 	return at >= 0
 }
 
-// consider keeps the strictest objection, and of equal ones the certain, the gravest, or else the first.
 func (j *judgement) consider(hits ...hit) {
 	for _, h := range hits {
-		verdict := h.rule.Verdict
-		switch {
-		case h.match == detector.No, h.match == detector.Maybe && h.scope.Script != "":
-			continue
-		case h.match == detector.Maybe:
-			verdict = j.OnUnknown
-		}
-		if verdict != hook.Pass && cmp.Or(cmp.Compare(verdict, j.verdict), cmp.Compare(h.match, j.worst.match), cmp.Compare(h.rule.grade, j.worst.grade())) > 0 {
-			j.worst, j.verdict = h, verdict
+		if j.strictest.Consider(guard.Finding{Rule: h.rule.Rule, Match: h.match, Scope: h.scope, Grade: h.rule.grade}) {
+			j.worst = h
 		}
 	}
-}
-
-func (h hit) grade() int {
-	if h.rule == nil {
-		return 0
-	}
-	return h.rule.grade
 }
 
 func (j *judgement) secrets() *sensitive.Files {

@@ -1,42 +1,34 @@
 package pathguard
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 func (j *judgement) decision() hook.Decision {
-	if j.verdict == hook.Pass {
+	if j.strictest.Verdict == hook.Pass {
 		return hook.Decision{Rule: j.exempt}
 	}
 	h := j.worst
-	described := h.rule.Rule
-	described.Instead = cmp.Or(described.Instead, "go on without it, or ask the user")
-	d := hook.Decision{Verdict: j.verdict, Rule: described.ID, Grade: h.rule.grade, Graded: h.rule.grade > 0}
-	var target, command string
-	if h.call != nil {
-		command = h.call.String()
+	file, command := hook.Detail{Label: "File"}, hook.Detail{Label: "Command"}
+	if h.match == detector.Maybe {
+		file.Label = "File, as far as it can be known"
 	}
 	if h.access != nil {
-		target = j.describe(h)
+		file.Text = j.describe(h)
 	}
+	if h.call != nil {
+		command.Text = h.call.String()
+	}
+	d := j.strictest.Decision("Do not work around this with another tool. If it is wanted, the user can do it themselves.",
+		file, hook.Detail{Label: "Unknown", Text: h.detail}, command)
+	d.Grade, d.Graded = j.strictest.Finding.Grade, j.strictest.Finding.Grade > 0
 	if h.path != "" && h.match == detector.Yes {
 		d.Subject = j.quotePattern(h.path)
-	}
-	label := "File"
-	if h.match == detector.Maybe {
-		label = "File, as far as it can be known"
-	}
-	d.Reason = described.Explain("path-guard", secrets.Detail(label, target), secrets.Detail("Unknown", h.detail),
-		secrets.Detail("Command", command), secrets.Detail("Route", detector.Route(h.scope)), secrets.Detail("In", h.scope.Script))
-	if j.verdict == hook.Deny {
-		d.Reason += "\nDo not work around this with another tool. If it is wanted, the user can do it themselves."
 	}
 	return d
 }

@@ -101,7 +101,7 @@ func rootRule(roots []string, verdict hook.Verdict) *rule {
 				real = utils.Resolve(real[:slash]) + real[slash:]
 			}
 			isInside := func(root string) bool { return utils.Within(real, utils.Resolve(j.flagPath(root))) }
-			makesNothing := f.access.Role == program.Create && f.isDir && f.exists && (f.access.IsDir || f.access.Call == nil || !unpacks(f.access.Call))
+			makesNothing := f.access.Role == program.Create && f.isDir && f.exists && (f.access.IsDir || f.access.Call == nil || !f.access.Call.Unpacks())
 			return !slices.ContainsFunc(roots, isInside) && !makesNothing && !isTerminal(f.path) && !j.inScratch(real) && !j.isClientNotes(real)
 		},
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -83,18 +84,16 @@ func (j *judgement) funnel() (hook.Decision, error) {
 			return hook.Decision{Rule: scratchID, UpdatedInput: input, Context: utils.Printable(note)}, nil
 		}
 	}
-	described := hook.Rule{ID: scratchID, Reason: "temp files belong in " + scratch, Instead: "make the same call with the file under " + scratch + "/"}
-	return hook.Decision{
-		Verdict: hook.Deny, Rule: scratchID, Reason: described.Explain("path-guard", "File: "+utils.Truncate(strays[0].Path.String(), 300)),
-	}, nil
+	described := hook.Rule{ID: scratchID, Verdict: hook.Deny, Reason: "temp files belong in " + scratch, Instead: "make the same call with the file under " + scratch + "/"}
+	return described.Decision(hook.Detail{Label: "File", Text: strays[0].Path.String()}), nil
 }
 
 // isFunnelled reports whether a rewritten call leaves no stray, follows no link out, and replaces nothing there unawares.
 func (j *judgement) isFunnelled(event *hook.Event) bool {
 	again := j.begin(j.ctx, event)
-	again.judgeFacts(again.factsOfTool())
+	again.judgeFacts(action.Of(j.ctx, event))
 	strays, _ := again.strays()
-	return again.verdict == hook.Pass && len(strays) == 0 && len(again.facts.Accesses) == len(j.facts.Accesses) &&
+	return again.strictest.Verdict == hook.Pass && len(strays) == 0 && len(again.facts.Accesses) == len(j.facts.Accesses) &&
 		!slices.ContainsFunc(again.facts.Accesses, func(a *detector.Access) bool {
 			return utils.Within(a.Path.Text, j.flagPath(j.scratch)) && !j.inScratch(utils.Resolve(a.Path.Prefix()))
 		})

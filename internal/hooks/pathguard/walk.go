@@ -201,7 +201,7 @@ func asksGit(filter *word.Filter) bool {
 	return filter != nil && (filter.SkipIgnored || filter.SkipUntracked || filter.SkipUnchanged)
 }
 
-func (w *walker) isSettled() bool { return w.verdict == hook.Deny }
+func (w *walker) isSettled() bool { return w.strictest.Verdict == hook.Deny }
 
 // settle considers what was found, less the files that the program leaves out because of what git says.
 func (w *walker) settle() {

@@ -40,6 +40,8 @@ type Call struct {
 	Session, Dir, Tool string
 	Input              string // everything that decides what the call does; it is never stored
 	Summary            string // what the user is shown
+
+	Masker secrets.Scanner // hides the secrets in what is stored
 }
 
 // Request is one guard's question about a call.
@@ -84,6 +86,7 @@ func Open(env utils.Env) (Store, error) {
 // Share is one guard's part in the approval of a call.
 type Share struct {
 	folder state.Folder
+	masker secrets.Scanner
 	Request
 }
 
@@ -91,8 +94,8 @@ type Share struct {
 func (s Store) Share(call Call, guard ...string) Share {
 	key := state.Key(call.Session, call.Dir, call.Tool, call.Input)
 	code := codeOf(key)
-	shown := utils.Truncate(secrets.Mask(strings.TrimSpace(call.Tool+" "+call.Summary)), maxText)
-	return Share{s.folder, Request{
+	shown := call.Masker.Excerpt(strings.TrimSpace(call.Tool+" "+call.Summary), maxText)
+	return Share{s.folder, call.Masker, Request{
 		Code: code, Session: call.Session, Dir: call.Dir, Call: shown,
 		name: code + "-" + key + "-" + state.Key(guard...),
 	}}
@@ -127,7 +130,7 @@ func (s Share) claim(attempt string) bool {
 // Ask records the question, so that its code can be approved.
 func (s Share) Ask(reason string) error {
 	s.folder.Prune(Lifetime)
-	return state.Write(s.folder, s.name+asked, question{s.Session, s.Dir, s.Call, utils.Truncate(secrets.Mask(reason), maxText)})
+	return state.Write(s.folder, s.name+asked, question{s.Session, s.Dir, s.Call, utils.Truncate(s.masker.MaskMessage(reason), maxText)})
 }
 
 // Waiting returns the open questions whose code starts with prefix.

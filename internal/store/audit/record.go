@@ -18,11 +18,7 @@ const Version = 1
 // MaxField is the length at which every text but the call is cut.
 const MaxField = 512
 
-const (
-	maxCallText = 2048
-	// maskMargin lets a credential that straddles the cut be recognised whole.
-	maskMargin = 1024
-)
+const maxCallText = 2048
 
 // Record is one decision.
 type Record struct {
@@ -40,6 +36,8 @@ type Record struct {
 	Subject string    `json:"subject,omitempty"`
 	Reason  string    `json:"reason,omitempty"`
 	Grade   *int      `json:"grade,omitempty"`
+
+	isMasked bool
 }
 
 type textField struct {
@@ -55,15 +53,16 @@ func (r *Record) texts() [11]textField {
 	}
 }
 
-// Masked returns the record as the log holds it: without credentials, and cut to size.
-func (r Record) Masked() Record {
-	r.Version = Version
+// Masked returns the record as the log holds it: without the secrets that masker finds, and then cut to size.
+func (r Record) Masked(masker secrets.Scanner) Record {
+	r.Version, r.isMasked = Version, true
 	for _, field := range [...]*string{&r.Event, &r.Session, &r.Cwd, &r.Tool} {
 		*field = utils.Truncate(*field, MaxField)
 	}
-	r.Rule, r.Subject, r.Reason = masked(r.Rule, MaxField), masked(r.Subject, MaxField), masked(r.Reason, MaxField)
+	r.Rule, r.Subject = masker.Excerpt(r.Rule, MaxField), masker.Excerpt(r.Subject, MaxField)
+	r.Reason = utils.Truncate(masker.MaskMessage(r.Reason), MaxField)
 	// The subject and the reason quote the call too, so they share its allowance.
-	r.Call = masked(withoutHeredocs(r.Call), maxCallText-len(r.Subject)-len(r.Reason))
+	r.Call = masker.Excerpt(withoutHeredocs(r.Call), maxCallText-len(r.Subject)-len(r.Reason))
 	return r
 }
 
@@ -73,7 +72,9 @@ func (r Record) line() []byte {
 	line = strconv.AppendInt(line, Version, 10)
 	line = r.Time.UTC().AppendFormat(append(line, `,"time":"`...), time.RFC3339Nano)
 	line = append(line, '"')
-	r = r.Masked()
+	if !r.isMasked {
+		r = r.Masked(secrets.Scanner{})
+	}
 	for _, field := range r.texts() {
 		if *field.value != "" {
 			line = gjson.AppendJSONString(append(line, `,"`+field.key+`":`...), *field.value)
@@ -83,18 +84,6 @@ func (r Record) line() []byte {
 		line = strconv.AppendInt(append(line, `,"grade":`...), int64(*r.Grade), 10)
 	}
 	return append(line, "}\n"...)
-}
-
-func masked(text string, limit int) string {
-	if text == "" {
-		return ""
-	}
-	if len(text) <= limit+maskMargin {
-		return utils.Truncate(secrets.Mask(text), limit)
-	}
-	// Masking can shorten the text, so drop the margin again: it may end in half a credential.
-	text = secrets.Mask(text[:limit+maskMargin])
-	return utils.Truncate(text, min(limit, max(len(text)-maskMargin, 0)))
 }
 
 // withoutHeredocs ends a command after the line that opens a here-document,
