@@ -46,9 +46,10 @@ type chat struct {
 	resumed bool
 
 	// Set these before a prompt.
-	args  []string // more flags for the client
-	mode  string   // Claude Code's permission mode
-	allow []string // Claude Code's allow rules; nil leaves every change to a prompt, which -p refuses
+	args    []string // more flags for the client
+	mode    string   // Claude Code's permission mode
+	allow   []string // Claude Code's allow rules; nil leaves every change to a prompt, which -p refuses
+	skipped string   // a request that holds this text gets no call, like one for a summary
 
 	lock     sync.Mutex
 	script   []call
@@ -116,7 +117,7 @@ func (c *chat) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.requests, c.turn.requests = append(c.requests, string(body)), append(c.turn.requests, string(body))
 	var next *call
 	// Requests without tools are side work, such as a title or a token count.
-	if request := hook.JSON(body); len(request.Field("tools")) > len("[]") {
+	if request := hook.JSON(body); len(request.Field("tools")) > len("[]") && (c.skipped == "" || !strings.Contains(string(body), c.skipped)) {
 		if c.waiting {
 			c.turn.results = append(c.turn.results, c.dialect.lastResult(request))
 		}

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,10 +60,76 @@ func TestSecretScanRedactsOutput(t *testing.T) {
 	}
 }
 
+// unreachable replaces the shell, so nothing is left to redact its output.
+const unreachable = "exec sh -c 'cat notes.txt; exit 3'"
+
+func subagent() call {
+	return call{"Agent", object{"description": "look", "prompt": "look", "subagent_type": "general-purpose", "run_in_background": false}}
+}
+
+func TestSecretScanRedactsAFailingCommand(t *testing.T) {
+	for _, shell := range []string{"bash", "zsh"} {
+		t.Run(shell, func(t *testing.T) {
+			s := newSandbox(t)
+			s.env = append(s.env, "SHELL="+must(exec.LookPath(shell)))
+			token, c := withToken(s, "claude"), s.claude()
+			c.allow = append(c.allow, "Agent")
+			marker, failing := secrets.Marker("github-pat"), bash("cat notes.txt; exit 3")
+			turn := c.prompt("look", failing, bash("cat notes.txt; seq 20000; exit 3"), bash("trap 'cat notes.txt' EXIT; exit 3"),
+				bash("cat notes.txt; exec >log 2>&1; cat notes.txt; exit 3"), bash("touch after; echo $0"))
+			for i := range 4 {
+				turn.wantResult(i, marker, "Exit code 3")
+			}
+			turn.wantResult(4, shell)
+			s.wantPresent("after")
+			if !strings.Contains(s.read("log"), token) {
+				t.Error("the user's file was rewritten")
+			}
+			c.prompt("go on after a resume", failing).wantResult(0, marker, "Exit code 3")
+			c.prompt("go on in a subagent", subagent(), failing).wantResult(1, marker, "Exit code 3")
+			wantUnsent(t, c, token)
+		})
+	}
+}
+
+// afterCommand sends a slash command and then the prompt to one process of Claude Code.
+type afterCommand struct {
+	claudeDialect
+	slash string
+}
+
+func (d afterCommand) command(c *chat, prompt string) []string {
+	line := func(text string) string {
+		return marshal(object{"type": "user", "message": object{"role": "user", "content": text}}) + "\n"
+	}
+	c.write("~/prompts", line(d.slash)+line(prompt))
+	return append([]string{"sh", "-c", `exec "$@" <~/prompts`, "sh"}, d.claudeDialect.command(c, "--input-format=stream-json")...)
+}
+
+func TestSecretScanRedactsAfterClearAndCompaction(t *testing.T) {
+	for _, source := range []string{"clear", "compact"} {
+		t.Run(source, func(t *testing.T) {
+			s := newSandbox(t)
+			token, c := withToken(s, "claude"), s.claude()
+			c.prompt("hello", bash("true"))
+			c.dialect = afterCommand{slash: "/" + source}
+			if source == "compact" {
+				c.skipped = "summary of the conversation"
+			}
+			turn := c.prompt("go on", bash("cat notes.txt; exit 3"))
+			turn.wantResult(0, secrets.Marker("github-pat"), "Exit code 3")
+			if !strings.Contains(turn.output, "SessionStart:"+source) {
+				t.Errorf("the command did not run:\n%s", turn.output)
+			}
+			wantUnsent(t, c, token)
+		})
+	}
+}
+
 func TestSecretScanHoldsAFailingCommand(t *testing.T) {
 	s := newSandbox(t)
 	token, c := withToken(s, "claude"), s.claude()
-	if turn := c.tryPrompt("look", bash("cat notes.txt; exit 3")); len(turn.results) > 0 || !strings.Contains(turn.output, "/clear") {
+	if turn := c.tryPrompt("look", bash(unreachable)); len(turn.results) > 0 || !strings.Contains(turn.output, "/clear") || !strings.Contains(turn.output, "Call: Bash exec") {
 		t.Errorf("the turn went on, or gave no advice:\n%s", turn.output)
 	}
 	for _, prompt := range []string{"go on", "go on", "/compact", "do not send anyway"} {
@@ -81,7 +148,7 @@ func TestSecretScanHoldsAFailingCommand(t *testing.T) {
 func TestSecretScanHoldsAFork(t *testing.T) {
 	s := newSandbox(t)
 	token, c := withToken(s, "claude"), s.claude()
-	c.tryPrompt("look", bash("cat notes.txt; exit 3"))
+	c.tryPrompt("look", bash(unreachable))
 	c.args = []string{"--fork-session"}
 	c.tryPrompt("go on")
 	c.args = nil
@@ -121,8 +188,9 @@ func TestSecretScanHoldsASubagentAndAMonitor(t *testing.T) {
 	s := newSandbox(t)
 	token, c := withToken(s, "claude"), s.claude()
 	c.allow = append(c.allow, "Agent", "Monitor")
-	agent := call{"Agent", object{"description": "look", "prompt": "look", "subagent_type": "general-purpose", "run_in_background": false}}
-	c.tryPrompt("look", agent, bash("cat notes.txt; touch agent-ran; exit 3"))
+	if !c.tryPrompt("look", subagent(), bash("touch agent-ran; "+unreachable)).sent("Call: Bash touch agent-ran") {
+		t.Error("the parent was not told why its subagent stopped")
+	}
 	monitor := call{"Monitor", object{"description": "watch", "timeout_ms": 10000, "command": "cat notes.txt; touch monitor-ran"}}
 	c.tryPrompt("go on", monitor, bash("sleep 2"), bash("true"))
 	s.wantPresent("agent-ran", "monitor-ran")

@@ -25,6 +25,16 @@ func FromTask(event *hook.Event) bool {
 	return strings.HasPrefix(strings.TrimSpace(event.Prompt), "<task-notification>")
 }
 
+// TaskID returns the id of the background task or subagent that the prompt reports on, or "".
+func TaskID(event *hook.Event) string {
+	if !FromTask(event) {
+		return ""
+	}
+	_, rest, _ := strings.Cut(event.Prompt, "<task-id>")
+	id, _, _ := strings.Cut(rest, "</task-id>")
+	return id
+}
+
 // SendAnyway reports whether the user started or ended the prompt with [Phrase].
 // It does not count in the middle, where pasted text stands.
 func SendAnyway(event *hook.Event) bool {

@@ -55,6 +55,9 @@ type Policy struct {
 	// Loaded, if set, is told [Instance.ConfigFiles] before any event.
 	Loaded func(configFiles []string)
 
+	// Args, if set, is told the hook's arguments before any event, so that it can have itself called with the same ones.
+	Args func(args []string)
+
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration
 

@@ -62,6 +62,9 @@ func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
 	if err == nil {
 		in.Policy = policy
 	}
+	if in.Args != nil {
+		in.Args(args)
+	}
 	if in.Loaded != nil {
 		in.Loaded(in.ConfigFiles)
 	}

@@ -3,26 +3,19 @@ package secretscan
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
-	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// Claude Code cannot redact the output of a call that failed. It can only end the turn before that is
-// sent, and the text stays in the conversation. A hold remembers this, and refuses what would send it.
+// The exit script cannot reach every failure: an MCP tool's error, or a command that replaces its shell or is
+// killed. Claude Code can then only end the turn before the output is sent, and the text stays in the conversation.
+// A hold remembers this, and refuses what would send it.
 
 const (
-	holdFolder = "secret-holds"
-	// holdLifetime is well past the 30 days for which the client keeps a conversation.
-	holdLifetime = 180 * 24 * time.Hour
-	forkWindow   = 24 * time.Hour
-
 	// heldPhrase is also how a hold is recognised in the transcript of a branched conversation.
 	heldPhrase = "could not be redacted, and has not been sent to the model"
 	heldAdvice = "It stays in this conversation, so prompts are refused until you do one of these:\n" +
@@ -31,6 +24,8 @@ const (
 		"with the first (one to the very start is not recorded, so use /clear);\n" +
 		"- start or end a prompt with \"" + prompt.Phrase + "\", to let the model see it.\n" +
 		"Do not use /btw, or a summary in /rewind: they send the conversation unchecked."
+	agentAdvice = "The subagent that made the call was stopped before it had finished, and cannot be continued. " +
+		"Start a new one, and have it avoid that call. The output of a command that succeeds is redacted, so `(COMMAND) || true` works too."
 )
 
 // holdRecord is the stored form of a hold. It never contains the secret.
@@ -50,14 +45,17 @@ func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 		if len(found) == 0 {
 			continue
 		}
-		rule, advice := found.surest().Rule, heldAdvice
+		record, advice := in.holdFor(tool, found), heldAdvice
 		if in.event.AgentID != "" {
-			advice = "The subagent was stopped, and cannot be continued."
+			advice = agentAdvice
 		}
-		if err := in.hold(rule, tool); err != nil {
-			notice = name + ": cannot record this (" + err.Error() + "), so use /clear before your next prompt"
+		d := record.refusal(advice)
+		d.Notice = notice
+		if in.saveHold(in.event.AgentID, record) != nil {
+			d.Notice = name + ": this hold could not be recorded, so use /clear before your next prompt"
 		}
-		return hook.Decision{Verdict: hook.Deny, Rule: rule, Reason: heldMessage(rule, advice), Notice: notice}
+		in.event.Tool = *tool // so that the audit record names the call
+		return d
 	}
 	return hook.Decision{Notice: failure}
 }
@@ -68,14 +66,14 @@ func (in *inspection) noteFailure(ctx context.Context) hook.Decision {
 	d := hook.Decision{Notice: notice}
 	if len(found) > 0 {
 		d.Rule = found.surest().Rule
-		_ = in.hold(d.Rule, &in.event.Tool) // the batch event reports a failure to record
+		_ = in.saveHold(in.event.AgentID, in.holdFor(&in.event.Tool, found)) // the batch event reports a failure to record
 	}
 	return d
 }
 
 // inOutput returns the secrets in a tool's output that the model did not itself put into the call.
 func (in *inspection) inOutput(ctx context.Context, tool *hook.Tool, texts []checker.Source) (found sightings, notice string) {
-	c, err := in.checker(ctx, texts...)
+	c, err := in.outputChecker(ctx, tool, texts...)
 	for _, source := range texts {
 		source.Path = fileOf(tool)
 		for _, hit := range c.Find(source) {
@@ -95,48 +93,21 @@ func scannerNotice(err error) string {
 	return name + ": " + err.Error() + " (only the built-in rules were applied)"
 }
 
-func heldMessage(rule, advice string) string {
-	return name + " [" + rule + "]: a secret in a tool's output " + heldPhrase + ".\n" + advice
+// refusal says which call caused a hold, and how to go on.
+func (h hold) refusal(advice string) hook.Decision {
+	rule := cmp.Or(h.Rule, "held-output")
+	message := name + " [" + rule + "]: a secret in a tool's output " + heldPhrase + ".\n"
+	if h.Summary != "" {
+		message += "Call: " + h.Summary + "\n"
+	}
+	return hook.Decision{Verdict: hook.Deny, Rule: rule, Reason: message + advice}
 }
 
-// holdName keeps a subagent's hold apart, since its output is not in the main conversation.
-func (in *inspection) holdName(agent string) string { return state.Key(in.event.SessionID, agent) }
-
-func (in *inspection) hold(rule string, tool *hook.Tool) error {
-	folder, err := state.Open(in.event.Env, holdFolder)
-	if err != nil {
-		return err
-	}
-	folder.Prune(holdLifetime)
-	return state.Write(folder, in.holdName(in.event.AgentID), holdRecord{Rule: rule, Call: tool.UseID, Project: filepath.Dir(in.event.TranscriptPath)})
-}
-
-// inheritHold covers --fork-session, where the first prompt comes before there is a transcript, and nothing
-// says which conversation was forked. A recent hold in the same project counts until the transcript can tell.
-func (in *inspection) inheritHold() {
-	folder, err := state.Open(in.event.Env, holdFolder)
-	if err != nil {
-		return
-	}
-	for _, name := range folder.Names("") {
-		if record, _ := state.Read[holdRecord](folder, name); record.Project == filepath.Dir(in.event.TranscriptPath) && folder.Fresh(name, forkWindow) {
-			_ = state.Write(folder, in.holdName(""), holdRecord{Rule: record.Rule, Inherited: "yes"}) // the transcript still holds the later prompts
-		}
-	}
-}
-
-func (in *inspection) heldRecord(agent string) (record holdRecord, held bool) {
-	folder, err := state.Open(in.event.Env, holdFolder)
-	if err != nil {
-		return record, false
-	}
-	return state.Read[holdRecord](folder, in.holdName(agent))
-}
-
-func (in *inspection) release() {
-	if folder, err := state.Open(in.event.Env, holdFolder); err == nil {
-		_ = os.Remove(folder.Path(in.holdName(""))) // at worst the user says so again
-	}
+// holdFor describes a hold on a call's output. The description is stored, so it is masked before it is cut.
+func (in *inspection) holdFor(tool *hook.Tool, found sightings) hold {
+	const maxShown = 120
+	call := in.event.Masker().Mask(strings.TrimSpace(tool.Name + " " + tool.Summary()))
+	return hold{Rule: found.surest().Rule, CallID: tool.UseID, Summary: utils.Printable(utils.Truncate(call, maxShown))}
 }
 
 // checkHold refuses to go on with a conversation that holds a secret which has not been sent.
@@ -145,12 +116,11 @@ func (in *inspection) checkHold() hook.Decision {
 		return hook.Decision{}
 	}
 	record, held := in.heldRecord("")
-	switch status := heldStatus(in.event.TranscriptPath, record.Call); {
+	switch status := heldStatus(in.event.TranscriptPath, record.CallID); {
 	case status == behind && held, status == absent && record.Inherited != "":
 		in.release()
 	case status == waiting, held:
-		rule := cmp.Or(record.Rule, "held-output")
-		return hook.Decision{Verdict: hook.Deny, Rule: rule, Reason: heldMessage(rule, heldAdvice)}
+		return record.refusal(heldAdvice)
 	}
 	return hook.Decision{}
 }
@@ -159,9 +129,29 @@ func (in *inspection) checkHold() hook.Decision {
 func (in *inspection) checkMessageToAgent() hook.Decision {
 	if tool := &in.event.Tool; tool.Name == "SendMessage" && tool.Input.Field("to").Text() != "" {
 		if record, held := in.heldRecord(tool.Input.Field("to").Text()); held {
-			advice := "Instead: start a new subagent, and have it avoid the call that printed the secret."
-			return hook.Decision{Verdict: hook.Deny, Rule: record.Rule, Reason: heldMessage(record.Rule, advice)}
+			return record.refusal(agentAdvice)
 		}
 	}
 	return hook.Decision{}
+}
+
+// agentOf returns the id of the subagent whose result a tool's response is, or "".
+func agentOf(tool *hook.Tool) string {
+	if tool.Kind != hook.OtherTool {
+		return ""
+	}
+	return tool.Response.Field("agentId").Text()
+}
+
+// reportHeldAgent tells the parent and the user why a subagent came back with nothing. The client does not.
+func (in *inspection) reportHeldAgent(agent string) hook.Decision {
+	if agent == "" {
+		return hook.Decision{}
+	}
+	record, held := in.heldRecord(agent)
+	if !held {
+		return hook.Decision{}
+	}
+	refusal := record.refusal(agentAdvice)
+	return hook.Decision{Rule: refusal.Rule, Context: refusal.Reason, Notice: refusal.Reason}
 }

@@ -1,10 +1,16 @@
 package secretscan
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/hookrail/hookrail/internal/secrets/checker"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -117,4 +123,80 @@ func FuzzTranscript(f *testing.F) {
 			read.read(line)
 		}
 	})
+}
+
+func TestAHoldNamesItsCall(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	held := batch(box, token, "")
+	hooktest.WantText(t, held.Reason, "Call: Bash x", "/clear")
+	hooktest.WantText(t, submit(box, "go on").Reason, "Call: Bash x", "/clear")
+	if held.Logged.Call != "x" || held.Logged.Tool != "Bash" {
+		t.Errorf("the log has %+v", held.Logged)
+	}
+}
+
+func TestTheParentLearnsOfAHold(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	batch(box, token, `,"agent_id":"a1"`)
+	for _, result := range []hooktest.Result{
+		box.AfterTool("Agent", "{}", hooktest.Object("agentId", "a1")), submit(box, "<task-notification>\n<task-id>a1</task-id>"),
+	} {
+		want(t, result, hook.Pass, "github-pat")
+		hooktest.WantText(t, result.Context, "Call: Bash x", "Start a new one")
+		hooktest.WantText(t, result.Notice, "Call: Bash x")
+	}
+	if got := box.AfterTool("Agent", "{}", hooktest.Object("agentId", "a2")); got.Stdout != "" {
+		t.Errorf("another subagent got %s", got.Stdout)
+	}
+}
+
+func TestAHoldOutlivesItsRecord(t *testing.T) {
+	const folder = "~/.local/state/hookrail/" + holdFolder
+	for name, c := range map[string]struct{ before, after string }{
+		"emptied":    {after: folder + "/" + state.Key("test-session", "")},
+		"unwritable": {before: folder},
+	} {
+		t.Run(name, func(t *testing.T) {
+			box := hooktest.New(t, Hook())
+			box.WriteFile(cmp.Or(c.before, "unused"), "")
+			want(t, batch(box, token, ""), hook.Deny, "github-pat")
+			box.WriteFile(cmp.Or(c.after, "unused"), "")
+			want(t, submit(box, "go on"), hook.Deny, "held-output")
+			want(t, submit(box, "send anyway"), hook.Pass, "")
+			want(t, submit(box, "go on"), hook.Pass, "")
+		})
+	}
+}
+
+func TestATranscriptIsNotKeptInMemory(t *testing.T) {
+	const lines, lineSize = 200, 100 << 10
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	read, before := transcript{lastMessage: map[string]string{}}, live()
+	for i := range lines {
+		read.read(entry(fmt.Sprint(i), "", fmt.Sprintf(`"type":"assistant","message":{"id":"m%d","text":"%s"}`, i, strings.Repeat("x", lineSize))))
+	}
+	if grown := live() - before; grown > lines*lineSize/10 || len(read.lastMessage) != lines {
+		t.Errorf("%d entries keep %d bytes", len(read.lastMessage), grown)
+	}
+}
+
+func TestAPromptThatWasNotScannedIsRefused(t *testing.T) {
+	never := make(chan struct{})
+	defer close(never)
+	d := (&inspection{timeout: time.Millisecond}).withinDeadline(func() hook.Decision { <-never; return hook.Decision{} })
+	if d.Verdict != hook.Deny || !strings.Contains(d.Reason, "send anyway") {
+		t.Errorf("a check that ran out of time gave %+v", d)
+	}
+	box := hooktest.New(t, Hook())
+	if err := os.Truncate(box.WriteFile("big.log", strings.Repeat("text\n", 4000)), checker.MaxFile+1); err != nil {
+		t.Fatal(err)
+	}
+	want(t, submit(box, "see @big.log"), hook.Deny, unscannedRule)
+	want(t, submit(box, "see @big.log. Send anyway"), hook.Pass, "")
+	want(t, submit(box.With("-no-such-flag"), "see @big.log"), hook.Pass, hook.FailureRule)
 }

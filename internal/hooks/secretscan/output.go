@@ -28,7 +28,7 @@ const redactionNote = name + " replaced each secret in this output with a marker
 
 func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 	tool := &in.event.Tool
-	savedPath := savedOutputPath(tool)
+	savedPath := in.savedOutputPath(tool)
 	saved, err := readSaved(savedPath)
 	if err != nil {
 		return hook.Decision{}, err
@@ -37,7 +37,7 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 	if in.options.Scanner != "" {
 		sources = append(textsOf(tool.Response), saved)
 	}
-	c, err := in.checker(ctx, sources...)
+	c, err := in.outputChecker(ctx, tool, sources...)
 	if err != nil {
 		return hook.Decision{}, err
 	}
@@ -63,13 +63,14 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 			return hook.Decision{}, fmt.Errorf("cannot redact the saved output: %w", err)
 		}
 	}
+	d := in.reportHeldAgent(agentOf(tool))
 	if rule == "" {
-		return hook.Decision{}, nil
+		return d, nil
 	}
-	d := hook.Decision{Rule: rule, UpdatedOutput: response}
+	d.Rule, d.UpdatedOutput = rule, response
 	// Claude Code does not show the model the text that an edit's response carries.
 	if tool.Kind != hook.ChangeTool || in.event.Client != hook.Claude {
-		d.Context = redactionNote
+		d.Context = strings.TrimSpace(d.Context + "\n" + redactionNote)
 	}
 	return d, nil
 }
@@ -100,7 +101,7 @@ func fileOf(tool *hook.Tool) string {
 }
 
 // savedOutputPath returns the file in which the client keeps an output that is too large to send, or "".
-func savedOutputPath(tool *hook.Tool) string {
+func (in *inspection) savedOutputPath(tool *hook.Tool) string {
 	if tool.Kind == hook.ShellTool || tool.Kind == hook.PowerShellTool {
 		// Far quicker than reading the members, the more so from a rare letter.
 		if !strings.Contains(string(tool.Response), "OutputPath") {
@@ -117,10 +118,20 @@ func savedOutputPath(tool *hook.Tool) string {
 	if path = hook.JSON(`"` + strings.TrimSuffix(path, ".") + `"`).Text(); !filepath.IsAbs(path) {
 		return ""
 	}
-	if path = utils.Resolve(path); filepath.Base(filepath.Dir(path)) != "tool-results" {
+	if path = utils.Resolve(path); !in.isSavedByClient(path) {
 		return ""
 	}
 	return path
+}
+
+// isSavedByClient reports whether a real path is in a conversation's tool-results folder. Those lie
+// beside the transcripts, and a resumed conversation may still use that of an earlier one.
+func (in *inspection) isSavedByClient(path string) bool {
+	if !filepath.IsAbs(in.event.TranscriptPath) {
+		return false
+	}
+	transcripts := utils.Resolve(filepath.Dir(in.event.TranscriptPath))
+	return filepath.Base(filepath.Dir(path)) == "tool-results" && filepath.Dir(filepath.Dir(filepath.Dir(path))) == transcripts
 }
 
 func readSaved(path string) (checker.Source, error) {

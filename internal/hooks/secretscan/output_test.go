@@ -50,9 +50,11 @@ func TestSavedOutput(t *testing.T) {
 		{"Bash", "~/s/tool-results/a.txt", marker, func(path string) hook.JSON { return hooktest.Object("stdout", "a", "persistedOutputPath", path) }},
 		{"mcp__a__b", "~/s/tool-results/b.txt", marker, mcp},
 		{"mcp__a__b", "the-users-file.txt", token, mcp},
+		{"mcp__a__b", "data/tool-results/c.txt", token, mcp},
+		{"mcp__a__b", "~/s/notes/d.txt", token, mcp},
 	} {
 		path := box.WriteFile(c.file, "a\n"+token+"\n\xff")
-		box.AfterTool(c.tool, anyInput, c.response(path))
+		box.Event(hook.PostToolUse, transcriptField(box)+`,"tool_name":"`+c.tool+`","tool_input":`+string(anyInput)+`,"tool_response":`+string(c.response(path)))
 		if got, _ := os.ReadFile(path); string(got) != "a\n"+c.want+"\n\xff" {
 			t.Errorf("%s is now %q", c.file, got)
 		}

@@ -1,8 +1,11 @@
 package secretscan
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
@@ -10,35 +13,80 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+const unscannedRule = "unscanned-prompt"
+
 func (in *inspection) checkPrompt(ctx context.Context) hook.Decision {
 	if prompt.SendAnyway(in.event) {
 		in.release()
 		return hook.Decision{}
 	}
-	if d := in.checkHold(); d.Verdict != hook.Pass {
-		return d
-	}
-	sources := []checker.Source{{Text: in.event.Prompt}}
-	var unread error
-	for _, path := range prompt.Files(in.event) {
-		if text, err := checker.ReadFile(path); text != "" {
-			sources = append(sources, checker.Source{Path: path, Text: text})
-		} else if errors.Is(err, utils.ErrTooLarge) {
-			unread = err
+	return in.withinDeadline(func() hook.Decision {
+		if d := in.checkHold(); d.Verdict != hook.Pass {
+			return d
 		}
+		return in.scanPrompt(ctx, prompt.Files(in.event))
+	})
+}
+
+// withinDeadline refuses a prompt when check takes most of the hook's time. Missing the deadline
+// would count as a broken hook, which refuses no prompt.
+func (in *inspection) withinDeadline(check func() hook.Decision) hook.Decision {
+	done, crashed := make(chan hook.Decision, 1), make(chan any, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				crashed <- cause
+			}
+		}()
+		done <- check()
+	}()
+	allowed := in.timeout * 3 / 4
+	select {
+	case d := <-done:
+		return d
+	case cause := <-crashed:
+		panic(cause) // the hook recovers only on its own goroutine
+	case <-time.After(allowed):
+		return refuseUnscanned("the check ran out of time after " + allowed.String())
 	}
-	c, err := in.checker(ctx, sources...)
-	var found sightings
+}
+
+func refuseUnscanned(why string) hook.Decision {
+	rule := hook.Rule{
+		ID: unscannedRule, Reason: "not all that this prompt would send was scanned for secrets: " + why,
+		Instead: "name fewer or smaller files, or " + prompt.Advice,
+	}
+	return hook.Decision{Verdict: hook.Deny, Rule: rule.ID, Reason: rule.Explain(name)}
+}
+
+// scanPrompt reads one file at a time, and stops at the first text that holds a secret.
+func (in *inspection) scanPrompt(ctx context.Context, files []string) hook.Decision {
 	where, instead := "this prompt", "take it out, or "+prompt.Advice
 	if prompt.FromTask(in.event) {
 		where, instead = "a background task's output", "it was withheld from the model. Tell the agent "+
 			"how the task went, or have it read the output file, which is redacted"
 	}
-	found.add(where, c.Find(sources[0]))
-	for _, file := range sources[1:] {
-		found.addLines("@"+c.Relative(file.Path), c.Find(file))
+	var found sightings
+	source := checker.Source{Text: in.event.Prompt}
+	c, scanErr := in.checker(ctx, source)
+	found.add(where, c.Find(source))
+	for i := 0; i < len(files) && len(found) == 0; i++ {
+		text, err := checker.ReadFile(files[i])
+		if errors.Is(err, utils.ErrTooLarge) {
+			return refuseUnscanned(fmt.Sprintf("%s is larger than the limit of %d MB", c.Relative(files[i]), checker.MaxFile>>20))
+		}
+		if text == "" {
+			continue // the client cannot attach what cannot be read, and binary files are not scanned
+		}
+		source = checker.Source{Path: files[i], Text: text}
+		c, err = in.checker(ctx, source)
+		scanErr = cmp.Or(scanErr, err)
+		found.addLines("@"+c.Relative(source.Path), c.Find(source))
 	}
 	d := found.decide(instead)
-	d.Notice = scannerNotice(errors.Join(err, unread))
+	if len(found) == 0 {
+		d = in.reportHeldAgent(prompt.TaskID(in.event))
+	}
+	d.Notice = cmp.Or(d.Notice, scannerNotice(scanErr))
 	return d
 }

@@ -3,8 +3,10 @@
 package secretscan
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"os"
 	"time"
 
 	"github.com/hookrail/hookrail/internal/secrets/checker"
@@ -33,17 +35,30 @@ It exits with 0 when all is clean, 1 on findings and 2 on an error.
   secret-scan -history -format sarif`
 
 // Hook returns the secret-scan hook.
-func Hook() hook.Hook {
+func Hook() hook.Hook { return newHook(nil) }
+
+// newHook returns the hook. Given the output file of a failed command, it only redacts that.
+func newHook(failedOutput *os.File) hook.Hook {
 	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Flags: func(flags *flag.FlagSet) hook.Build {
 		options := checker.Define(flags)
 		linter := lint.Define(flags, options)
+		failed := flags.Bool(failedFlag, false, "redact the output file of a command that failed; the client's shell calls this")
 		return func() (hook.Policy, error) {
+			if *failed && failedOutput == nil {
+				return hook.Policy{Standalone: func(p hook.Process) int { return redactFailedCommand(p, flags.Args()) }}, nil
+			}
 			if linter.Wanted() {
 				return hook.Policy{Standalone: linter.Run}, nil
 			}
-			policy := hook.Policy{Rules: options.Rules, Judge: func(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-				return (&inspection{options: options, event: event}).judge(ctx)
-			}}
+			var args []string
+			policy := hook.Policy{Rules: options.Rules, Args: func(given []string) { args = given }}
+			policy.Judge = func(ctx context.Context, event *hook.Event) (hook.Decision, error) {
+				in := &inspection{options: options, args: args, timeout: cmp.Or(policy.Timeout, hook.DefaultTimeout), event: event}
+				if failedOutput != nil {
+					return in.redactOutputFile(ctx, failedOutput)
+				}
+				return in.judge(ctx)
+			}
 			if options.Scanner != "" {
 				policy.Timeout = scannerTimeout
 			}
@@ -55,7 +70,10 @@ func Hook() hook.Hook {
 // inspection is the judging of one event.
 type inspection struct {
 	options *checker.Options
+	args    []string // the flags that options came from
+	timeout time.Duration
 	event   *hook.Event
+	exitDir string // where the shell of a failed command ended
 	project *checker.Checker
 }
 
@@ -72,16 +90,24 @@ func (in *inspection) judge(ctx context.Context) (hook.Decision, error) {
 	case hook.UserPromptSubmit:
 		return in.checkPrompt(ctx), nil
 	case hook.PreCompact:
-		return in.checkHold(), nil
+		return in.withinDeadline(in.checkHold), nil
 	case hook.SessionStart:
-		switch in.event.Source {
-		case "fork":
-			in.inheritHold()
-		case "clear":
-			in.release() // whichever id the new conversation has, it holds nothing
-		}
+		return in.startSession(), nil
 	}
 	return hook.Decision{}, nil
+}
+
+func (in *inspection) startSession() hook.Decision {
+	switch in.event.Source {
+	case "fork":
+		in.inheritHold()
+	case "clear":
+		in.release() // whichever id the new conversation has, it holds nothing
+	}
+	if err := in.installExitScript(); err != nil {
+		return hook.Decision{Notice: name + ": a secret in a failing command's output will hold the conversation instead of being redacted: " + err.Error()}
+	}
+	return hook.Decision{}
 }
 
 // checker returns a checker that is ready for the sources. It is usable after an error too.
@@ -91,4 +117,9 @@ func (in *inspection) checker(ctx context.Context, sources ...checker.Source) (c
 		in.project = &project
 	}
 	return in.project.Consult(ctx, sources...)
+}
+
+// outputChecker is [inspection.checker] for the output of a call.
+func (in *inspection) outputChecker(ctx context.Context, _ *hook.Tool, sources ...checker.Source) (checker.Checker, error) {
+	return in.checker(ctx, sources...)
 }

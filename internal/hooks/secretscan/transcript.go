@@ -80,7 +80,7 @@ func (t *transcript) read(line string) {
 	case "assistant":
 		// The client makes up a message of its own when it resumes a turn that was cut short.
 		if message := entry.Field("message"); message.Field("model").Text() != "<synthetic>" {
-			last = message.Field("id").Text()
+			last = strings.Clone(message.Field("id").Text())
 			for _, block := range message.Field("content").Members() {
 				if t.callID != "" && block.Field("id").Text() == t.callID {
 					t.caller = last
@@ -92,5 +92,5 @@ func (t *transcript) read(line string) {
 			t.caller = last
 		}
 	}
-	t.lastMessage[id], t.tip = last, last
+	t.lastMessage[strings.Clone(id)], t.tip = last, last // a substring would keep its whole line in memory
 }
