@@ -40,6 +40,14 @@ func OfCommand(ctx context.Context, event *hook.Event, command, dir string) *fac
 	return analysis.Analyze(ctx, command, analysis.Env{Dir: dir, Vars: event.Env})
 }
 
+// Command returns the command that an event's tool runs, and the folder in which it starts. It is "" for other tools.
+func Command(event *hook.Event) (command, dir string) {
+	if command := mcpCommand(&event.Tool); command != "" {
+		return command, event.Cwd
+	}
+	return event.Tool.Command, event.Tool.Dir
+}
+
 // RunsCommands reports whether a tool's facts are those of a command. It costs no analysis.
 func RunsCommands(tool *hook.Tool) bool {
 	return tool.Kind == hook.ShellTool || tool.Kind == hook.PowerShellTool || mcpCommand(tool) != ""

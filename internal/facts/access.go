@@ -39,8 +39,12 @@ func (a *Access) At(path word.Word) *Access {
 // FollowsLink reports whether a symlink at the end of the path is followed. Deleting or replacing
 // a link leaves its target alone, unless a final slash or dot goes through it.
 func (a *Access) FollowsLink() bool {
-	last := a.Spelled.Text[strings.LastIndexByte(a.Spelled.Text, '/')+1:]
-	return a.Role != program.Delete && a.LinkTo.Text == "" || last == "" || last == "." || last == ".." || a.Filter != nil && a.Filter.FollowLinks
+	switch a.Spelled.Text[strings.LastIndexByte(a.Spelled.Text, '/')+1:] {
+	case "", ".", "..":
+		return true
+	}
+	actsOnLink := a.Role == program.Delete || a.LinkTo.Text != ""
+	return !actsOnLink || a.Filter != nil && a.Filter.FollowLinks
 }
 
 // Target is one file or folder that an access starts from. It may not exist.

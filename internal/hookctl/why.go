@@ -9,9 +9,9 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/hookctl/tune"
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -27,6 +27,8 @@ type explanation struct {
 	Grade   int           `json:"grade"`
 	Tree    []*tune.Node  `json:"tree"`
 	Hooks   []hookVerdict `json:"hooks"`
+
+	command string // masked
 }
 
 type hookVerdict struct {
@@ -70,7 +72,7 @@ With - it is read from standard input. The exit status is 1 if it would be denie
 			if *asJSON {
 				err = a.printJSON(why)
 			} else {
-				a.printExplanation(command, why)
+				a.printExplanation(why)
 			}
 			if err == nil && why.Verdict == hook.Deny.String() {
 				return errFindings
@@ -97,13 +99,14 @@ func (a *App) commandOperand(operands []string) (string, error) {
 func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) explanation {
 	place := a.place()
 	event := hook.NewCommandEvent(command, a.Dir, place.Env)
-	facts := detector.Analyze(ctx, command, detector.Env{Dir: a.Dir, Vars: place.Env})
+	facts := action.Of(ctx, event)
 	opinions, installed := chain.Opinions(ctx, event), a.everyInstance()
+	masker := event.Masker()
 	strictest := catalog.Strictest(opinions).Verdict
-	why := explanation{strictest.String(), facts.Grade(), tune.Tree(facts, a.Dir), []hookVerdict{}}
+	why := explanation{strictest.String(), facts.Grade(), tune.Tree(facts, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
 	for _, opinion := range opinions {
 		by := opinion.By
-		verdict := hookVerdict{by.Name, by.Call.Args(), opinion.Verdict.String(), opinion.Rule, secrets.Mask(opinion.Reason), nil}
+		verdict := hookVerdict{by.Name, by.Call.Args(), opinion.Verdict.String(), opinion.Rule, opinion.Reason, nil}
 		// How to deny it is said once, and only of a command that would run.
 		needless := opinion.Verdict == hook.Pass &&
 			(strictest >= hook.Ask || slices.ContainsFunc(why.Hooks, func(h hookVerdict) bool { return h.Change != nil }))
@@ -117,8 +120,8 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 	return why
 }
 
-func (a *App) printExplanation(command string, why explanation) {
-	a.printf("%s\n", a.paint(bold, shorten(secrets.Mask(strings.TrimSpace(command)))))
+func (a *App) printExplanation(why explanation) {
+	a.printf("%s\n", a.paint(bold, shorten(why.command)))
 	a.printTree(why.Tree, "")
 	a.printf("\nGrade %d: %s\n\n", why.Grade, detector.GradeName(why.Grade))
 	for _, h := range why.Hooks {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/verb"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -49,9 +50,6 @@ const (
 )
 
 const (
-	destroyingVerbs = "delete destroy purge terminate wipe erase nuke expunge obliterate deprovision decommission teardown"
-	removingVerbs   = "del rm rb rmr rmi rmdirs remove drop prune forget flush truncate revoke refund reset clear empty unset expire void yank unpublish " +
-		"uninstall undeploy deregister unregister undefine unregistervm flushall dropall"
 	listingVerbs  = "list ls describe status whoami version"
 	harmlessVerbs = "get show read view cat head stat info inspect find search lookup count exists check validate verify lint test diff plan preview explain " +
 		"help docs man tail watch print dump download pull fetch lsd lsl lsf lsjson tree du size " +
@@ -184,34 +182,22 @@ func classifyParts(parts []string) (VerbClass, string) {
 	return NoVerb, ""
 }
 
-func classOf(verb string) VerbClass {
-	switch {
-	case utils.HasField(destroyingVerbs, verb):
+func classOf(name string) VerbClass {
+	switch force := verb.InCommand(name); {
+	case force == verb.Destroys:
 		return Destroys
-	case utils.HasField(removingVerbs, verb):
+	case force == verb.Removes:
 		return Removes
-	case utils.HasField(listingVerbs, verb):
+	case utils.HasField(listingVerbs, name):
 		return Lists
-	case utils.HasField(harmlessVerbs, verb):
+	case utils.HasField(harmlessVerbs, name):
 		return Harmless
-	case utils.HasField(nounsOrVerbs, verb):
+	case utils.HasField(nounsOrVerbs, name):
 		return NounOrVerb
-	case isRunTogether(verb):
+	case verb.Starts(name), verb.Ends(name):
 		return Removes
 	}
 	return NoVerb
-}
-
-// isRunTogether finds a verb in deletefile and rrpurge, but not in deleted or undelete.
-func isRunTogether(text string) bool {
-	for verb := range strings.FieldsSeq("delete destroy purge remove") {
-		object, starts := strings.CutPrefix(text, verb)
-		subject, ends := strings.CutSuffix(text, verb)
-		if starts && len(object) > 2 && !utils.HasField("ing able ers", object) || ends && !utils.HasField("un no soft auto on can", subject) {
-			return true
-		}
-	}
-	return false
 }
 
 func isTrifle(previous, verb string, parts []string) bool {

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -25,17 +26,31 @@ func (in *Instance) fail(p Process, event *Event, cause error) int {
 	case in.Role == Approver:
 	case guards && (event.Name == PreToolUse || event.Name == ""):
 		// Status 2 with a reason on stderr alone blocks in every client, whatever -client says.
-		_, _ = fmt.Fprintln(p.Stderr, line+" (the call is blocked)")
+		_, _ = fmt.Fprintln(p.Stderr, line+" (the call is blocked)"+wayOn(cause, smallerCall))
 		d.Verdict = Deny
 		in.record(event, d, time.Now())
 		return 2
 	case in.Role == Redactor && event.Name == PostToolUse:
 		d.Notice = line + " (the output was withheld)"
-		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event.Tool.Name)), "[withheld: "+line+"]")
+		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event.Tool.Name)), "[withheld: "+line+wayOn(cause, smallerOutput)+"]")
 	default:
 		d.Notice = line
 	}
 	return in.respond(p, event, d)
+}
+
+// What the agent can do after a missed deadline, since the same call would only miss it again.
+const (
+	smallerCall   = "Do the work in smaller steps, such as fewer files in each call or commit, or ask the user to run it themselves"
+	smallerOutput = "Ask for less of the output at a time"
+)
+
+// wayOn returns the advice as a further sentence if the cause is the deadline.
+func wayOn(cause error, advice string) string {
+	if errors.Is(cause, errDeadline) {
+		return ". " + advice
+	}
+	return ""
 }
 
 // usualResponse stands in for the response in an input that could not be read.
@@ -59,6 +74,8 @@ func Withhold(response JSON, note string) JSON {
 
 // IsMedia recognises an encoded PNG, JPEG, GIF, WebP or PDF. A note in its place would not decode.
 func IsMedia(key, text string) bool {
-	return (key == "base64" || key == "data") && len(text) > 4 &&
-		utils.HasField("iVBO /9j/ R0lG UklG JVBE", text[:4]) && !strings.ContainsAny(text, " \n")
+	if key != "base64" && key != "data" {
+		return false
+	}
+	return len(text) > 4 && utils.HasField("iVBO /9j/ R0lG UklG JVBE", text[:4]) && !strings.ContainsAny(text, " \n")
 }

@@ -123,7 +123,7 @@ func TestDeadline(t *testing.T) {
 		},
 	} {
 		got := hooktest.New(t, hookOf(hook.Guard, hook.Policy{Judge: judge, Timeout: time.Millisecond})).Bash("true")
-		if got.Status != 2 || !strings.Contains(got.Stderr, "deadline of 1ms") {
+		if got.Status != 2 || !strings.Contains(got.Stderr, "deadline of 1ms") || !strings.Contains(got.Stderr, "smaller steps") {
 			t.Errorf("%s: got status %d, %q", name, got.Status, got.Stderr)
 		}
 	}

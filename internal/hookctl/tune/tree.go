@@ -1,9 +1,12 @@
 package tune
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 )
@@ -17,16 +20,20 @@ type Node struct {
 }
 
 // Tree arranges a command's facts by the call that led to each. dir is where the command starts.
-func Tree(facts *detector.Facts, dir string) []*Node {
+func Tree(facts *detector.Facts, dir string, masker secrets.Scanner) []*Node {
 	// nodes[n] is call number n, and nodes[0] the command itself.
 	nodes := []*Node{{Children: []*Node{}}}
 	scopes := []shell.Scope{{}}
 	add := func(parent int, kind, text string, notes ...string) *Node {
-		node := &Node{Kind: kind, Text: secrets.Mask(text), Notes: notes}
+		for i, note := range notes {
+			notes[i] = masker.Mask(note)
+		}
+		node := &Node{Kind: kind, Text: masker.Mask(text), Notes: notes}
 		nodes[parent].Children = append(nodes[parent].Children, node)
 		return node
 	}
-	accesses := facts.Accesses
+	accesses := slices.Concat(facts.Accesses, facts.Indirect)
+	slices.SortStableFunc(accesses, func(a, b *detector.Access) int { return cmp.Compare(a.Step, b.Step) })
 	addAccesses := func(step int) {
 		for ; len(accesses) > 0 && accesses[0].Step <= step; accesses = accesses[1:] {
 			access, parent := accesses[0], accesses[0].Parent
@@ -77,6 +84,9 @@ func accessNotes(access *detector.Access) (notes []string) {
 	}
 	if access.MovedTo.Text != "" {
 		notes = append(notes, "moved to "+access.MovedTo.String())
+	}
+	if access.Means != program.Directly {
+		notes = append(notes, access.Means.String())
 	}
 	if access.Call == nil {
 		notes = append(notes, "redirection")

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
-	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -23,7 +23,6 @@ const (
 
 	defaultModel   = "claude-haiku-5-5"
 	defaultTimeout = 20 * time.Second
-	maxShown       = 400
 )
 
 const help = `llm-judge asks a Claude model about commands whose safety depends on context (PreToolUse).
@@ -72,7 +71,7 @@ type selection struct {
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-	if event.Name != hook.PreToolUse || event.Tool.Kind != hook.ShellTool && event.Tool.Kind != hook.PowerShellTool {
+	if event.Name != hook.PreToolUse || !action.RunsCommands(&event.Tool) {
 		return hook.Decision{}, nil
 	}
 	picked := p.pick(ctx, event)
@@ -81,61 +80,55 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	}
 
 	verdict, reason, err := p.consult(ctx, event, picked)
-	cited, d := *picked.rules[0].Rule, hook.Decision{Verdict: hook.Ask, Rule: picked.rules[0].ID}
+	cited := *picked.rules[0].Rule
+	cited.Verdict = hook.Ask
 	finding := "the model is not sure that this is safe: " + reason
 	switch {
 	case err != nil:
 		finding, cited.Reason, cited.Instead = "there is no verdict, because "+err.Error(), "", ""
 	case verdict == Safe:
-		return hook.Decision{Rule: d.Rule}.Stricter(picked.unknown), nil
+		return hook.Decision{Rule: cited.ID}.Stricter(picked.unknown), nil
 	case verdict == Unsafe:
-		finding, d.Verdict = "the model finds this unsafe: "+reason, p.onUnsafe
+		finding, cited.Verdict = "the model finds this unsafe: "+reason, p.onUnsafe
 		cited.Instead = cmp.Or(cited.Instead, "go on without it, or ask the user to run it")
 	}
-	own := cited.Reason
-	cited.Reason = shown(finding)
-	d.Reason = cited.Explain(name, own, "Matched: "+shown(strings.Join(picked.calls, "; ")))
-	return d, nil
+	own := hook.Detail{Text: cited.Reason}
+	cited.Reason = finding
+	return cited.Decision(own, hook.Detail{Label: "Matched", Text: strings.Join(picked.calls, "; ")}), nil
 }
 
-func shown(text string) string { return utils.Truncate(secrets.Mask(text), maxShown) }
-
 func (p *policy) pick(ctx context.Context, event *hook.Event) (picked selection) {
+	const why = "what this would run cannot be known beforehand"
 	ctx, cancel := context.WithTimeout(ctx, hook.DefaultTimeout)
 	defer cancel()
-	facts := detector.PowerShell()
-	if event.Tool.Kind == hook.ShellTool {
-		facts = detector.Analyze(ctx, event.Tool.Command, detector.Env{Dir: event.Tool.Dir, Vars: event.Env})
-	}
-	doubt := func(verdict hook.Verdict, id, what string) {
-		if verdict > picked.unknown.Verdict {
-			r := hook.Rule{ID: id, Reason: "what this would run cannot be known beforehand", Instead: "write the command out in plain words"}
-			picked.unknown = hook.Decision{Verdict: verdict, Rule: id, Reason: r.Explain(name, shown(what))}
-		}
-	}
+	found, unknown := action.Of(ctx, event), guard.Strictest{OnUnknown: p.OnUnknown}
+	var unknownPart string
 	seen := map[string]bool{}
-	for _, call := range facts.Calls {
+	for _, call := range found.Calls {
 		for _, r := range p.rules {
-			switch match := r.pattern.Match(call); {
-			case match == detector.Maybe && call.Script == "":
-				doubt(p.OnUnknown, r.ID, call.String())
-			case match == detector.Yes:
+			switch r.pattern.Match(call) {
+			case facts.Maybe:
+				described := hook.Rule{ID: r.ID, Reason: why, Instead: facts.UnknownCode.Advice()}
+				if unknown.Consider(guard.Finding{Rule: described, Match: facts.Maybe, Scope: call.Scope}) {
+					unknownPart = call.String()
+				}
+			case facts.Yes:
 				if !slices.Contains(picked.rules, r) {
 					picked.rules = append(picked.rules, r)
 				}
 				if text := call.String(); !seen[text] {
 					picked.calls, seen[text] = append(picked.calls, text), true
 				}
+			case facts.No:
 			}
 		}
 	}
-	for _, gap := range facts.Gaps {
-		if gap.Hides() && gap.Kind == shell.Limit {
-			doubt(max(p.OnUnknown, hook.Ask), "unknown."+gap.Kind.String(), gap.Detail) // or padding would get anything through
-		} else if gap.Hides() {
-			doubt(p.OnUnknown, "unknown."+gap.Kind.String(), gap.Detail)
+	for _, gap := range found.Gaps {
+		if unknown.ConsiderGap(gap, why) {
+			unknownPart = gap.Detail
 		}
 	}
+	picked.unknown = unknown.Decision("", hook.Detail{Label: "Unknown", Text: unknownPart})
 	return picked
 }
 

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -40,22 +42,23 @@ Judge the selected calls by these rules, using the rest of the command as contex
 // newQuestion describes the rules that matched, and quotes the command with its secrets masked.
 func newQuestion(model string, event *hook.Event, rules []*rule, calls []string) (Question, error) {
 	scanner := event.Masker()
+	command, dir := action.Command(event)
 	quote := func(text string) string { return string(hook.Quote(scanner.Mask(text))) }
-	size := len(event.Tool.Command)
+	size := len(command)
 	quoted := make([]string, len(calls))
 	for i, call := range calls {
 		if size += len(call); size <= 2*maxCommand {
 			quoted[i] = quote(call)
 		}
 	}
-	if len(event.Tool.Command) > maxCommand || size > 2*maxCommand {
+	if len(command) > maxCommand || size > 2*maxCommand {
 		return Question{}, fmt.Errorf("the command is longer than the limit of %d KB", maxCommand>>10)
 	}
 	system := briefing
 	for _, r := range rules {
 		system += "\n\n" + r.describe()
 	}
-	data := fmt.Sprintf(`{"command":%s,"directory":%s,"calls":[%s]}`, quote(event.Tool.Command), quote(event.Tool.Dir), strings.Join(quoted, ","))
+	data := fmt.Sprintf(`{"command":%s,"directory":%s,"calls":[%s]}`, quote(command), quote(dir), strings.Join(quoted, ","))
 	return Question{model, system, data}, nil
 }
 
@@ -71,7 +74,7 @@ func parseReply(reply string) (verdict, reason string, err error) {
 			verdict, verdicts = value.Text(), verdicts+1
 		}
 	}
-	if verdicts != 1 || verdict != Safe && verdict != Unsafe && verdict != Unsure || !object.Field("reason").IsString() {
+	if verdicts != 1 || !slices.Contains([]string{Safe, Unsafe, Unsure}, verdict) || !object.Field("reason").IsString() {
 		return "", "", fmt.Errorf("%w: it does not hold one verdict and a reason", ErrMalformed)
 	}
 	return verdict, object.Field("reason").Text(), nil

@@ -45,13 +45,12 @@ func (c *call) subject(withHost bool) string {
 }
 
 func (c *call) decision(rule hook.Rule, subject string) hook.Decision {
-	d := hook.Decision{Verdict: rule.Verdict, Rule: rule.ID, Subject: subject}
-	switch rule.Verdict {
-	case hook.Deny:
-		d.Reason = rule.Explain(name, "Call: "+subject, "Do not reach for another tool to do the same; if it is needed, tell the user.")
-	case hook.Ask, hook.Allow:
-		d.Reason = rule.Explain(name, "Call: "+subject)
-	case hook.Pass:
+	if rule.Verdict == hook.Pass {
+		return hook.Decision{Rule: rule.ID, Subject: subject}
+	}
+	d := rule.Decision(hook.Detail{Label: "Call", Text: subject})
+	if d.Subject = subject; rule.Verdict == hook.Deny {
+		d.Message.Advice = "Do not reach for another tool to do the same; if it is needed, tell the user."
 	}
 	return d
 }

@@ -2,14 +2,17 @@ package toolguard
 
 import (
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/permit"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -23,8 +26,8 @@ type part struct {
 
 // parts is a call as the actions of a trace.
 type parts struct {
-	list    []part
-	unknown string // why the list may be incomplete
+	list []part
+	gaps []facts.Gap // why the list may be incomplete
 
 	event *hook.Event
 	base  permit.Request
@@ -37,24 +40,22 @@ func splitCall(ctx context.Context, event *hook.Event, c *call) *parts {
 	for _, key := range [...]string{"target", "to", "recipient", "channel", "channel_id"} {
 		p.base.Target = append(p.base.Target, values(c.Input, []string{key})...)
 	}
-	for _, path := range pathsOf(event, c) {
-		p.addPath(path, p.base.Kind[0], false)
+	found := action.Of(ctx, event)
+	p.gaps = slices.Clip(found.Gaps)
+	if command, _ := action.Command(event); action.RunsCommands(c.Tool) {
+		p.addCommand(command, found)
+	} else {
+		p.addToolPaths(c, found)
 	}
 	for _, address := range c.urls() {
 		url := address.String()
 		p.add(false).URL = []string{url, strings.TrimSuffix(url, "/"), url + "/"}
 		if address.unreadable {
-			p.unknown = "the host of a URL cannot be read for certain"
+			p.gaps = append(p.gaps, facts.Gap{Kind: facts.Syntax, Detail: "the host of a URL cannot be read for certain"})
 		}
 	}
 	if len(c.URLs) > 0 {
 		p.add(true).URL = c.URLs
-	}
-	switch c.Kind {
-	case hook.ShellTool:
-		p.addFacts(c.Command, detector.Analyze(ctx, c.Command, detector.Env{Dir: c.Dir, Vars: event.Env}))
-	case hook.PowerShellTool:
-		p.addFacts(c.Command, detector.PowerShell())
 	}
 	if len(p.list) == 0 {
 		p.add(false)
@@ -67,20 +68,65 @@ func (p *parts) add(extra bool) *part {
 	return &p.list[len(p.list)-1]
 }
 
-func (p *parts) addPath(path, kind string, extra bool) {
+func (p *parts) addPath(path string, extra bool, kinds ...string) {
 	project, home := p.event.ProjectDir(), p.event.Env.Home()
 	spelled := p.add(extra)
-	spelled.Kind, spelled.Path = []string{kind}, spellings(path, project, home)
+	spelled.Kind, spelled.Path = kinds, spellings(path, project, home)
 	if resolved := utils.Resolve(path); resolved != path {
 		behind := p.add(true)
-		behind.Kind, behind.Path = []string{kind}, spellings(resolved, utils.Resolve(project), utils.Resolve(home))
+		behind.Kind, behind.Path = kinds, spellings(resolved, utils.Resolve(project), utils.Resolve(home))
 	}
 }
 
-// addFacts makes each call an action of its own, so that allowing "git status**" does not allow what follows a semicolon.
-func (p *parts) addFacts(command string, facts *detector.Facts) {
-	p.add(len(facts.Calls) > 0).Command = []string{strings.TrimSpace(command)}
-	for _, call := range facts.Calls {
+// addAccess adds each file that an access names. A folder that it descends into also counts with a
+// final slash, so that "docs/**" covers the deletion of docs.
+func (p *parts) addAccess(access *facts.Access, extra bool, kinds ...string) {
+	targets, err := access.Targets()
+	if err != nil && !errors.Is(err, facts.ErrUnknownPath) { // a path that is unknown matches no pattern
+		p.gaps = append(p.gaps, facts.Gap{Scope: access.Scope, Kind: facts.Limit, Detail: err.Error()})
+	}
+	for _, target := range targets {
+		p.addPath(target.Path, extra, kinds...)
+		if access.Recursive && access.Filter == nil && isFolder(target.Real) {
+			inside := p.add(true)
+			inside.Kind = kinds
+			for _, spelling := range spellings(target.Path, p.event.ProjectDir(), p.event.Env.Home()) {
+				inside.Path = append(inside.Path, spelling+"/")
+			}
+		}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func kindOf(access *facts.Access) string {
+	if access.Role.Changes() {
+		return permit.FileWrite
+	}
+	return permit.FileRead
+}
+
+// addToolPaths adds the paths of a tool that runs no command.
+func (p *parts) addToolPaths(c *call, found *facts.Facts) {
+	isFileTool := c.Kind != hook.MCPTool && c.Kind != hook.OtherTool && c.Kind != hook.FetchTool
+	// AgentPermit's "path" is the input's field, wherever that leads: it may be in a repository elsewhere.
+	if c.Kind == hook.MCPTool {
+		for _, path := range slices.Concat(values(c.Input, []string{"path"}), values(c.Input, []string{"file_path"})) {
+			p.addPath(utils.Abs(p.event.Cwd, utils.ExpandHome(path, p.event.Env.Home())), false, p.base.Kind...)
+		}
+	}
+	for _, access := range found.Accesses {
+		p.addAccess(access, !isFileTool, p.base.Kind[0], kindOf(access))
+	}
+}
+
+// addCommand makes each call an action of its own, so that allowing "git status**" does not allow what follows a semicolon.
+func (p *parts) addCommand(command string, found *facts.Facts) {
+	p.add(len(found.Calls) > 0).Command = []string{strings.TrimSpace(command)}
+	for _, call := range found.Calls {
 		p.add(call.Parent != 0).Command = []string{word.Join(call.Args, " ").String()}
 		// Without the program's folder and options, git -C x push is git push.
 		p.add(true).Command = []string{
@@ -88,36 +134,14 @@ func (p *parts) addFacts(command string, facts *detector.Facts) {
 			word.Join(slices.Concat([]word.Word{word.Plain(call.Name)}, call.Words()), " ").String(),
 		}
 	}
-	for _, access := range facts.Accesses {
-		kind := permit.FileRead
-		if access.Role.Changes() {
-			kind = permit.FileWrite
-		} else if access.Role != program.Read {
+	for _, access := range slices.Concat(found.Accesses, found.Indirect) {
+		// Every commit changes the repository, which is not what a rule about files means.
+		if access.Role != program.Read && !access.Role.Changes() || access.Means == program.InRepository {
 			continue
 		}
-		targets, _ := access.Targets() // a path that is unknown matches no pattern
-		for _, target := range targets {
-			p.addPath(target.Path, kind, access.Call != nil || access.Parent != 0 || kind == permit.FileRead)
-		}
+		isOwnRedirection := access.Call == nil && access.Parent == 0 && access.Role.Changes()
+		p.addAccess(access, !isOwnRedirection, kindOf(access))
 	}
-	if at := slices.IndexFunc(facts.Gaps, detector.Gap.Hides); at >= 0 {
-		p.unknown = "part of the command is unknown: " + facts.Gaps[at].Detail
-	}
-}
-
-func pathsOf(event *hook.Event, c *call) (paths []string) {
-	if c.Path != "" {
-		paths = append(paths, c.Path)
-	}
-	for _, change := range c.Changes {
-		paths = append(paths, change.Path)
-	}
-	if c.Kind == hook.MCPTool {
-		for _, path := range slices.Concat(values(c.Input, []string{"path"}), values(c.Input, []string{"file_path"})) {
-			paths = append(paths, utils.Abs(event.Cwd, utils.ExpandHome(path, event.Env.Home())))
-		}
-	}
-	return slices.Compact(paths)
 }
 
 // spellings returns an absolute path also from the project and from ~, where it lies inside them.

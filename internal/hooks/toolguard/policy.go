@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/internal/rules/permit"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -20,7 +22,7 @@ func describe(rule permit.Rule) hook.Rule {
 	return hook.Rule{ID: rule.ID, Verdict: rule.Effect.Verdict(), Reason: cmp.Or(rule.Reason, "the policy file names it")}
 }
 
-func (g *guard) readPolicies() error {
+func (g *toolGuard) readPolicies() error {
 	for _, path := range g.policyFiles {
 		policy, err := permit.ReadPolicy(path)
 		if err != nil {
@@ -44,28 +46,50 @@ func (g *guard) readPolicies() error {
 
 // judgeByPolicies returns the strictest effect on any part of the call. A default
 // effect of allow has no rule id, so that it leaves the call to -default.
-func (g *guard) judgeByPolicies(ctx context.Context, event *hook.Event, c *call) (d hook.Decision) {
+func (g *toolGuard) judgeByPolicies(ctx context.Context, event *hook.Event, c *call) hook.Decision {
 	if len(g.policies) == 0 {
-		return d
-	}
-	parts, allNamed := splitCall(ctx, event, c), true
-	for _, file := range g.policies {
-		for _, part := range parts.list {
-			rule, matched := file.Decide(part.Request)
-			if rule.Effect.Verdict() > d.Verdict && (matched || !part.extra) || matched && d.Rule == "" {
-				d = c.decision(describe(rule), c.subject(true))
-			}
-			allNamed = allNamed && (matched || part.extra)
-		}
-		if parts.unknown != "" && g.flags.OnUnknown > d.Verdict &&
-			slices.ContainsFunc(file.Rules, func(r permit.Rule) bool { return r.Effect != permit.Allow }) {
-			d = c.decision(hook.Rule{
-				ID: "unknown", Verdict: g.flags.OnUnknown, Reason: "a rule of the policy may apply, since " + parts.unknown,
-			}, c.subject(false))
-		}
-	}
-	if d.Verdict == hook.Pass && !allNamed {
 		return hook.Decision{}
 	}
-	return d
+	parts, strictest := splitCall(ctx, event, c), guard.Strictest{OnUnknown: g.flags.OnUnknown}
+	var firstNamed hook.Rule
+	allNamed := true
+	for _, file := range g.policies {
+		for _, part := range parts.list {
+			rule, named := file.Decide(part.Request)
+			if !named && part.extra {
+				continue
+			}
+			strictest.Consider(guard.Finding{Rule: describe(rule), Match: facts.Yes})
+			if allNamed = allNamed && named; named && firstNamed.ID == "" {
+				firstNamed = describe(rule)
+			}
+		}
+	}
+	if unknown := g.judgeGaps(parts.gaps); unknown.Verdict > strictest.Verdict {
+		return c.decision(unknown, c.subject(false))
+	}
+	switch {
+	case strictest.Verdict != hook.Pass:
+		return c.decision(strictest.Finding.Rule, c.subject(true))
+	case allNamed:
+		return c.decision(firstNamed, c.subject(true))
+	}
+	return hook.Decision{}
+}
+
+// judgeGaps objects to the gravest gap, if a policy has a rule that it could hide a match for.
+func (g *toolGuard) judgeGaps(gaps []facts.Gap) (unknown hook.Rule) {
+	if !slices.ContainsFunc(g.policies, policyFile.mayStop) {
+		return unknown
+	}
+	for _, gap := range gaps {
+		if verdict := guard.OfGap(gap, g.flags.OnUnknown); verdict > unknown.Verdict {
+			unknown = hook.Rule{ID: "unknown", Verdict: verdict, Reason: "a rule of the policy may apply, since part of the call is unknown: " + gap.Detail}
+		}
+	}
+	return unknown
+}
+
+func (f policyFile) mayStop() bool {
+	return f.DefaultEffect != permit.Allow || slices.ContainsFunc(f.Rules, func(r permit.Rule) bool { return r.Effect != permit.Allow })
 }

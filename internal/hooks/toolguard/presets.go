@@ -36,12 +36,12 @@ var presetRules = [...]struct {
 	}, isDestructive},
 }
 
-func (g *guard) isOn(rule hook.Rule) bool {
+func (g *toolGuard) isOn(rule hook.Rule) bool {
 	named := slices.Contains(g.flags.Presets, rule.Preset) || rule.Preset == "mcp" && slices.Contains(g.flags.Presets, "default")
 	return named && !g.flags.IsOff(rule.ID)
 }
 
-func (g *guard) judgeByPresets(c *call) hook.Decision {
+func (g *toolGuard) judgeByPresets(c *call) hook.Decision {
 	for _, preset := range presetRules {
 		if g.isOn(preset.Rule) && preset.matches(c) {
 			return c.decision(preset.Rule, c.subject(false))

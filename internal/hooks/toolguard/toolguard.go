@@ -6,6 +6,7 @@ import (
 	"flag"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -30,7 +31,7 @@ Presets: mcp (also called default), claude, claude-web, context7, playwright.`
 // Hook returns tool-guard.
 func Hook() hook.Hook { return hook.Hook{Name: name, Role: hook.Guard, Help: help, Flags: defineFlags} }
 
-type guard struct {
+type toolGuard struct {
 	flags       *hook.RuleFlags
 	own         []*rule
 	fallback    hook.Verdict
@@ -39,7 +40,7 @@ type guard struct {
 }
 
 func defineFlags(flags *flag.FlagSet) hook.Build {
-	g := &guard{flags: hook.NewRuleFlags(flags)}
+	g := &toolGuard{flags: hook.NewRuleFlags(flags)}
 	g.flags.Define("deny", hook.Deny, "deny the calls that `RULE` names", g.add)
 	g.flags.Define("ask", hook.Ask, "ask before the calls that `RULE` names", g.add)
 	g.flags.Define("allow", hook.Pass, "exempt the calls that `RULE` names from -ask, the presets and -default", g.add)
@@ -49,13 +50,13 @@ func defineFlags(flags *flag.FlagSet) hook.Build {
 	return g.build
 }
 
-func (g *guard) add(text string, info *hook.Rule) error {
+func (g *toolGuard) add(text string, info *hook.Rule) error {
 	parsed, err := parseRule(text, info)
 	g.own = append(g.own, parsed)
 	return err
 }
 
-func (g *guard) build() (hook.Policy, error) {
+func (g *toolGuard) build() (hook.Policy, error) {
 	if len(g.own)+len(g.flags.Presets)+len(g.policyFiles) == 0 && g.fallback == hook.Pass {
 		return hook.Policy{}, hook.ErrNoRules
 	}
@@ -70,7 +71,7 @@ func (g *guard) build() (hook.Policy, error) {
 }
 
 // builtIn lists the rules of the policy files, and of the presets that are on or else of all.
-func (g *guard) builtIn(all bool) []hook.Rule {
+func (g *toolGuard) builtIn(all bool) []hook.Rule {
 	var rules []hook.Rule
 	for _, file := range g.policies {
 		rules = append(rules, file.rules...)
@@ -83,7 +84,7 @@ func (g *guard) builtIn(all bool) []hook.Rule {
 	return rules
 }
 
-func (g *guard) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
+func (g *toolGuard) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
 	if event.Name != hook.PreToolUse {
 		return hook.Decision{}, nil
 	}
@@ -123,24 +124,25 @@ func (g *guard) judge(ctx context.Context, event *hook.Event) (hook.Decision, er
 }
 
 // ownRule applies the user's rules of one verdict. The rule is nil unless one matched for certain.
-func (g *guard) ownRule(verdict hook.Verdict, c *call) (hook.Decision, *rule) {
-	var unsure hook.Decision
+func (g *toolGuard) ownRule(verdict hook.Verdict, c *call) (hook.Decision, *rule) {
+	unsure := guard.Strictest{OnUnknown: g.flags.OnUnknown}
 	for _, r := range g.own {
 		if r.Verdict != verdict {
 			continue
 		}
-		switch r.match(c) {
-		case detector.Yes:
+		match := r.match(c)
+		if match == detector.Yes {
 			return c.decision(*r.Rule, c.subject(true)), r
-		case detector.Maybe:
-			if verdict >= hook.Ask && g.flags.OnUnknown != hook.Pass {
-				unsure = c.decision(hook.Rule{
-					ID: r.ID, Verdict: g.flags.OnUnknown, Reason: "the host of a URL cannot be read for certain, so this rule may apply",
-					Instead: "write the URL plainly, with an ASCII host",
-				}, c.subject(false))
-			}
-		case detector.No:
+		}
+		if verdict >= hook.Ask {
+			unsure.Consider(guard.Finding{Rule: *r.Rule, Match: match})
 		}
 	}
-	return unsure, nil
+	if unsure.Verdict == hook.Pass {
+		return hook.Decision{}, nil
+	}
+	return c.decision(hook.Rule{
+		ID: unsure.Finding.Rule.ID, Verdict: unsure.Verdict, Reason: "the host of a URL cannot be read for certain, so this rule may apply",
+		Instead: "write the URL plainly, with an ASCII host",
+	}, c.subject(false)), nil
 }

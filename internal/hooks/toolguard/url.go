@@ -185,11 +185,19 @@ func (p *urlPattern) match(a address, wide bool) detector.Match {
 	if a.unreadable {
 		return detector.Maybe
 	}
-	hostMatches := p.host.Match(a.host)
-	for parent, more := a.host, wide; more && !hostMatches; {
-		_, parent, more = strings.Cut(parent, ".")
-		hostMatches = more && p.host.Match(parent)
+	if p.port != "" && p.port != a.port || !p.matchesHost(a.host, wide) {
+		return detector.No
 	}
-	return certain(hostMatches && (p.port == "" || p.port == a.port) &&
-		(p.path.Match(a.path) || wide && p.foldedPath.Match(strings.ToLower(a.path))))
+	return certain(p.path.Match(a.path) || wide && p.foldedPath.Match(strings.ToLower(a.path)))
+}
+
+func (p *urlPattern) matchesHost(host string, withSubdomains bool) bool {
+	for !p.host.Match(host) {
+		_, parent, hasParent := strings.Cut(host, ".")
+		if !withSubdomains || !hasParent {
+			return false
+		}
+		host = parent
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/verb"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -11,15 +12,6 @@ import (
 const maxVerbArgument = 48
 
 const (
-	// finalVerbs destroy whatever their object is.
-	finalVerbs = "delete del destroy purge erase wipe expunge obliterate nuke shred prune terminate revoke uninstall " +
-		"deprovision decommission teardown undeploy unpublish deregister unregister dissolve overwrite rm rmi rmdir rmtree " +
-		"flushall flushdb hdel xdel srem zrem lrem dropdb"
-	// looseVerbs usually destroy, but are also nouns, or said of things that cost nothing.
-	looseVerbs = "remove drop clear reset truncate flush kill discard trash empty clean cleanup evict forget unlink dispose void expire"
-	// runTogether are the verbs that are still recognised in a name such as deleteuser.
-	runTogether = "delete destroy remove purge truncate terminate revoke"
-
 	// readingVerbs make a later destructive word a mere subject: get_delete_status, undo_remove.
 	readingVerbs = "get describe show fetch find inspect explain count is can has should validate verify simulate estimate " +
 		"preview dry restore recover undo cancel abort prevent enable disable drag suggest analyze detect generate why"
@@ -28,8 +20,8 @@ const (
 	// subjects make the verb before them an adjective.
 	subjects = "marker markers protection policy policies request requests job jobs status history log logs rule rules " +
 		"setting settings candidates operations tasks plan impact reasons events"
-	// trifles are objects that a loose verb takes away without loss.
-	trifles = "label labels tag tags reaction reactions emoji star bookmark assignee assignees reviewer reviewers watcher " +
+	// cheapObjects can be removed without loss.
+	cheapObjects = "label labels tag tags reaction reactions emoji star bookmark assignee assignees reviewer reviewers watcher " +
 		"highlight highlights breakpoint breakpoints selection filter filters formatting format style console screen " +
 		"input text zoom viewport camera view cache caches background bg watermark noise whitespace string " +
 		"cart timer down zone shadow pin element browser mouse buffer html notifications time check preview status"
@@ -62,20 +54,28 @@ func clauseDestroys(clause []string) bool {
 		switch {
 		case isDestructivePhrase(word, next):
 			return !slices.ContainsFunc(before, isReadingVerb) && !containsAny(before, "list search")
-		case isReadingVerb(word) && !isNounBeforeFinalVerb(word, after):
+		case isReadingVerb(word) && !isNounBeforeVerb(word, after):
 			return false
-		case slices.Contains(after, "dry") || len(after) > 0 && utils.HasField("get describe", after[len(after)-1]):
-		case next == "status" && len(after) == 1 && word != "delete":
-		case utils.HasField(finalVerbs, strings.TrimRight(word, "v0123456789")) || isRunTogether(word):
+		case onlyReports(word, after):
+		case verb.InTool(strings.TrimRight(word, "v0123456789")) == verb.Destroys || verb.Starts(word):
 			return !containsAny(before, nounOrVerb) || !utils.HasField(subjects, next)
-		case utils.HasField(looseVerbs, word) && looseVerbDestroys(before, word, after):
+		case verb.InTool(word) == verb.Removes && removalDestroys(before, word, after):
 			return true
 		}
 	}
 	return false
 }
 
-func looseVerbDestroys(before []string, verb string, after []string) bool {
+// onlyReports is true of delete_dry_run, delete_protection_get and purge_status.
+func onlyReports(word string, after []string) bool {
+	if len(after) == 1 && after[0] == "status" {
+		return word != "delete"
+	}
+	return slices.Contains(after, "dry") || len(after) > 0 && utils.HasField("get describe", after[len(after)-1])
+}
+
+// removalDestroys judges a verb such as remove or clear by the words around it.
+func removalDestroys(before []string, word string, after []string) bool {
 	object := after
 	if end := slices.IndexFunc(after, func(word string) bool { return utils.HasField("from in of by on for with", word) }); end >= 0 {
 		object = after[:end]
@@ -84,19 +84,26 @@ func looseVerbDestroys(before []string, verb string, after []string) bool {
 		object = before
 	}
 	switch {
-	case len(object) > 0 && utils.HasField(trifles, object[len(object)-1]) && (verb != "drop" || object[len(object)-1] != "view"):
+	case len(object) > 0 && isCheap(word, object[len(object)-1]):
 		return false
-	case verb == "clear" && containsAny(object, "console"),
-		verb == "flush" && containsAny(object, "log logs"),
-		verb == "reset" && containsAny(slices.Concat(before, after), "request email link"):
+	case word == "clear" && containsAny(object, "console"),
+		word == "flush" && containsAny(object, "log logs"),
+		word == "reset" && containsAny(slices.Concat(before, after), "request email link"):
 		return false
-	case verb == "trash" && len(after) == 1 && containsAny(after, "list search restore"):
+	case word == "trash" && len(after) == 1 && containsAny(after, "list search restore"):
 		return false
-	case verb == "remove":
-		return !containsAny(before, nounOrVerb) || !containsAny(after, subjects)
+	case !containsAny(before, nounOrVerb):
+		return true
+	case word == "remove":
+		return !containsAny(after, subjects)
 	}
-	// After another verb it is a noun or an adjective: list_trash, create_empty_file.
-	return !containsAny(before, nounOrVerb) || len(after) == 0 && utils.HasField("drop clear truncate kill", verb) && !containsAny(before, "create add")
+	// After another verb it is a noun or an adjective, as in create_empty_file, unless it ends the name: search_index_drop.
+	return len(after) == 0 && utils.HasField("drop clear truncate kill", word) && !containsAny(before, "create add")
+}
+
+func isCheap(word, object string) bool {
+	dropsDatabaseView := word == "drop" && object == "view"
+	return utils.HasField(cheapObjects, object) && !dropsDatabaseView
 }
 
 func isDestructivePhrase(word, next string) bool {
@@ -115,20 +122,10 @@ func isDestructivePhrase(word, next string) bool {
 
 func isReadingVerb(word string) bool { return utils.HasField(readingVerbs, word) }
 
-// isNounBeforeFinalVerb is true of preview in preview_deployment_delete.
-func isNounBeforeFinalVerb(word string, after []string) bool {
+// isNounBeforeVerb is true of preview in preview_deployment_delete.
+func isNounBeforeVerb(word string, after []string) bool {
 	return utils.HasField("preview show estimate", word) && len(after) > 1 &&
-		utils.HasField(finalVerbs, after[len(after)-1]) && !containsAny(after, "bulk batch")
-}
-
-func isRunTogether(word string) bool {
-	for verb := range strings.FieldsSeq(runTogether) {
-		// The object has at least three letters, which leaves out deleted, remover and destroyed.
-		if object, ok := strings.CutPrefix(word, verb); ok && len(object) > 2 && !utils.HasField("ing able ers", object) {
-			return true
-		}
-	}
-	return false
+		verb.InTool(after[len(after)-1]) == verb.Destroys && !containsAny(after, "bulk batch")
 }
 
 func containsAny(words []string, list string) bool {
