@@ -42,6 +42,25 @@ func Markers(text string) iter.Seq2[int, string] {
 	}
 }
 
+// FirstMarker returns the first marker in text for which wanted is true, or "". It also
+// recognises one that has lost its brackets, and so returns each without them.
+func FirstMarker(text string, wanted func(marker string) bool) string {
+	const bare = "REDACTED-SECRET:"
+	refused := map[string]bool{}
+	for {
+		at := strings.Index(text, bare)
+		if at < 0 {
+			return ""
+		}
+		end := classNamed("dotted").runEnd(text, at+len(bare), maxRuleID)
+		marker := strings.TrimRight(text[at:end], ".")
+		if len(marker) > len(bare) && !refused[marker] && wanted(marker) {
+			return marker
+		}
+		refused[marker], text = true, text[end:]
+	}
+}
+
 // withoutMarkers drops what a rule found inside a marker, so that redacting twice changes nothing.
 func withoutMarkers(text string, found []Finding) []Finding {
 	var markers [][2]int

@@ -30,19 +30,19 @@ func (in *inspection) checkChanges(ctx context.Context, changes []hook.Change) (
 			continue
 		}
 		hits := c.Find(sources[i])
-		plain := len(hits) == 0 && newMarker(change.New, "") == "" && checker.CountMarkers(change.New) == 0
-		if plain && (change.Old == "" || len(change.New) > maxNamedValue || !secrets.MayHoldKnown(change.New)) {
+		mayReplace, marks := secrets.MayHoldStandIn(change.New), checker.CountMarkers(change.New) > 0
+		plain := len(hits) == 0 && !marks
+		if plain && !mayReplace && !mayCompleteSecret(change) {
 			continue
 		}
 		before, _ := checker.ReadFile(change.Path) // all is new in a file that is missing or cannot be read
-		if plain && len(c.Find(checker.Source{Path: change.Path, Text: inPlace(change, before)})) == 0 {
+		if mayReplace {
+			if d := checkChangeForStandIns(c, change, before); d.Verdict != hook.Pass {
+				return d, nil
+			}
+		}
+		if plain && !completesSecret(c, change, before) {
 			continue
-		}
-		if marker := newMarker(change.New, before); marker != "" {
-			return denyMarker(marker, c.Relative(change.Path)), nil
-		}
-		if marker := swappedMarker(c, change, before); marker != "" {
-			return denyMarker(marker, c.Relative(change.Path)), nil
 		}
 		if hits = introduced(c, change, before, hits); len(hits) > 0 && !in.keepsSecrets(ctx, change.Path) {
 			found.addLines(c.Relative(change.Path), hits)
@@ -53,6 +53,15 @@ func (in *inspection) checkChanges(ctx context.Context, changes []hook.Change) (
 		instead = "git would commit this file. Add it to .gitignore first; if it is tracked, use an ignored .env.local"
 	}
 	return found.decide(instead), nil
+}
+
+// mayCompleteSecret reports whether an edit's new text could be a value, or the rest of a token.
+func mayCompleteSecret(change hook.Change) bool {
+	return change.Old != "" && len(change.New) <= maxNamedValue && secrets.MayHoldKnown(change.New)
+}
+
+func completesSecret(c checker.Checker, change hook.Change, before string) bool {
+	return mayCompleteSecret(change) && len(c.Find(checker.Source{Path: change.Path, Text: inPlace(change, before)})) > 0
 }
 
 // inPlace returns an edit's new text with some of what will surround it. The name that makes
@@ -72,22 +81,10 @@ func inPlace(change hook.Change, before string) string {
 	return text.String()
 }
 
-// swappedMarker returns a marker in a file's new text if that text has lost one of the file's secrets.
-// Only so is a marker a danger in a file that already quotes one.
-func swappedMarker(c checker.Checker, change hook.Change, before string) string {
-	marker := newMarker(change.New, "")
-	if marker == "" || change.Op != hook.WriteFile {
-		return ""
-	}
-	for _, hit := range c.Find(checker.Source{Path: change.Path, Text: before}) {
-		if !strings.Contains(change.New, before[hit.Start:hit.End]) {
-			return marker
-		}
-	}
-	return ""
-}
+// maxReported is how many new secrets of each level are looked for in one file. A message lists fewer.
+const maxReported = 16
 
-// introduced returns the secrets that a change brings into a file, or newly marks as harmless there.
+// introduced returns the first secrets that a change brings into a file, or newly marks as harmless there.
 // hits are those of the change's new text.
 func introduced(c checker.Checker, change hook.Change, before string, hits []checker.Hit) []checker.Hit {
 	after := change.New
@@ -115,11 +112,27 @@ func introduced(c checker.Checker, change hook.Change, before string, hits []che
 		had[hit.Value], wasMarked[hit.Value] = before != "", wasMarked[hit.Value] || hit.Marked
 	}
 	addsMarkers := checker.CountMarkers(after) > checker.CountMarkers(before)
+	// Each search reads all of before. Past the first few new secrets, the verdict no longer depends on one.
+	var certain, likely int
 	return slices.DeleteFunc(hits, func(hit checker.Hit) bool {
-		if !hit.Marked {
-			return had[hit.Value] || strings.Contains(before, hit.Value) && hit.End > hit.Start
+		reported := &likely
+		if hit.Level == secrets.Certain {
+			reported = &certain
 		}
-		return wasMarked[hit.Value] || !addsMarkers && wasMarkedLine(before, after, hit)
+		if hit.Marked && wasMarked[hit.Value] || !hit.Marked && had[hit.Value] {
+			return true
+		}
+		if *reported >= maxReported {
+			return true
+		}
+		isOld := hit.End > hit.Start && strings.Contains(before, hit.Value)
+		if hit.Marked {
+			isOld = !addsMarkers && wasMarkedLine(before, after, hit)
+		}
+		if !isOld {
+			*reported++
+		}
+		return isOld
 	})
 }
 

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -18,15 +20,17 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	tool := &in.event.Tool
 	source := checker.Source{Text: tool.Command}
 	c, err := in.checker(ctx, source)
-	hits, marker := c.Find(source), newMarker(tool.Command, "")
-	if err != nil || len(hits) == 0 && marker == "" && !mayCommit(tool.Command) {
+	hits, mayReplace := c.Find(source), secrets.MayHoldStandIn(tool.Command)
+	if err != nil || len(hits) == 0 && !mayReplace && !mayCommit(tool.Command) {
 		return hook.Decision{}, err
 	}
 	// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
 	ctx = git.WithCache(ctx)
-	facts := detector.Analyze(ctx, tool.Command, detector.Env{Dir: tool.Dir, Vars: in.event.Env})
-	if marker != "" && (tool.Kind == hook.PowerShellTool || writesMarker(facts)) {
-		return denyMarker(marker, "what this command writes"), nil
+	facts := action.OfCommand(ctx, in.event, tool.Command, tool.Dir)
+	if mayReplace {
+		if d := in.checkCommandForStandIns(c, facts, tool.Command); d.Verdict != hook.Pass {
+			return d, nil
+		}
 	}
 	if tool.Kind == hook.ShellTool {
 		hits = in.withoutKept(ctx, facts, hits)
@@ -83,22 +87,6 @@ func writtenBy(access *detector.Access) string {
 		return word.Join(access.Call.Args, " ").Text
 	}
 	return textOf(access.Content)
-}
-
-func writesMarker(facts *detector.Facts) bool {
-	for _, access := range facts.Accesses {
-		if access.Role.Changes() && newMarker(writtenBy(access), "") != "" {
-			before, _ := checker.ReadFile(access.Path.Text) // all is new in a file that is missing
-			if newMarker(writtenBy(access), before) != "" {
-				return true
-			}
-		}
-	}
-	// An interpreter or a patch writes where the analysis cannot see.
-	return slices.ContainsFunc(facts.Calls, func(call *detector.Call) bool {
-		quotes := call.Effect.Grade() == 0 || call.Name == "gh" || call.Name == "git" && call.Sub() == "commit"
-		return !quotes && newMarker(word.Join(call.Args, " ").Text+textOf(&call.Stdin), "") != ""
-	})
 }
 
 // withoutKept drops the secrets that the command does nothing with but put into a git-ignored .env file.
