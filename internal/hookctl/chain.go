@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/shlex"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
-	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -42,7 +42,7 @@ func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 		chain = append(chain, catalog.Trial(words[0], words[1:], a.place()))
 	}
 	if err = chain.Err(); err == nil && !options.given() {
-		chain, err = catalog.Installed(a.place(), hook.Claude)
+		chain, err = catalog.Installed(a.place(), client.Default)
 	}
 	if err != nil {
 		return nil, err
@@ -51,10 +51,11 @@ func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 		return nil, errNoHooks
 	}
 	return slices.DeleteFunc(chain, func(l catalog.Loaded) bool {
-		if l.Name == "llm-judge" {
+		entry, _ := catalog.Lookup(l.Name) // each was loaded by that name
+		if entry.SendsCalls {
 			a.warnf("%s is left out, since it would send each call to a model", l.Name)
 		}
-		return l.Name == "llm-judge"
+		return entry.SendsCalls
 	}), nil
 }
 

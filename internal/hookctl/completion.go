@@ -8,6 +8,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -111,7 +112,11 @@ func (a *App) candidates(before []string, current string) (words []string) {
 func optionValues(option string) []string {
 	switch option {
 	case "client":
-		return []string{"claude", "codex", "gemini"}
+		var names []string
+		for _, name := range client.Names() {
+			names = append(names, string(name))
+		}
+		return names
 	case "scope":
 		return []string{"user", "project", "local"}
 	case "posture":

@@ -6,14 +6,15 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 func (a *App) doctorCommand() *ffcli.Command {
 	flags := newFlags("doctor")
-	var client hook.Client
-	flags.Var(&client, "client", "check only `CLIENT`: claude, codex or gemini")
+	var clientName hook.Client
+	flags.Var(&clientName, "client", "check only `CLIENT`: "+client.Choices())
 	asJSON := jsonFlag(flags)
 	return &ffcli.Command{
 		Name:       "doctor",
@@ -27,7 +28,7 @@ It changes nothing. The exit status is 1 if there is a fault.`,
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
-			findings := a.installer().Examine(ctx, client)
+			findings := a.installer().Examine(ctx, clientName)
 			err := a.printFindings(findings, *asJSON)
 			if err == nil && slices.ContainsFunc(findings, func(f install.Finding) bool { return f.Status == install.Fault }) {
 				return errFindings

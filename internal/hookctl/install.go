@@ -9,6 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -45,7 +46,7 @@ func installFlags(flags *flag.FlagSet) func() install.Install {
 	var request install.Install
 	target := targetFlags(flags)
 	flags.StringVar(&request.Prefix, "prefix", "", "put the binaries under `DIR` (default: as last time, or ~/.local)")
-	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: bash-allow, file-format, stop-gate or llm-judge; repeatable, or comma-separated")
+	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: "+strings.Join(catalog.Optional(), ", ")+"; repeatable, or comma-separated")
 	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; default undoes that")
 	flags.BoolVar(&request.Acknowledged, "acknowledge", false, "agree that sole-gate is for a container or VM without regulated data")
 	return func() install.Install {
@@ -54,8 +55,8 @@ func installFlags(flags *flag.FlagSet) func() install.Install {
 	}
 }
 
-func (a *App) showCanary(ctx context.Context, client hook.Client) error {
-	denial, err := a.installer().TryCanary(ctx, client)
+func (a *App) showCanary(ctx context.Context, clientName hook.Client) error {
+	denial, err := a.installer().TryCanary(ctx, clientName)
 	switch {
 	case errors.Is(err, install.ErrNoCanary):
 		a.printf("%s %v; `hookctl doctor` checks the rest.\n", a.paint(yellow, "Note:"), err)

@@ -7,22 +7,22 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/internal/setup/settings"
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 // targetFlags defines --client and --scope. What is not given stays "".
 func targetFlags(flags *flag.FlagSet) *install.Target {
 	var target install.Target
-	flags.Var(&target.Client, "client", "the `CLIENT`: claude, codex or gemini")
+	flags.Var(&target.Client, "client", "the `CLIENT`: "+client.Choices())
 	flags.Var(&target.Scope, "scope", "whose settings: `SCOPE` is user, project (shared with teammates) or local (yours, in this project)")
 	return &target
 }
 
 func withDefaults(target install.Target) install.Target {
-	return install.Target{Client: cmp.Or(target.Client, hook.Claude), Scope: cmp.Or(target.Scope, settings.User)}
+	return install.Target{Client: cmp.Or(target.Client, client.Default), Scope: cmp.Or(target.Scope, settings.User)}
 }
 
 func inTarget(target install.Target, n install.Numbered) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/hookctl/tune"
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -101,7 +102,7 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 	event := hook.NewCommandEvent(command, a.Dir, place.Env)
 	facts := action.Of(ctx, event)
 	opinions, installed := chain.Opinions(ctx, event), a.everyInstance()
-	masker := event.Masker()
+	masker := secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd)
 	strictest := catalog.Strictest(opinions).Verdict
 	why := explanation{strictest.String(), facts.Grade(), tune.Tree(facts, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
 	for _, opinion := range opinions {

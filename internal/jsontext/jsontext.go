@@ -263,3 +263,13 @@ func (j JSON) eachString(keys bool, visit func(key string, start, end int) bool)
 		}
 	}
 }
+
+// Elements returns the values in an array, and nil for anything else.
+func Elements(array JSON) (elements []JSON) {
+	if array.IsArray() {
+		for _, element := range array.Members() {
+			elements = append(elements, element)
+		}
+	}
+	return elements
+}

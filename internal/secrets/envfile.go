@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,4 +74,9 @@ func parseEnvFile(data []byte) (env utils.Env) {
 		env = append(env, words[len(words)-1]+"="+value)
 	}
 	return env
+}
+
+// ForProject returns a scanner that also knows the secrets in env and in the project's .env files.
+func ForProject(env utils.Env, project, cwd string) Scanner {
+	return Scanner{Known: Around(env, cmp.Or(utils.RepoRoot(project), project), cmp.Or(cwd, project))}
 }

@@ -23,7 +23,7 @@ func (in *Instance) deliverAsk(args []string, event *Event, d Decision) (answere
 			return settled(d, "the agent confirmed it")
 		}
 		answered = refused(d, "If this is what the user wants, confirm it: run the command again with `"+confirmMarker+" ` at its very start.")
-	case event.Client != Claude || event.PermissionMode == "auto":
+	case !event.Client.Can(Asks) || event.PermissionMode == "auto":
 		var code string
 		var approved bool
 		err := recovered(func() (err error) {
@@ -70,7 +70,7 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 	// a project's entry, which starts the very same file by another name.
 	executable, _ := os.Executable()
 	share := store.Share(approval.Call{
-		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: event.Tool.effect(), Summary: event.Tool.Summary(),
+		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: effectOf(&event.Tool), Summary: event.Tool.Summary(),
 		Masker: maskerFor(event, d.Secrets, event.Tool.Summary()),
 	}, append([]string{in.Name, executable, os.Args[0]}, args...)...)
 	if share.Use(event.Tool.UseID) {
@@ -79,8 +79,8 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 	return share.Code, false, share.Ask(d.Reason)
 }
 
-// effect returns the input without what a model may word differently when it repeats a call.
-func (t *Tool) effect() string {
+// effectOf returns the input without what a model may word differently when it repeats a call.
+func effectOf(t *Tool) string {
 	if !t.Input.IsObject() {
 		return string(t.Input)
 	}

@@ -1,13 +1,11 @@
 package hook
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -112,20 +110,4 @@ func TestPatchKeepsBareEmptyContextLines(t *testing.T) {
 	if want := []Change{{Op: EditFile, Path: "/a", Old: "one\n\ntwo\n", New: "one\n\nthree\n"}}; !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-}
-
-func FuzzDecodePercent(f *testing.F) {
-	for _, seed := range []string{"/a%2Fb", "/%", "/%4", "/%ff", "/%c3%a9", "/%+1"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, path string) {
-		path = filepath.Clean(path)
-		want, err := url.PathUnescape(path)
-		if err != nil || !utf8.ValidString(want) {
-			want = path
-		}
-		if got := decodePercent(path); got != filepath.Clean(want) {
-			t.Errorf("decodePercent(%q) = %q, want %q", path, got, want)
-		}
-	})
 }

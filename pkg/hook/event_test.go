@@ -34,7 +34,7 @@ func TestToolInputs(t *testing.T) {
 			change(hook.Change{Op: hook.EditFile, Path: "/a", Old: "x", New: "y", ReplaceAll: true}),
 		},
 		{"NotebookEdit", `{"notebook_path":"/a","new_source":"y"}`, change(hook.Change{Op: hook.EditFile, Path: "/a", New: "y"})},
-		{"Grep", `{"pattern":"x","output_mode":"content"}`, hook.Tool{Kind: hook.SearchTool, Path: "/p", Pattern: "x", OutputMode: "content"}},
+		{"Grep", `{"pattern":"x","output_mode":"content"}`, hook.Tool{Kind: hook.SearchTool, Path: "/p", Pattern: "x", OutputMode: "content", MatchCase: true}},
 		{"Glob", `{"pattern":"*","path":"src"}`, hook.Tool{Kind: hook.ListTool, Path: "/p/src", Pattern: "*"}},
 		{"WebFetch", `{"url":"https://example.com"}`, hook.Tool{Kind: hook.FetchTool, URL: "https://example.com", URLs: []string{"https://example.com"}}},
 		{"mcp__a__b", `{"command":5}`, hook.Tool{Kind: hook.MCPTool}},

@@ -77,7 +77,7 @@ func (m *Message) render(hook, rule string, masker secrets.Scanner) string {
 // .env files only if a text has a word that could be one of their values, which spares most calls the disk.
 func maskerFor(event *Event, extra []string, texts ...string) (masker secrets.Scanner) {
 	if slices.ContainsFunc(texts, secrets.MayHoldKnown) {
-		masker = event.Masker()
+		masker = secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd)
 	}
 	for _, value := range extra {
 		masker.Known = append(masker.Known, secrets.Known{Level: secrets.Certain, Value: value})

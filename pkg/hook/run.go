@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -39,7 +40,7 @@ func Run(h Hook) {
 
 // Main is [Run] with its I/O injected. It returns the exit status.
 func (h Hook) Main(p Process) int {
-	in := &Instance{Hook: h, Client: Claude}
+	in := &Instance{Hook: h, Client: client.Default}
 	loadErr := recovered(func() (err error) {
 		in, err = h.Load(p.Args, p.Env)
 		return err
@@ -124,17 +125,15 @@ func (in *Instance) serveUser(p Process, loadErr error) (status int, done bool) 
 	return 0, true
 }
 
-func readEvent(p Process, client Client) (*Event, error) {
+func readEvent(p Process, name Client) (*Event, error) {
 	input, err := readAll(p.Stdin)
 	if err == nil && len(input) > MaxInput {
 		err = fmt.Errorf("the input is larger than the limit of %d MB", MaxInput>>20)
 	}
 	if err != nil {
-		event := &Event{Client: client, Env: p.Env}
-		event.sniff(input)
-		return event, err
+		return client.Sniff(input, name, p.Env), err
 	}
-	return Decode(input, client, p.Env)
+	return Decode(input, name, p.Env)
 }
 
 // readAll copies a small input once, and a large one not at all. A buffer that grows would copy it five times over.

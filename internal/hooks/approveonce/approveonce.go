@@ -6,9 +6,9 @@ import (
 	"flag"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/pkg/hook"
-	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const name = "approve-once"
@@ -35,17 +35,17 @@ func judge(_ context.Context, event *hook.Event) (hook.Decision, error) {
 	case hook.UserPromptSubmit:
 		return record(event)
 	case hook.PreToolUse:
-		return refuseScheduled(&event.Tool), nil
+		return refuseScheduled(event), nil
 	}
 	return hook.Decision{}, nil
 }
 
 // refuseScheduled keeps the agent from queueing a prompt that would pass for the user's.
-func refuseScheduled(tool *hook.Tool) hook.Decision {
-	if !utils.HasField("CronCreate ScheduleWakeup SendMessage", tool.Name) {
+func refuseScheduled(event *hook.Event) hook.Decision {
+	if !client.HasTrait(event, client.SendsPrompt) {
 		return hook.Decision{}
 	}
-	for _, text := range tool.Input.Strings() {
+	for _, text := range event.Tool.Input.Strings() {
 		if approval.ParseReply(text) != nil {
 			rule := hook.Rule{ID: "self-approval", Reason: "only the user may send an approval", Instead: "show the user the call and its code, and wait"}
 			return hook.Decision{Verdict: hook.Deny, Rule: rule.ID, Reason: rule.Explain(name), Grade: 3, Graded: true}

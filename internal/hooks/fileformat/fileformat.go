@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -160,8 +161,7 @@ func (p *policy) report(d hook.Decision, event *hook.Event, failures string) hoo
 	case failures == "":
 	case p.block:
 		d.Rule, d.Verdict, d.Reason = "format-failed", hook.Deny, failures
-	case event.Name == hook.Stop && event.Client != hook.Claude:
-		// The other clients pass nothing to the agent at Stop, short of a block.
+	case event.Name == hook.Stop && !event.Client.Can(client.PassesContextAtStop):
 		d.Rule, d.Notice = "format-failed", d.Notice+"\n"+failures
 	default:
 		d.Rule, d.Context = "format-failed", failures

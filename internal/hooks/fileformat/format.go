@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
@@ -56,7 +57,7 @@ func (p *policy) format(ctx context.Context, event *hook.Event, path string, ste
 		}
 		if err != nil {
 			report := fmt.Sprintf("%s failed (%v). %s", filepath.Base(step.argv[0]), err, before.restore(event.Env))
-			return errors.New(strings.TrimSpace(utils.Printable(report) + "\n" + child.Excerpt(event.Masker().Mask(output))))
+			return errors.New(strings.TrimSpace(utils.Printable(report) + "\n" + child.Excerpt(secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd).Mask(output))))
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -41,7 +42,7 @@ Judge the selected calls by these rules, using the rest of the command as contex
 
 // newQuestion describes the rules that matched, and quotes the command with its secrets masked.
 func newQuestion(model string, event *hook.Event, rules []*rule, calls []string) (Question, error) {
-	scanner := event.Masker()
+	scanner := secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd)
 	command, dir := action.Command(event)
 	quote := func(text string) string { return string(hook.Quote(scanner.Mask(text))) }
 	size := len(command)

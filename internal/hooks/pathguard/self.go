@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -15,7 +17,7 @@ import (
 const (
 	// settingsNames end the path of a client's settings in any home or project.
 	settingsNames = "/.claude/settings.json /.claude/settings.local.json /.codex/hooks.json /.codex/config.toml /.gemini/settings.json"
-	ownPrograms   = settings.HookNames + " hookctl"
+	ownPrograms   = registration.HookNames + " hookctl"
 	disableAll    = "disableAllHooks"
 )
 
@@ -42,7 +44,7 @@ func (j *judgement) settingsFiles() []string {
 			j.settings = append(j.settings, path)
 		}
 	}
-	for _, client := range settings.Clients() {
+	for _, client := range client.Names() {
 		for _, file := range j.place().Files(client) {
 			add(file.Path)
 			switch {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/prompt"
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -106,13 +108,13 @@ func (h hold) refusal(advice string) hook.Decision {
 // holdFor describes a hold on a call's output. The description is stored, so it is masked before it is cut.
 func (in *inspection) holdFor(tool *hook.Tool, found sightings) hold {
 	const maxShown = 120
-	call := in.event.Masker().Mask(strings.TrimSpace(tool.Name + " " + tool.Summary()))
+	call := secrets.ForProject(in.event.Env, in.event.ProjectDir(), in.event.Cwd).Mask(strings.TrimSpace(tool.Name + " " + tool.Summary()))
 	return hold{Rule: found.surest().Rule, CallID: tool.UseID, Summary: utils.Printable(utils.Truncate(call, maxShown))}
 }
 
 // checkHold refuses to go on with a conversation that holds a secret which has not been sent.
 func (in *inspection) checkHold() hook.Decision {
-	if in.event.Client != hook.Claude {
+	if !in.event.Client.Can(client.HoldsFailedOutput) {
 		return hook.Decision{}
 	}
 	record, held := in.heldRecord("")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/sys"
@@ -68,8 +69,7 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 		return d, nil
 	}
 	d.Rule, d.UpdatedOutput = rule, response
-	// Claude Code does not show the model the text that an edit's response carries.
-	if tool.Kind != hook.ChangeTool || in.event.Client != hook.Claude {
+	if tool.Kind != hook.ChangeTool || !in.event.Client.Can(client.HidesEditResponse) {
 		d.Context = strings.TrimSpace(d.Context + "\n" + redactionNote)
 	}
 	return d, nil

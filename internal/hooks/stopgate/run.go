@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/store/formatqueue"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -49,7 +50,7 @@ func (p *policy) run(ctx context.Context, event *hook.Event, g *gate) (o outcome
 			continue
 		}
 		o.failure = fmt.Sprintf("%s failed (%s).", label, utils.Printable(err.Error()))
-		o.output = child.Excerpt(event.Masker().Mask(output))
+		o.output = child.Excerpt(secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd).Mask(output))
 		if _, exited := errors.AsType[*exec.ExitError](err); exited {
 			o.Verdict, o.Rule = hook.Deny, "gate-red"
 		} else {

@@ -5,29 +5,31 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 // Entry is one of hookrail's hooks.
 type Entry struct {
 	hook.Hook
-	Registration
-}
-
-// All returns every hook, the default ones first.
-func All() []Entry {
-	var entries []Entry
-	for _, h := range hooks() {
-		entries = append(entries, Entry{h, registrationOf(h.Name)})
-	}
-	return entries
+	registration.Registration
 }
 
 // Names returns the name of every hook.
 func Names() []string {
 	var names []string
-	for _, h := range hooks() {
+	for _, h := range All() {
 		names = append(names, h.Name)
+	}
+	return names
+}
+
+// Optional returns the names of the hooks that are installed only on request.
+func Optional() (names []string) {
+	for _, entry := range All() {
+		if !entry.Default {
+			names = append(names, entry.Name)
+		}
 	}
 	return names
 }
@@ -42,8 +44,11 @@ func Lookup(name string) (Entry, error) {
 	return Entry{}, fmt.Errorf("%q is not a hook; use %s", name, strings.Join(Names(), ", "))
 }
 
-// IsSingle reports [Registration.Single] for a hook's name.
-func IsSingle(name string) bool { return registrationOf(name).Single }
+// IsSingle reports [registration.Registration.Single] for a hook's name.
+func IsSingle(name string) bool {
+	entry, _ := Lookup(name)
+	return entry.Single
+}
 
 // Blocks reports whether the client must stop the call when the hook cannot answer an event.
 func (e Entry) Blocks(event hook.EventName) bool {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -22,7 +24,7 @@ type Opinion struct {
 // Trial loads a hook that is not installed, as if it were called before every tool.
 func Trial(name string, args []string, place settings.Place) Loaded {
 	trial := Loaded{Instance: settings.Instance{
-		File: settings.File{Client: hook.Claude}, Name: name, Args: place.Resolve(args), Call: settings.Call{{Value: name}},
+		File: settings.File{Client: client.Default}, Name: name, Args: place.Resolve(args), Call: settings.Call{{Value: name}},
 		Handlers: []settings.Handler{{Event: string(hook.PreToolUse)}},
 	}}
 	for _, arg := range args {
@@ -35,7 +37,7 @@ func Trial(name string, args []string, place settings.Place) Loaded {
 // Defaults returns the guards that `hookctl install` would register.
 func Defaults(place settings.Place) (chain Chain) {
 	for _, entry := range All() {
-		if entry.Default && slices.ContainsFunc(entry.Triggers, func(t Trigger) bool { return t.Event == hook.PreToolUse }) {
+		if entry.Default && slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == hook.PreToolUse }) {
 			chain = append(chain, Trial(entry.Name, entry.Args, place))
 		}
 	}

@@ -11,22 +11,21 @@ import (
 	"github.com/hookrail/hookrail/internal/hooks/sessionguide"
 	"github.com/hookrail/hookrail/internal/hooks/stopgate"
 	"github.com/hookrail/hookrail/internal/hooks/toolguard"
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
-// hooks lists every hook; registration.go says how each is installed.
+// All returns every hook, the default ones first. After a change, run `go test ./internal/setup/catalog -update`.
 // hookctl links them all, so none of these packages may import the Anthropic SDK.
-func hooks() []hook.Hook {
-	return []hook.Hook{
-		bashblock.Hook(),
-		pathguard.Hook(),
-		toolguard.Hook(),
-		secretscan.Hook(),
-		approveonce.Hook(),
-		sessionguide.Hook(),
-		bashallow.Hook(),
-		fileformat.Hook(),
-		stopgate.Hook(bashblock.Hook(), pathguard.Hook()),
-		llmjudge.Hook(nil),
+func All() []Entry {
+	return []Entry{
+		{bashblock.Hook(), bashblock.Registration()},
+		{pathguard.Hook(), pathguard.Registration()},
+		{toolguard.Hook(), toolguard.Registration()},
+		{secretscan.Hook(), secretscan.Registration()},
+		{approveonce.Hook(), approveonce.Registration()},
+		{sessionguide.Hook(), sessionguide.Registration()},
+		{bashallow.Hook(), bashallow.Registration()},
+		{fileformat.Hook(), fileformat.Registration()},
+		{stopgate.Hook(bashblock.Hook(), pathguard.Hook()), stopgate.Registration()},
+		{llmjudge.Hook(nil), llmjudge.Registration()},
 	}
 }

@@ -1,16 +1,18 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -22,14 +24,13 @@ const Canary = "test-block"
 var ErrNoCanary = errors.New("no installed bash-block has a rule for " + Canary)
 
 // TryCanary hands the canary to the installed bash-block, as the client would, and returns its denial.
-func (in Installer) TryCanary(ctx context.Context, client hook.Client) (string, error) {
-	input := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"hookctl","cwd":%s,"tool_name":%q,"tool_input":{"command":%q}}`,
-		client.NameOf(hook.PreToolUse), hook.Quote(in.Project), shellTool(client), Canary)
-	event, err := hook.Decode(input, client, in.Env)
+func (in Installer) TryCanary(ctx context.Context, clientName hook.Client) (string, error) {
+	input := string(client.Of(clientName).ShellCall(in.Project, Canary))
+	event, err := hook.Decode(input, clientName, in.Env)
 	if err != nil {
 		return "", err
 	}
-	instances, _ := catalog.Installed(in.Place, client) // a broken file holds no hook that runs
+	instances, _ := catalog.Installed(in.Place, clientName) // a broken file holds no hook that runs
 	for _, instance := range instances {
 		if instance.Name != "bash-block" || !in.trusts(instance.Instance) {
 			continue
@@ -39,13 +40,6 @@ func (in Installer) TryCanary(ctx context.Context, client hook.Client) (string, 
 		}
 	}
 	return "", ErrNoCanary
-}
-
-func shellTool(client hook.Client) string {
-	if client == hook.Gemini {
-		return "run_shell_command"
-	}
-	return "Bash"
 }
 
 // trusts keeps hookctl from running a program that a cloned repository's settings name.
@@ -60,22 +54,17 @@ func (in Installer) trusts(instance settings.Instance) bool {
 func (in Installer) run(ctx context.Context, instance catalog.Loaded, input string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadlineOf(instance.Hook)+timeoutMargin)
 	defer cancel()
-	command := exec.CommandContext(ctx, instance.Program, slices.Concat(instance.Args, []string{"-log", "off"})...)
-	command.Dir, command.Env, command.Stdin, command.WaitDelay = in.Project, in.Env, strings.NewReader(input), timeoutMargin
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(string(exit.Stderr)))
-	}
+	var output strings.Builder
+	complaint, err := child.Command{
+		Argv: slices.Concat([]string{instance.Program}, instance.Args, []string{"-log", "off"}),
+		Dir:  in.Project, Env: in.Env, Stdin: strings.NewReader(input), Stdout: &output,
+	}.Run(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%s failed: %w", instance.Program, err)
+		return "", fmt.Errorf("%s failed: %w: %s", instance.Program, err, cmp.Or(strings.TrimSpace(complaint), "it printed no error"))
 	}
-	answer, _ := hook.ParseJSON(string(output))
-	specific := answer.Field("hookSpecificOutput")
-	switch {
-	case answer.Field("decision").Text() == "block":
-		return answer.Field("reason").Text(), nil
-	case specific.Field("permissionDecision").Text() == "deny" && instance.Client == hook.Claude:
-		return specific.Field("permissionDecisionReason").Text(), nil
+	answer, _ := hook.ParseJSON(output.String()) // the client ignores what is not JSON
+	if reason, denied := instance.Adapter().Denial(answer); denied {
+		return reason, nil
 	}
 	return "", fmt.Errorf("%s did not deny %s", instance.Program, Canary)
 }

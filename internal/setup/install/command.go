@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -16,19 +18,19 @@ const missingNotice = "This project uses hookrail, which is not installed, so it
 
 // sharedLauncher starts a hook without naming anyone's folders. Where the hook is missing it lets
 // the call go on. Only the entries with tell say so, or each tool call would print several notices.
-func sharedLauncher(client hook.Client, name string, tell bool) string {
+func sharedLauncher(clientName hook.Client, name string, tell bool) string {
 	missing := "exit 0"
 	if tell {
-		missing = `{ echo '{"systemMessage":"` + missingNotice + installCommand(client, settings.Project) + `"}'; exit 0; }`
+		missing = `{ echo '{"systemMessage":"` + missingNotice + installCommand(clientName, settings.Project) + `"}'; exit 0; }`
 	}
 	return fmt.Sprintf("%scommand -v %s >/dev/null || %s; exec %[2]s", settings.SharedLookup, name, missing)
 }
 
 // installCommand returns the command that installs into a client's scope.
-func installCommand(client hook.Client, scope settings.Scope) string {
+func installCommand(clientName hook.Client, scope settings.Scope) string {
 	command := "hookctl install"
-	if client != hook.Claude {
-		command += " --client " + string(client)
+	if clientName != client.Default {
+		command += " --client " + string(clientName)
 	}
 	if scope == settings.Project || scope == settings.Local {
 		command += " --scope " + string(scope)
@@ -36,19 +38,16 @@ func installCommand(client hook.Client, scope settings.Scope) string {
 	return command
 }
 
-// quote makes arg one shell word that stays text, but for [settings.ProjectDir].
-func quote(arg string, client hook.Client) string {
-	project := settings.ProjectDir
-	if client == hook.Codex {
-		project = "$PWD" // Codex has no variable for it
-	}
+// quote makes arg one shell word that stays text, but for [registration.ProjectDir].
+func quote(arg string, clientName hook.Client) string {
+	project := client.Of(clientName).Settings.Layout.ProjectWord
 	if arg == "" {
 		return "''"
 	}
-	pieces := strings.Split(arg, settings.ProjectDir)
+	pieces := strings.Split(arg, registration.ProjectDir)
 	for i, piece := range pieces {
 		if piece != "" {
-			// Gemini pastes variables into a command's text before the shell sees the quotes.
+			// Some clients paste variables into a command's text before the shell sees the quotes.
 			pieces[i] = strings.ReplaceAll(utils.ShellQuote(piece), "$", "$''")
 		}
 	}
@@ -57,14 +56,14 @@ func quote(arg string, client hook.Client) string {
 
 // rewrite returns an entry's command with another program or other flags, and all else as the user
 // wrote it. An empty program keeps the old one.
-func rewrite(h settings.Handler, client hook.Client, program string, args []string) string {
+func rewrite(h settings.Handler, clientName hook.Client, program string, args []string) string {
 	call, _ := h.Hook()
 	command, end := h.JSON.Field("command").Text(), call[len(call)-1].End
 	spell := func(value string) string {
 		if at := slices.IndexFunc(call, func(w settings.Word) bool { return w.Value == value }); at >= 0 && end > 0 {
 			return command[call[at].Start:call[at].End]
 		}
-		return quote(value, client)
+		return quote(value, clientName)
 	}
 	words := []string{spell(cmp.Or(program, call[0].Value))}
 	for _, arg := range args {

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -40,8 +42,8 @@ type Numbered struct {
 
 // List returns the hooks of every client, and the files that could not be read.
 func (in Installer) List() (all []Numbered, err error) {
-	for _, client := range settings.Clients() {
-		instances, failure := catalog.Installed(in.Place, client)
+	for _, clientName := range client.Names() {
+		instances, failure := catalog.Installed(in.Place, clientName)
 		for _, instance := range instances {
 			all = append(all, Numbered{instance, len(all) + 1})
 		}
@@ -54,9 +56,9 @@ func (in Installer) List() (all []Numbered, err error) {
 func (in Installer) Examine(ctx context.Context, only hook.Client) []Finding {
 	all, _ := in.List() // checkFiles reports each broken file
 	var findings []Finding
-	for _, client := range in.clientsToExamine(only, all) {
-		e := examination{Installer: in, client: client}
-		e.instances = slices.DeleteFunc(slices.Clone(all), func(n Numbered) bool { return n.Client != client })
+	for _, clientName := range in.clientsToExamine(only, all) {
+		e := examination{Installer: in, client: client.Of(clientName)}
+		e.instances = slices.DeleteFunc(slices.Clone(all), func(n Numbered) bool { return n.Client != clientName })
 		e.check("settings", e.checkFiles)
 		e.check("enabled", e.checkSwitches)
 		if len(e.instances) > 0 || !e.unreadable {
@@ -82,19 +84,19 @@ func (in Installer) clientsToExamine(only hook.Client, all []Numbered) []hook.Cl
 	if p, err := in.newPlan(); err == nil {
 		recorded = p.manifest.Settings
 	}
-	clients := slices.DeleteFunc(settings.Clients(), func(client hook.Client) bool {
-		return !slices.ContainsFunc(all, func(n Numbered) bool { return n.Client == client }) &&
-			!slices.ContainsFunc(recorded, func(r *record) bool { return r.Client == client && r.Scope == settings.User })
+	clients := slices.DeleteFunc(client.Names(), func(clientName hook.Client) bool {
+		return !slices.ContainsFunc(all, func(n Numbered) bool { return n.Client == clientName }) &&
+			!slices.ContainsFunc(recorded, func(r *record) bool { return r.Client == clientName && r.Scope == settings.User })
 	})
 	if len(clients) == 0 {
-		return []hook.Client{hook.Claude}
+		return []hook.Client{client.Default}
 	}
 	return clients
 }
 
 type examination struct {
 	Installer
-	client     hook.Client
+	client     *client.Adapter
 	instances  []Numbered
 	documents  []*settings.Document
 	unreadable bool // a file could not be parsed, so instances may lack some
@@ -112,7 +114,7 @@ func (e *examination) check(name string, run func() string) {
 }
 
 func (e *examination) report(status Status, fix, format string, args ...any) {
-	finding := Finding{status, e.client, e.current, fmt.Sprintf(format, args...), fix}
+	finding := Finding{status, e.client.Name, e.current, fmt.Sprintf(format, args...), fix}
 	if !slices.Contains(e.findings, finding) {
 		e.findings = append(e.findings, finding)
 	}
@@ -123,24 +125,27 @@ func (e *examination) reinstall(scope settings.Scope) string {
 	if scope == settings.Plugin {
 		return "reinstall the plugin from /plugin"
 	}
-	return "run `" + installCommand(e.client, scope) + "`"
+	return "run `" + installCommand(e.client.Name, scope) + "`"
 }
 
 // removal says how to drop an instance: by its flags where they tell it apart, since numbers move up after each removal.
 func (e *examination) removal(n Numbered) string {
 	args := n.Call.Args()
 	alike := slices.ContainsFunc(e.instances, func(other Numbered) bool {
-		return other.ID != n.ID && other.Name == n.Name && other.Scope == n.Scope && (len(args) == 0 || slices.Equal(other.Call.Args(), args))
+		isSibling := other.ID != n.ID && other.Name == n.Name && other.Scope == n.Scope
+		return isSibling && (len(args) == 0 || slices.Equal(other.Call.Args(), args))
 	})
-	if alike || n.Err != nil || e.client != hook.Claude || catalog.IsSingle(n.Name) && len(args) > 0 {
+	// Flags given to `remove` are taken off a single hook, and -client among them is hookctl's own option.
+	flagsMislead := len(args) > 0 && catalog.IsSingle(n.Name) || n.Client != client.Default
+	if alike || n.Err != nil || flagsMislead {
 		return fmt.Sprintf("`hookctl remove %d`", n.ID)
 	}
-	return fmt.Sprintf("`hookctl remove --client %s --scope %s %s`", e.client, n.Scope, n)
+	return fmt.Sprintf("`hookctl remove --client %s --scope %s %s`", e.client.Name, n.Scope, n)
 }
 
 func (e *examination) checkFiles() string {
 	var paths []string
-	e.documents, _ = e.Documents(e.client)
+	e.documents, _ = e.Documents(e.client.Name)
 	for _, document := range e.documents {
 		_, err := read(document.File)
 		if err == nil {
@@ -165,16 +170,9 @@ func (e *examination) checkSwitches() string {
 		if setting := switchedOff(d); setting != "" {
 			e.report(Fault, "delete that setting", "%s has %s", d.Path, setting)
 		}
-		for _, disabled := range settings.Elements(d.JSON.Field("hooksConfig").Field("disabled")) {
-			for _, n := range e.instances {
-				if n.Handlers[0].JSON.Field("command").Text() == disabled.Text() {
-					e.report(Fault, "take it off that list", "%s has %s in hooksConfig.disabled", d.Path, n.Name)
-				}
-			}
-		}
 	}
-	if e.client == hook.Codex {
-		e.checkCodexConfig()
+	if check := e.client.Doctor.Check; check != nil {
+		check(e.setup())
 	}
 	return "no setting switches hooks off"
 }
@@ -198,7 +196,7 @@ func (e *examination) checkBinaries() string {
 			e.report(Fault, e.reinstall(n.Scope), "the hooks in %s are not installed for you, so they guard nothing", n.Path)
 		case !filepath.IsAbs(n.Program) || !isExecutable(n.Program):
 			e.report(Fault, fix, "%s, in %s, is missing or not executable", n.Program, n.Path)
-		case strings.Contains(written, "/") && !filepath.IsAbs(written) && !strings.HasPrefix(written, settings.ProjectDir):
+		case strings.Contains(written, "/") && !filepath.IsAbs(written) && !strings.HasPrefix(written, registration.ProjectDir):
 			e.report(Fault, "write an absolute path", "%s, in %s, is not found after the agent's cd", written, n.Path)
 		}
 	}
@@ -207,21 +205,22 @@ func (e *examination) checkBinaries() string {
 
 func (e *examination) checkFlags() string {
 	for _, n := range e.instances {
+		entry, _ := catalog.Lookup(n.Name) // only hooks of the catalog count as instances
 		fix := fmt.Sprintf("mend them with `hookctl add --replace %d FLAGS...`, or run `hookctl remove %[1]d`", n.ID)
 		switch {
 		case n.Err != nil:
 			e.report(Fault, fix, "%s, in %s: %v", n.Name, n.Path, n.Err)
-		case e.client == hook.Codex && n.Hook.Client != hook.Codex:
-			e.report(Fault, fix, "%s, in %s, lacks -client codex, so a call that it asks about runs", n.Name, n.Path)
-		case n.Name == "llm-judge" && !e.hasAPIKey(e.client):
-			e.report(Warn, "set it where the client starts, or run "+e.removal(n), "%s", noAPIKey)
+		case e.client.Recognize == nil && e.client.Name != client.Default && n.Hook.Client != e.client.Name:
+			e.report(Fault, fix, "%s, in %s, lacks -client %s, so a call that it asks about runs", n.Name, n.Path, e.client.Name)
+		case e.lacksKey(entry, e.client.Name):
+			e.report(Warn, "set it where the client starts, or run "+e.removal(n), "%s", entry.NoKey)
 		}
 	}
 	return "every hook accepts its flags"
 }
 
 func (e *examination) checkCanary(ctx context.Context) string {
-	switch _, err := e.TryCanary(ctx, e.client); {
+	switch _, err := e.TryCanary(ctx, e.client.Name); {
 	case errors.Is(err, ErrNoCanary) && slices.ContainsFunc(e.instances, func(n Numbered) bool { return n.Name == "bash-block" && !isExecutable(n.Program) }):
 		e.report(Warn, "mend the binaries first", "bash-block cannot be tried")
 	case errors.Is(err, ErrNoCanary):

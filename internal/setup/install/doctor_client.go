@@ -2,9 +2,8 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/semver"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -26,44 +28,47 @@ func (e *examination) checkClient(ctx context.Context) string {
 		e.report(Warn, "put the client on PATH", "the version is unknown: %v", err)
 		return ""
 	}
-	need := func(status Status, used bool, since, otherwise string) {
-		if used && semver.Compare("v"+version, "v"+since) < 0 {
-			e.report(status, fmt.Sprintf("update %s to %s or later", e.client, since), "%s %s %s", e.client, version, otherwise)
+	for _, needed := range e.client.Doctor.Versions {
+		if semver.Compare("v"+version, "v"+needed.Since) >= 0 {
+			continue
+		}
+		fix := fmt.Sprintf("update %s to %s or later", e.client.Name, needed.Since)
+		switch {
+		case needed.Key == "" && !needed.ReplacesOutput:
+			e.report(Warn, fix, "%s %s %s", e.client.Name, version, needed.Otherwise)
+		case slices.ContainsFunc(e.instances, func(n Numbered) bool { return dependsOn(n, needed) }):
+			e.report(Fault, fix, "%s %s %s", e.client.Name, version, needed.Otherwise)
 		}
 	}
-	uses := func(key string) bool {
-		return slices.ContainsFunc(e.instances, func(n Numbered) bool {
-			return slices.ContainsFunc(n.Handlers, func(h settings.Handler) bool { return h.JSON.Field(key) != "" })
-		})
+	return string(e.client.Name) + " " + version
+}
+
+// dependsOn reports whether an instance uses what a version brought.
+func dependsOn(n Numbered, version client.Version) bool {
+	if version.ReplacesOutput {
+		return redacts(n)
 	}
-	redacts := slices.ContainsFunc(e.instances, func(n Numbered) bool { return n.Name == "secret-scan" })
-	switch e.client {
-	case hook.Claude:
-		need(Fault, uses("args"), "2.1.141", `ignores "args", so those hooks run without their flags`)
-		need(Fault, redacts, "2.1.141", "ignores replaced output, so secret-scan cannot redact")
-		need(Fault, uses("onFailure"), "2.1.303", `ignores "onFailure", so a call runs when a guard is missing or killed`)
-	case hook.Codex:
-		need(Warn, true, "0.177.4", "is older than the one that hookrail is tested with")
-	case hook.Gemini:
-		need(Warn, true, "0.72.0", "is older than the one that hookrail is tested with")
-	}
-	return string(e.client) + " " + version
+	return slices.ContainsFunc(n.Handlers, func(h settings.Handler) bool { return h.JSON.Field(version.Key) != "" })
+}
+
+func redacts(n Numbered) bool {
+	entry, _ := catalog.Lookup(n.Name) // only hooks of the catalog count as instances
+	return entry.Role == hook.Redactor
 }
 
 func (e *examination) clientVersion(ctx context.Context) (string, error) {
-	program := e.LookPath(string(e.client))
-	if program == "" {
-		return "", fmt.Errorf("%s is not on PATH", e.client)
-	}
 	ctx, cancel := context.WithTimeout(ctx, versionDeadline)
 	defer cancel()
-	command := exec.CommandContext(ctx, program, "--version")
-	command.Env, command.Dir, command.WaitDelay = e.Env, "/", time.Second
-	output, err := command.Output()
-	if err != nil {
+	program, _, _ := strings.Cut(e.client.Switches.Programs, " ")
+	var output strings.Builder
+	_, err := child.Command{Argv: []string{program, "--version"}, Dir: "/", Env: e.Env, Stdout: &output}.Run(ctx)
+	switch {
+	case errors.Is(err, child.ErrNotFound):
+		return "", fmt.Errorf("%s is not on PATH", program)
+	case err != nil:
 		return "", fmt.Errorf("%s --version: %w", program, err)
 	}
-	for word := range strings.FieldsSeq(string(output)) {
+	for word := range strings.FieldsSeq(output.String()) {
 		if strings.Contains(word, ".") && semver.IsValid("v"+word) {
 			return word, nil
 		}
@@ -71,56 +76,25 @@ func (e *examination) clientVersion(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("%s --version printed no version", program)
 }
 
-// codexConfig is what config.toml says about hooks.
-type codexConfig struct {
-	Features struct{ Hooks *bool }
-	Hooks    struct {
-		State map[string]struct { // by "FILE:event:group:index"
-			TrustedHash string `toml:"trusted_hash"`
-			Enabled     *bool
-		}
+// setup describes the installed hooks to the client's own checks.
+func (e *examination) setup() client.Setup {
+	setup := client.Setup{ReadTOML: readTOML, Fault: func(problem, fix string) { e.report(Fault, fix, "%s", problem) }}
+	for _, file := range e.Files(e.client.Name) {
+		document, _ := settings.Read(file) // checkFiles reports a broken one
+		setup.Files = append(setup.Files, client.SettingsFile{Path: file.Path, Root: document.JSON})
 	}
-}
-
-func (e *examination) checkCodexConfig() {
-	var config codexConfig
-	for _, file := range e.Files(hook.Codex) {
-		path := filepath.Join(filepath.Dir(file.Path), "config.toml")
-		if !exists(path) {
-			continue
-		}
-		text, err := utils.ReadText(path, maxManifest)
-		if err == nil {
-			err = toml.Unmarshal([]byte(text), &config)
-		}
-		if err != nil {
-			e.report(Fault, "mend the file", "%s: %v", path, err)
-		} else if on := config.Features.Hooks; on != nil && !*on {
-			e.report(Fault, "delete that setting", "%s has hooks = false under [features]", path)
-			return
-		}
-	}
-	untrusted := 0
 	for _, n := range e.instances {
 		for _, h := range n.Handlers {
-			state := config.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", n.Path, snakeCase(h.Event), h.Group, h.Index)]
-			if state.TrustedHash == "" || state.Enabled != nil && !*state.Enabled {
-				untrusted++
-			}
+			setup.Hooks = append(setup.Hooks, client.InstalledHook{Name: n.Name, Path: n.Path, Event: h.Event, Group: h.Group, Index: h.Index, Entry: h.JSON})
 		}
 	}
-	if untrusted > 0 {
-		e.report(Fault, codexTrust, "%d entries are untrusted or disabled in config.toml", untrusted)
-	}
+	return setup
 }
 
-func snakeCase(name string) string {
-	var out strings.Builder
-	for i, r := range name {
-		if i > 0 && 'A' <= r && r <= 'Z' {
-			out.WriteByte('_')
-		}
-		out.WriteRune(r)
+func readTOML(path string, into any) error {
+	text, err := utils.ReadText(path, client.MaxSettingsSize)
+	if err != nil {
+		return err
 	}
-	return strings.ToLower(out.String())
+	return toml.Unmarshal([]byte(text), into)
 }

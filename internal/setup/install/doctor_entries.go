@@ -1,12 +1,16 @@
 package install
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -18,27 +22,33 @@ func (e *examination) checkEntries() string {
 			continue
 		}
 		where := n.Name + ", in " + n.Path + ","
-		if !slices.ContainsFunc(entry.Triggers, func(t catalog.Trigger) bool { return n.Handles(t.Event, sampleTool(t, e.client)) }) {
+		if !slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return n.Handles(t.Event, sampleTool(t, e.client)) }) {
 			e.report(Fault, "run "+e.removal(n)+" and add it again", "%s is on no event or tool that it judges", where)
 		}
 		for _, h := range n.Handlers {
-			guards := entry.Blocks(hook.PreToolUse) && h.Event == e.client.NameOf(hook.PreToolUse)
-			switch deadline := deadlineOf(n.Hook); {
-			case h.Timeout(e.client) <= deadline:
-				e.report(Fault, `raise its "timeout"`, "%s is cut off after %s, before its own deadline of %s", where, h.Timeout(e.client), deadline)
-			case h.JSON.Field("async") == "true":
-				e.report(Fault, `delete "async"`, "%s is asynchronous, so its answer is ignored", where)
-			case e.client != hook.Claude && len(settings.Elements(h.JSON.Field("args"))) > 0:
-				e.report(Fault, `move the flags into "command"`, `%s has "args", which %s ignores`, where, e.client)
-			case guards && h.JSON.Field("if") != "":
-				e.report(Warn, `delete "if"`, `%s has an "if", which misses wrapped commands`, where)
-			case guards && e.client != hook.Gemini && h.JSON.Field("onFailure").Text() != "block":
-				e.report(Warn, `add "onFailure": "block"`, "%s lets the call run if its binary is missing or killed", where)
-			}
+			e.checkEntry(n, h, where, entry.Blocks(hook.PreToolUse) && h.Event == n.Client.NameOf(hook.PreToolUse))
 		}
 	}
 	e.checkLostEntries()
 	return "events, matchers and timeouts fit"
+}
+
+// checkEntry examines one entry of an instance. guards says that the call must not run without its answer.
+func (e *examination) checkEntry(n Numbered, h settings.Handler, where string, guards bool) {
+	layout := n.Layout()
+	failClosed := layout.FailClosed
+	switch timeout, deadline := h.Timeout(layout), deadlineOf(n.Hook); {
+	case timeout <= deadline:
+		e.report(Fault, fmt.Sprintf("raise its %q", layout.TimeoutKey), "%s is cut off after %s, before its own deadline of %s", where, timeout, deadline)
+	case h.JSON.Field("async") == "true":
+		e.report(Fault, `delete "async"`, "%s is asynchronous, so its answer is ignored", where)
+	case !layout.TakesArgs && len(jsontext.Elements(h.JSON.Field("args"))) > 0:
+		e.report(Fault, `move the flags into "command"`, `%s has "args", which %s ignores`, where, n.Client)
+	case guards && h.JSON.Field("if") != "":
+		e.report(Warn, `delete "if"`, `%s has an "if", which misses wrapped commands`, where)
+	case guards && failClosed.Key != "" && h.JSON.Field(failClosed.Key) != failClosed.Value:
+		e.report(Warn, fmt.Sprintf("add %q: %s", failClosed.Key, failClosed.Value), "%s lets the call run if its binary is missing or killed", where)
+	}
 }
 
 // checkLostEntries finds what install wrote and is gone, as when another tool rewrote "hooks".
@@ -48,12 +58,12 @@ func (e *examination) checkLostEntries() {
 		e.report(Fault, "", "%v", err)
 		return
 	}
-	for _, file := range e.Files(e.client) {
+	for _, file := range e.Files(e.client.Name) {
 		for _, entry := range catalog.All() {
-			for _, trigger := range triggersOf(entry, e.client) {
+			for _, trigger := range triggersOf(entry, e.client.Name) {
 				present := func(n Numbered) bool { return n.Name == entry.Name && n.Handles(trigger.Event, "") }
 				if p.manifest.recordOf(file).main(entry.Name) != nil && !slices.ContainsFunc(e.instances, present) {
-					e.report(Warn, e.reinstall(file.Scope), "%s is no longer on %s in %s", entry.Name, e.client.NameOf(trigger.Event), file.Path)
+					e.report(Warn, e.reinstall(file.Scope), "%s is no longer on %s in %s", entry.Name, file.Client.NameOf(trigger.Event), file.Path)
 				}
 			}
 		}
@@ -61,11 +71,11 @@ func (e *examination) checkLostEntries() {
 }
 
 // sampleTool names a tool that a trigger must cover, or "" if any will do.
-func sampleTool(trigger catalog.Trigger, client hook.Client) string {
-	if trigger.Tools != catalog.ShellTools {
+func sampleTool(trigger registration.Trigger, c *client.Adapter) string {
+	if trigger.Tools != client.ShellTools {
 		return ""
 	}
-	return shellTool(client)
+	return c.ToolNames(client.ShellTools)[0]
 }
 
 func (e *examination) checkDuplicates() string {
@@ -89,7 +99,7 @@ func (e *examination) checkDuplicates() string {
 func (e *examination) checkPair(first, second Numbered) {
 	switch {
 	case !slices.Equal(first.Args, second.Args):
-		if first.Name == "secret-scan" {
+		if redacts(first) {
 			e.report(Warn, "give both the same rules, or keep one", "%s and %s both redact, and the client keeps only the later answer", first, second)
 		}
 	// Neither can go: the team's protect teammates, and one's own the other projects.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -89,23 +90,20 @@ func (d *draft) finish() error {
 	}
 	d.plan.Edits = append(d.plan.Edits, edit)
 	d.cautionAboutFile()
-	// Codex knows an entry by its position, so a removal also unsettles those after it.
-	if d.file.Client == hook.Codex && len(d.plan.Handlers(edited)) > 0 {
-		d.plan.notef("%s", codexTrust)
+	if note := d.file.Adapter().Doctor.AfterEdit; note != "" && len(d.plan.Handlers(edited)) > 0 {
+		d.plan.notef("%s", note)
 	}
 	return nil
 }
-
-const codexTrust = "Codex skips new or changed hooks, without a word, until you trust them: start `codex` and accept them under \"Hooks need review\"."
 
 func (d *draft) changed(verb, name string, args []string) {
 	addOnce(&d.changes, verb+" "+settings.Spell(name, args))
 }
 
 // register prepares an instance for this file. tell is for [sharedLauncher].
-func (d *draft) register(entry catalog.Entry, args []string, tell bool) (registration, error) {
-	if entry.Role == hook.Approver && d.file.Client != hook.Claude {
-		return registration{}, fmt.Errorf("%s does not let a hook approve a call, so %s would do nothing", d.file.Client, entry.Name)
+func (d *draft) register(entry catalog.Entry, args []string, tell bool) (prepared, error) {
+	if entry.Role == hook.Approver && !d.file.Client.Can(client.Approves) {
+		return prepared{}, fmt.Errorf("%s does not let a hook approve a call, so %s would do nothing", d.file.Client, entry.Name)
 	}
 	launcher := quote(filepath.Join(d.plan.hooksDir, entry.Name), d.file.Client)
 	if d.file.Scope == settings.Project {
@@ -114,12 +112,12 @@ func (d *draft) register(entry catalog.Entry, args []string, tell bool) (registr
 	return register(d.plan.Place, d.file.Client, entry, launcher, args)
 }
 
-// withDialect puts -client before the flags of a hook for another client than Claude Code.
-func withDialect(client hook.Client, args []string) []string {
-	if client == hook.Claude {
+// withDialect puts -client before the flags of a hook for another client than the default one.
+func withDialect(clientName hook.Client, args []string) []string {
+	if clientName == client.Default {
 		return args
 	}
-	return slices.Concat([]string{"-client", string(client)}, args)
+	return slices.Concat([]string{"-client", string(clientName)}, args)
 }
 
 // ours returns the entries that start a hook in a way that hookctl writes.
@@ -182,14 +180,14 @@ func contains(handlers []settings.Handler, h settings.Handler) bool {
 }
 
 // complete adds an instance on each of its events that present lacks, and reports whether there was one.
-func (d *draft) complete(r registration, present []settings.Handler) bool {
+func (d *draft) complete(r prepared, present []settings.Handler) bool {
 	added := false
-	for _, trigger := range triggersOf(r.Entry, r.client) {
-		event := r.client.NameOf(trigger.Event)
+	for _, trigger := range triggersOf(r.Entry, r.clientName) {
+		event := r.clientName.NameOf(trigger.Event)
 		if !slices.ContainsFunc(present, func(h settings.Handler) bool { return h.Event == event }) {
-			d.add(event, r.group(trigger))
+			d.add(event, r.element(trigger))
 			d.changed("add", r.Name, r.args)
-			d.caution(r.Name, r.args)
+			d.caution(r.Entry, r.args)
 			added = true
 		}
 	}
@@ -210,8 +208,8 @@ func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) e
 		return err
 	case err != nil:
 		d.plan.notef("An entry in %s cannot work: %v. `hookctl doctor` says how to mend it.", d.file.Path, err)
-	case h.Timeout(d.file.Client) <= r.deadline:
-		d.set(h, "timeout", r.timeout())
+	case h.Timeout(d.file.Layout()) <= r.deadline:
+		d.set(h, d.file.Layout().TimeoutKey, d.file.Layout().Timeout(r.timeout()))
 		d.changed("update", entry.Name, args)
 	}
 	if !sameArgs || program != call[0].Value {
@@ -219,9 +217,9 @@ func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) e
 		if err := d.refuseMixed(h); err != nil && call[0].End == 0 {
 			return err
 		}
-		d.set(h, "command", jsonString(rewrite(h, d.file.Client, program, args)))
+		d.set(h, "command", client.Readable(rewrite(h, d.file.Client, program, args)))
 		d.set(h, "args", "")
-		d.caution(entry.Name, args)
+		d.caution(entry, args)
 		d.changed("update", entry.Name, args)
 	}
 	return nil

@@ -59,16 +59,40 @@ func newEditor(document *settings.Document, wasEmpty map[string]string) (*editor
 
 // document returns the file as edited so far.
 func (e *editor) document() (*settings.Document, error) {
-	if original, ok := e.wasEmpty[""]; ok && e.emptied && isEmpty(&e.root) {
+	if original, ok := e.wasEmpty[""]; ok && e.emptied && e.holdsOnlyRequired() {
 		return settings.Parse(e.file, original)
 	}
 	return settings.Parse(e.file, e.bom+e.root.String())
 }
 
-// add appends a matcher group to an event.
-func (e *editor) add(event string, group hook.JSON) {
-	hooks := e.container(&e.root, 1, "hooks", "hooks", "{}")
-	e.fill(e.container(hooks, 2, event, "hooks."+event, "[]"), 3, "", group)
+// add appends an element to an event's array.
+func (e *editor) add(event string, element hook.JSON) {
+	layout := e.file.Layout()
+	for key, value := range layout.Required.Members() {
+		if member(&e.root, key) == nil {
+			e.fill(&e.root, 1, key, value)
+		}
+	}
+	events, depth := &e.root, e.eventDepth()
+	if layout.Key != "" {
+		events = e.container(&e.root, 1, layout.Key, layout.Key, "{}")
+	}
+	e.fill(e.container(events, depth, event, layout.Key+"."+event, "[]"), depth+1, "", element)
+}
+
+// eventDepth is how far the names of the events are indented.
+func (e *editor) eventDepth() int {
+	if e.file.Layout().Key == "" {
+		return 1
+	}
+	return 2
+}
+
+func (e *editor) events() *hujson.Value {
+	if key := e.file.Layout().Key; key != "" {
+		return member(&e.root, key)
+	}
+	return &e.root
 }
 
 func (e *editor) container(parent *hujson.Value, depth int, name, path string, empty hook.JSON) *hujson.Value {
@@ -132,34 +156,52 @@ func (e *editor) margin(depth int) hujson.Extra {
 
 // set changes one key of an entry. The value "" drops the key.
 func (e *editor) set(h settings.Handler, key string, value hook.JSON) {
-	entry := &e.entries(h).Value.(*hujson.Array).Elements[h.Index]
+	entries, index, depth := e.locate(h)
+	entry := &entries.Value.(*hujson.Array).Elements[index]
 	switch found := member(entry, key); {
 	case value == "":
 		dropMember(entry, key)
 	case found == nil:
-		e.fill(entry, 6, key, value)
+		e.fill(entry, depth, key, value)
 	default:
 		found.Value = hujson.Literal(value)
 	}
 }
 
-func (e *editor) entries(h settings.Handler) *hujson.Value {
-	groups := member(member(&e.root, "hooks"), h.Event)
-	return member(&groups.Value.(*hujson.Array).Elements[h.Group], "hooks")
+// locate returns the array that holds an entry, the entry's index in it, and the depth of its keys.
+func (e *editor) locate(h settings.Handler) (entries *hujson.Value, index, depth int) {
+	elements := member(e.events(), h.Event)
+	if e.file.Layout().Flat {
+		return elements, h.Group, e.eventDepth() + 2
+	}
+	return member(&elements.Value.(*hujson.Array).Elements[h.Group], "hooks"), h.Index, e.eventDepth() + 4
 }
 
 // remove drops entries, and each container that this leaves empty. It makes other Handlers stale.
 func (e *editor) remove(handlers []settings.Handler) {
 	lastFirst := func(a, b settings.Handler) int { return cmp.Or(b.Group-a.Group, b.Index-a.Index) }
 	for _, h := range slices.SortedStableFunc(slices.Values(handlers), lastFirst) {
-		entries, hooks := e.entries(h), member(&e.root, "hooks")
-		if drop(entries, h.Index); isEmpty(entries) {
-			drop(member(hooks, h.Event), h.Group)
-			e.prune(hooks, h.Event, "hooks."+h.Event)
-			e.prune(&e.root, "hooks", "hooks")
-			e.emptied = isEmpty(&e.root)
+		entries, index, _ := e.locate(h)
+		drop(entries, index)
+		if !isEmpty(entries) {
+			continue
 		}
+		layout := e.file.Layout()
+		if !layout.Flat {
+			drop(member(e.events(), h.Event), h.Group)
+		}
+		e.prune(e.events(), h.Event, layout.Key+"."+h.Event)
+		if layout.Key != "" {
+			e.prune(&e.root, layout.Key, layout.Key)
+		}
+		e.emptied = e.holdsOnlyRequired()
 	}
+}
+
+// holdsOnlyRequired reports whether the file has nothing but the members that add gives an empty one.
+func (e *editor) holdsOnlyRequired() bool {
+	required := e.file.Layout().Required
+	return !slices.ContainsFunc(e.root.Value.(*hujson.Object).Members, func(m hujson.ObjectMember) bool { return required.Field(nameOf(m)) == "" })
 }
 
 func (e *editor) prune(parent *hujson.Value, name, path string) {

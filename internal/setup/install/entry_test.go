@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -18,8 +20,8 @@ func handlerOf(t *testing.T, entry hook.JSON) settings.Handler {
 }
 
 func TestFlagsStayText(t *testing.T) {
-	args := []string{"", "a b", "it's", `"\`, "$HOME", "${HOME}$", "$(echo x)", "`echo x`", "~", "*", "#", "a\nb", "é;&|<>", settings.ProjectDir + "/a b"}
-	command := registration{client: hook.Claude, launcher: `printf '%s\0'`, args: args}.command()
+	args := []string{"", "a b", "it's", `"\`, "$HOME", "${HOME}$", "$(echo x)", "`echo x`", "~", "*", "#", "a\nb", "é;&|<>", registration.ProjectDir + "/a b"}
+	command := prepared{clientName: hook.Claude, launcher: `printf '%s\0'`, args: args}.command()
 	if strings.Contains(command, "$HOME") || strings.Contains(command, "${HOME") {
 		t.Errorf("Gemini would paste a variable into %s", command)
 	}
@@ -29,7 +31,7 @@ func TestFlagsStayText(t *testing.T) {
 	if want := (settings.Place{Project: "/p q"}).Resolve(args); !slices.Equal(got, want) {
 		t.Errorf("the shell got %q, want %q", got, want)
 	}
-	if read := handlerOf(t, `{"command":`+jsonString(command)+`}`).Calls[0].Args()[1:]; !slices.Equal(read, args) {
+	if read := handlerOf(t, `{"command":`+client.Readable(command)+`}`).Calls[0].Args()[1:]; !slices.Equal(read, args) {
 		t.Errorf("hookctl read %q, want %q", read, args)
 	}
 }

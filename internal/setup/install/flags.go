@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -53,16 +54,16 @@ func SplitFlags(args []string, sets ...*flag.FlagSet) (flags []Flag) {
 func (in Installer) anchor(flags []Flag, scope settings.Scope) (args []string, err error) {
 	for _, f := range flags {
 		value := f.Value()
-		if f.isFile && value != "" && value != "off" && value[0] != '~' && !strings.HasPrefix(value, settings.ProjectDir) {
+		if f.isFile && value != "" && value != "off" && value[0] != '~' && !strings.HasPrefix(value, registration.ProjectDir) {
 			value = utils.Abs(in.Dir, value)
 		}
 		if home := in.Env.Home(); scope == settings.Project {
 			switch {
 			case utils.Within(value, in.Project) && f.isFile:
-				value = settings.ProjectDir + strings.TrimPrefix(value, in.Project)
+				value = registration.ProjectDir + strings.TrimPrefix(value, in.Project)
 			case len(home) > 1 && strings.Contains(value+"/", home+"/") || strings.Contains(value+"/", in.Project+"/"):
 				return nil, fmt.Errorf("-%s %s: project settings are shared, so write this path from "+
-					"'~' or '%s', or use --scope local", f.Name, value, settings.ProjectDir)
+					"'~' or '%s', or use --scope local", f.Name, value, registration.ProjectDir)
 			}
 		}
 		// One spelling, so that "-cmd=x" names the instance that "--cmd x" made.

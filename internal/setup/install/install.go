@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 // Posture says how much the hooks decide.
@@ -90,7 +90,7 @@ func (in Install) recordPosture(d *draft) error {
 	case in.Posture == Interlock:
 		d.record.SoleGate = nil
 	case in.Posture != SoleGate || d.record.SoleGate != nil:
-	case in.Client != hook.Claude:
+	case !in.Client.Can(client.Asks):
 		return fmt.Errorf("sole-gate needs a client that lets a hook ask, which %s does not", in.Client)
 	case in.Scope == settings.Project:
 		return errors.New("sole-gate cannot be acknowledged for teammates; use --scope local or user")
@@ -140,7 +140,7 @@ func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handl
 			return err
 		}
 	}
-	r, err := d.register(entry, args, entry.Name == "session-guide" || entry.Name == "bash-block")
+	r, err := d.register(entry, args, entry.TellsIfMissing)
 	if err != nil && len(mains) == 0 {
 		return err
 	}

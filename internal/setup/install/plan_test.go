@@ -130,7 +130,7 @@ func TestAnEditMadeMeanwhileIsKept(t *testing.T) {
 
 func TestSymlinkAndModeAreKept(t *testing.T) {
 	in := newMachine(t)
-	link, target := filepath.Join(in.Env.ClaudeDir(), "settings.json"), filepath.Join(in.Env.Home(), "dotfile")
+	link, target := filepath.Join(in.Env.Home(), ".claude", "settings.json"), filepath.Join(in.Env.Home(), "dotfile")
 	mustOf(0, os.Rename(link, target))(t)
 	mustOf(0, os.Symlink("../dotfile", link))(t)
 	mustOf(0, os.Chmod(target, 0o664))(t)

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/tailscale/hujson"
-
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 func nameOf(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
@@ -90,6 +88,3 @@ func drop(container *hujson.Value, at int) {
 		container.Members = slices.Delete(container.Members, at, at+1)
 	}
 }
-
-// jsonString leaves <, > and & readable, which hook.Quote does not.
-func jsonString(text string) hook.JSON { return hook.JSON(hujson.String(text)) }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -92,8 +94,8 @@ func (p *Plan) knownFiles() (files []settings.File) {
 	for _, r := range p.manifest.Settings {
 		files = append(files, r.File)
 	}
-	for _, client := range settings.Clients() {
-		for _, file := range p.Files(client) {
+	for _, clientName := range client.Names() {
+		for _, file := range p.Files(clientName) {
 			if !slices.ContainsFunc(files, func(f settings.File) bool { return utils.Resolve(f.Path) == utils.Resolve(file.Path) }) {
 				files = append(files, file)
 			}
@@ -121,7 +123,7 @@ func (p *Plan) clear(file settings.File, binaries []string, readOnly bool) (need
 		if len(used) == 0 && !contains(written, h) {
 			continue
 		}
-		isOurs := func(call settings.Call) bool { return utils.HasField(settings.HookNames+" hookctl", call.Name()) }
+		isOurs := func(call settings.Call) bool { return utils.HasField(registration.HookNames+" hookctl", call.Name()) }
 		if !readOnly && (!hasOwnCommand(h, isOurs) || isMisquoted(h, used)) {
 			d.discard(h)
 			continue
@@ -198,7 +200,7 @@ func (p *Plan) binariesUsed(h settings.Handler, file settings.File, binaries []s
 	}
 	project := p.Place
 	if file.Scope == settings.Project || file.Scope == settings.Local {
-		project.Project = filepath.Dir(filepath.Dir(file.Path))
+		project.Project = settings.ProjectOf(file)
 	}
 	var programs []string
 	for _, call := range h.Calls {

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 // read is [settings.Read] with the place of a syntax error.
@@ -34,12 +32,9 @@ func read(file settings.File) (*settings.Document, error) {
 
 // validate finds what makes the client ignore a whole file that is valid JSON, and what cannot be edited.
 func validate(d *settings.Document) error {
-	problem := shapeProblem(d.JSON.Field("hooks"), d.Client)
-	if problem == "" && d.Client == hook.Claude {
-		problem = claudeProblem(d.JSON)
-	}
-	if problem == "" && d.Client == hook.Codex {
-		problem = codexProblem(d)
+	problem := shapeProblem(d)
+	if ignores := d.Adapter().Doctor.Ignores; problem == "" && ignores != nil {
+		problem = ignores(d.Text, d.JSON)
 	}
 	if problem == "" {
 		return nil
@@ -47,42 +42,32 @@ func validate(d *settings.Document) error {
 	return fmt.Errorf("%s: %s", d.Path, problem)
 }
 
-func shapeProblem(hooks hook.JSON, client hook.Client) string {
-	if hooks != "" && !hooks.IsObject() {
-		return `"hooks" is not an object`
+func shapeProblem(d *settings.Document) string {
+	key, events := d.Layout().Key, d.Layout().Events(d.JSON)
+	if events != "" && !events.IsObject() {
+		return fmt.Sprintf("%q is not an object", key)
 	}
-	for _, entry := range catalog.All() {
-		for _, trigger := range triggersOf(entry, client) {
-			event := client.NameOf(trigger.Event)
-			if groups := hooks.Field(event); groups != "" && !groups.IsArray() {
-				return "hooks." + event + " is not an array"
-			}
+	for _, spelling := range d.Adapter().Events {
+		event := d.Client.NameOf(spelling.Ours)
+		if groups := events.Field(event); groups != "" && !groups.IsArray() {
+			return strings.TrimPrefix(key+"."+event, ".") + " is not an array"
 		}
 	}
 	return ""
 }
 
-func codexProblem(d *settings.Document) string {
-	if strings.HasPrefix(d.Text, bom) {
-		return "Codex ignores a file that starts with a byte order mark; save it as plain UTF-8"
-	}
-	for key := range d.JSON.Members() {
-		if key != "hooks" && key != "description" {
-			return fmt.Sprintf("Codex ignores a file with the unknown key %q", key)
-		}
+// unknownName describes a name that the tested client refuses. A later one may know it, so it stops no install.
+func unknownName(d *settings.Document) string {
+	if doubts := d.Adapter().Doctor.Doubts; doubts != nil && doubts(d.JSON) != "" {
+		return d.Path + " has " + doubts(d.JSON)
 	}
 	return ""
 }
 
 // switchedOff returns the setting in a document that keeps hooks from running, or "".
 func switchedOff(d *settings.Document) string {
-	switch {
-	case d.Client == hook.Claude && d.JSON.Field("disableAllHooks") == "true":
-		return `"disableAllHooks": true`
-	case d.Scope == settings.Managed && d.JSON.Field("allowManagedHooksOnly") == "true":
-		return `"allowManagedHooksOnly": true`
-	case d.Client == hook.Gemini && d.JSON.Field("hooksConfig").Field("enabled") == "false":
-		return `"hooksConfig": {"enabled": false}`
+	if find := d.Adapter().Doctor.SwitchedOff; find != nil {
+		return find(d.JSON, d.Scope == settings.Managed)
 	}
 	return ""
 }

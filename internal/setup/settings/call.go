@@ -7,12 +7,12 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
-
-// ProjectDir stands in a [Word] for the folder that the client is started in.
-const ProjectDir = "${CLAUDE_PROJECT_DIR}"
 
 // A project's settings may come from anyone, and the shell parser recurses without limit.
 const (
@@ -44,14 +44,14 @@ func (c Call) Args() []string {
 // variables are what a client offers to the commands of one file.
 type variables struct {
 	Place
-	pluginRoot string
+	pluginVariable, pluginRoot string
 }
 
 func (v variables) get(name string) string {
-	switch name {
-	case "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "PWD":
-		return ProjectDir
-	case "CLAUDE_PLUGIN_ROOT":
+	switch {
+	case name == "PWD" || client.IsProjectVariable(name):
+		return registration.ProjectDir
+	case name == v.pluginVariable:
 		return v.pluginRoot
 	}
 	return v.Env.Get(name)
@@ -63,11 +63,11 @@ func (v variables) callsOf(entry hook.JSON) []Call {
 		return v.parse(command)
 	}
 	call := Call{{Value: command}}
-	for _, arg := range Elements(args) {
+	for _, arg := range jsontext.Elements(args) {
 		call = append(call, Word{Value: arg.Text()})
 	}
 	for i := range call {
-		call[i].Value = strings.ReplaceAll(call[i].Value, "${CLAUDE_PLUGIN_ROOT}", v.pluginRoot)
+		call[i].Value = strings.ReplaceAll(call[i].Value, "${"+v.pluginVariable+"}", v.pluginRoot)
 	}
 	return v.unwrap(call)
 }
@@ -131,9 +131,12 @@ func (v variables) unwrap(call Call) []Call {
 	return inner
 }
 
+// isWrapperOption reports whether a word belongs to the wrapper, as in `env -i A=1` or `timeout 5`.
 func isWrapperOption(word string) bool {
-	name, _, assigns := strings.Cut(word, "=")
-	return word == "" || word[0] == '-' || '0' <= word[0] && word[0] <= '9' || assigns && syntax.ValidName(name)
+	if name, _, assigns := strings.Cut(word, "="); assigns && syntax.ValidName(name) {
+		return true
+	}
+	return word == "" || strings.ContainsAny(word[:1], "-0123456789")
 }
 
 func (v variables) expand(parts []syntax.WordPart, quoted bool) string {
@@ -164,7 +167,10 @@ func (v variables) expandParameter(parameter *syntax.ParamExp, quoted bool) stri
 		return ""
 	}
 	value, fallback := v.get(parameter.Param.Value), parameter.Exp
-	if value == "" && fallback != nil && fallback.Word != nil && (fallback.Op == syntax.DefaultUnset || fallback.Op == syntax.DefaultUnsetOrNull) {
+	if value != "" || fallback == nil || fallback.Word == nil {
+		return value
+	}
+	if fallback.Op == syntax.DefaultUnset || fallback.Op == syntax.DefaultUnsetOrNull {
 		return v.expand(fallback.Word.Parts, quoted)
 	}
 	return value

@@ -4,20 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/tidwall/pretty"
-
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
-
-const maxSize = 16 << 20
 
 // ErrSyntax marks a file that is not JSON.
 var ErrSyntax = errors.New("not valid JSON")
@@ -32,7 +30,7 @@ type Document struct {
 
 // Read reads a settings file. A missing one is empty. The document is never nil.
 func Read(file File) (*Document, error) {
-	data, err := utils.ReadFile(file.Path, maxSize)
+	data, err := utils.ReadFile(file.Path, client.MaxSettingsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Document{File: file}, nil
 	}
@@ -63,23 +61,14 @@ func Parse(file File, text string) (*Document, error) {
 	return document, nil
 }
 
-// Bare returns Text with blanks in place of what the client skips: a byte order mark, and Gemini's comments.
-func (d *Document) Bare() string {
-	text := d.Text
-	if rest, found := strings.CutPrefix(text, "\ufeff"); found {
-		text = "   " + rest
-	}
-	if d.Client == hook.Gemini {
-		return string(pretty.Spec([]byte(text)))
-	}
-	return text
-}
+// Bare returns Text with blanks in place of what the client skips: a byte order mark, and for some clients comments.
+func (d *Document) Bare() string { return d.Adapter().Settings.Bare(d.Text) }
 
 // Handler is one entry under "hooks", whoever wrote it.
 type Handler struct {
 	Event        string // in the client's spelling
 	Matcher      string
-	Group, Index int // its place: hooks[Event][Group].hooks[Index]
+	Group, Index int // its place: hooks[Event][Group].hooks[Index], or in a flat layout hooks[Event][Group]
 	JSON         hook.JSON
 	Calls        []Call // the programs that it starts
 }
@@ -88,18 +77,25 @@ type Handler struct {
 func (p Place) Handlers(d *Document) []Handler {
 	var handlers []Handler
 	vars := variables{Place: p}
-	if d.Scope == Plugin {
-		vars.pluginRoot = filepath.Dir(filepath.Dir(d.Path))
+	if plugins := d.Adapter().Settings.Plugins; plugins != nil {
+		vars.pluginVariable = plugins.RootVariable
+		if d.Scope == Plugin {
+			vars.pluginRoot = strings.TrimSuffix(d.Path, "/"+plugins.Hooks)
+		}
 	}
-	events := d.JSON.Field("hooks")
+	events := d.Layout().Events(d.JSON)
 	var seen []string
 	for event := range events.Members() {
 		if slices.Contains(seen, event) {
 			continue
 		}
 		seen = append(seen, event)
-		for g, group := range Elements(events.Field(event)) {
-			for i, entry := range Elements(group.Field("hooks")) {
+		for g, group := range jsontext.Elements(events.Field(event)) {
+			entries := []hook.JSON{group}
+			if !d.Layout().Flat {
+				entries = jsontext.Elements(group.Field("hooks"))
+			}
+			for i, entry := range entries {
 				handlers = append(handlers, Handler{event, group.Field("matcher").Text(), g, i, entry, vars.callsOf(entry)})
 			}
 		}
@@ -107,41 +103,20 @@ func (p Place) Handlers(d *Document) []Handler {
 	return handlers
 }
 
-// Elements returns the values in an array, and nil for anything else.
-func Elements(array hook.JSON) (elements []hook.JSON) {
-	if array.IsArray() {
-		for _, element := range array.Members() {
-			elements = append(elements, element)
-		}
-	}
-	return elements
-}
-
 // Hook returns the call of one of hookrail's hooks, if the entry has one.
 func (h Handler) Hook() (Call, bool) {
 	for _, call := range h.Calls {
-		if utils.HasField(HookNames, call.Name()) {
+		if utils.HasField(registration.HookNames, call.Name()) {
 			return call, true
 		}
 	}
 	return Call{}, false
 }
 
-// TimeoutUnit returns the unit of an entry's "timeout".
-func TimeoutUnit(client hook.Client) time.Duration {
-	if client == hook.Gemini {
-		return time.Millisecond
-	}
-	return time.Second
-}
-
 // Timeout returns how long the client waits for the entry.
-func (h Handler) Timeout(client hook.Client) time.Duration {
-	if number, err := strconv.ParseFloat(string(h.JSON.Field("timeout")), 64); err == nil {
-		return time.Duration(min(number, 1e9) * float64(TimeoutUnit(client)))
+func (h Handler) Timeout(layout *client.Layout) time.Duration {
+	if number, err := strconv.ParseFloat(string(h.JSON.Field(layout.TimeoutKey)), 64); err == nil {
+		return time.Duration(min(number, 1e9) * float64(layout.TimeoutUnit))
 	}
-	if client == hook.Gemini {
-		return time.Minute
-	}
-	return 10 * time.Minute
+	return layout.DefaultTimeout
 }

@@ -3,14 +3,14 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -48,14 +48,17 @@ type File struct {
 	Path   string      `json:"path"`
 }
 
+// Adapter returns the declarations of the file's client.
+func (f File) Adapter() *client.Adapter { return client.Of(f.Client) }
+
+// Layout returns the form of the file's entries.
+func (f File) Layout() *client.Layout { return &f.Adapter().Settings.Layout }
+
 // Place is where a client runs.
 type Place struct {
 	Env     utils.Env
 	Project string // the folder that the client is started in
 }
-
-// Clients lists the supported clients.
-func Clients() []hook.Client { return []hook.Client{hook.Claude, hook.Codex, hook.Gemini} }
 
 // PlaceAt finds the project around dir: the nearest folder with a client's settings folder,
 // up to the repository's root, and outside a repository dir itself. A home that is kept in git is no
@@ -63,7 +66,7 @@ func Clients() []hook.Client { return []hook.Client{hook.Claude, hook.Codex, hoo
 func PlaceAt(dir string, env utils.Env) Place {
 	root := utils.RepoRoot(dir)
 	for root != "" && root != env.Home() && dir != root {
-		if slices.ContainsFunc(Clients(), func(c hook.Client) bool { return exists(filepath.Join(dir, "."+string(c))) }) {
+		if slices.ContainsFunc(client.All(), func(c *client.Adapter) bool { return exists(filepath.Join(dir, filepath.Dir(c.Settings.Project))) }) {
 			break
 		}
 		dir = filepath.Dir(dir)
@@ -73,7 +76,7 @@ func PlaceAt(dir string, env utils.Env) Place {
 
 // InProject returns the place of a client that was started in dir.
 func InProject(dir string, env utils.Env) Place {
-	return Place{append(slices.Clip(env), "CLAUDE_PROJECT_DIR="+dir), dir}
+	return Place{client.InProject(env, dir), dir}
 }
 
 func exists(path string) bool {
@@ -82,47 +85,37 @@ func exists(path string) bool {
 }
 
 // Locate returns a client's settings file for a scope that hookctl writes.
-func (p Place) Locate(client hook.Client, scope Scope) (File, error) {
-	file := File{Client: client, Scope: scope}
-	name, userDir := "settings.json", p.userDir(client)
-	switch {
-	case scope == Local && client != hook.Claude:
-		return file, fmt.Errorf("%s has no local scope; use user or project", client)
-	case scope == Local:
-		name = "settings.local.json"
-	case client == hook.Codex:
-		name = "hooks.json"
+func (p Place) Locate(clientName hook.Client, scope Scope) (File, error) {
+	file, declared := File{Client: clientName, Scope: scope}, &client.Of(clientName).Settings
+	userDir, name := declared.Dir(p.Env), declared.Project
+	if scope == Local {
+		name = declared.Local
 	}
-	projectDir := filepath.Join(p.Project, "."+string(client))
+	inProject := filepath.Join(p.Project, name)
 	switch {
 	case scope == User && userDir == "":
 		return file, errors.New("HOME is not set to an absolute path")
 	case scope == User:
-		file.Path = utils.Abs(p.Project, filepath.Join(userDir, name))
+		file.Path = utils.Abs(p.Project, filepath.Join(userDir, declared.User))
+	case name == "":
+		return file, fmt.Errorf("%s has no %s scope; use user or project", clientName, scope)
 	case p.Project == "":
 		return file, errors.New("the working directory is gone")
-	case scope == Project && userDir != "" && isSameFolder(projectDir, userDir):
-		return file, fmt.Errorf("%s holds the user's own settings; run this inside a project", projectDir)
+	case scope == Project && userDir != "" && isSameFolder(filepath.Dir(inProject), filepath.Dir(filepath.Join(userDir, declared.User))):
+		return file, fmt.Errorf("%s holds the user's own settings; run this inside a project", filepath.Dir(inProject))
 	default:
-		file.Path = filepath.Join(projectDir, name)
+		file.Path = inProject
 	}
 	return file, nil
 }
 
-func (p Place) userDir(client hook.Client) string {
-	home := p.Env.Home()
-	switch {
-	case client == hook.Claude:
-		return p.Env.ClaudeDir()
-	case client == hook.Codex && p.Env.Get("CODEX_HOME") != "":
-		return p.Env.Get("CODEX_HOME")
-	case client == hook.Gemini:
-		home = cmp.Or(p.Env.Get("GEMINI_CLI_HOME"), home)
+// ProjectOf returns the project that a file of the project or local scope belongs to.
+func ProjectOf(file File) string {
+	name := file.Adapter().Settings.Project
+	if file.Scope == Local {
+		name = file.Adapter().Settings.Local
 	}
-	if home == "" {
-		return ""
-	}
-	return filepath.Join(home, "."+string(client))
+	return filepath.Clean(strings.TrimSuffix(file.Path, name))
 }
 
 // isSameFolder compares folders that need not exist. It runs on every edit, so it resolves no path part by part.
@@ -136,49 +129,49 @@ func isSameFolder(a, b string) bool {
 }
 
 // Files lists a client's settings files, the weakest first. Plugins are not among them.
-func (p Place) Files(client hook.Client) []File {
+func (p Place) Files(clientName hook.Client) []File {
 	var files []File
 	for _, scope := range [...]Scope{User, Project, Local} {
-		if file, err := p.Locate(client, scope); err == nil {
+		if file, err := p.Locate(clientName, scope); err == nil {
 			files = append(files, file)
 		}
 	}
-	if client == hook.Claude {
-		dir := "/etc/claude-code"
-		if runtime.GOOS == "darwin" {
-			dir = "/Library/Application Support/ClaudeCode"
-		}
-		files = append(files, File{client, Managed, filepath.Join(dir, "managed-settings.json")})
+	if managed := client.Of(clientName).Settings.Managed; managed.File != "" {
+		files = append(files, File{clientName, Managed, filepath.Join(managed.Dir(), managed.File)})
 	}
 	return files
 }
 
-// pluginFiles lists the hook files of the Claude Code plugins that documents enable.
-func (p Place) pluginFiles(documents []*Document) []File {
-	var roots []string
-	registry, _ := Read(File{hook.Claude, Plugin, filepath.Join(p.Env.ClaudeDir(), "plugins", "installed_plugins.json")})
-	for id, copies := range registry.JSON.Field("plugins").Members() {
-		var enabled hook.JSON
-		for _, document := range documents {
-			enabled = cmp.Or(document.JSON.Field("enabledPlugins").Field(id), enabled)
-		}
-		var root string
-		for _, installed := range copies.Members() {
-			if project := installed.Field("projectPath").Text(); project == p.Project || project == "" && root == "" {
-				root = installed.Field("installPath").Text()
-			}
-		}
-		if enabled == "true" && root != "" {
-			roots = append(roots, root)
-		}
+// dropInFiles lists an administrator's further settings files.
+func dropInFiles(c *client.Adapter) (files []File) {
+	managed := c.Settings.Managed
+	if managed.DropIns == "" {
+		return nil
 	}
-	// A plugin loaded with --plugin-dir is known only to its own hooks.
-	if own := p.Env.Get("CLAUDE_PLUGIN_ROOT"); own != "" && !slices.Contains(roots, own) {
+	paths, _ := filepath.Glob(filepath.Join(managed.Dir(), managed.DropIns, "[^.]*.json")) // the pattern is valid
+	for _, path := range paths {
+		files = append(files, File{c.Name, Managed, path})
+	}
+	return files
+}
+
+// pluginFiles lists the hook files of the plugins that documents enable.
+func (p Place) pluginFiles(c *client.Adapter, documents []*Document) (files []File) {
+	plugins, dir := c.Settings.Plugins, c.Settings.Dir(p.Env)
+	if plugins == nil || dir == "" {
+		return nil
+	}
+	var settings []hook.JSON
+	for _, document := range documents {
+		settings = append(settings, document.JSON)
+	}
+	roots := plugins.Enabled(dir, p.Project, settings)
+	// A plugin that was loaded for one run is known only to its own hooks.
+	if own := p.Env.Get(plugins.RootVariable); own != "" && !slices.Contains(roots, own) {
 		roots = append(roots, own)
 	}
-	var files []File
 	for _, root := range roots {
-		files = append(files, File{hook.Claude, Plugin, filepath.Join(root, "hooks", "hooks.json")})
+		files = append(files, File{c.Name, Plugin, filepath.Join(root, plugins.Hooks)})
 	}
 	return files
 }

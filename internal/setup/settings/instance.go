@@ -1,19 +1,17 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/registration"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
-
-// HookNames lists hookrail's hooks, for [utils.HasField].
-const HookNames = "bash-block path-guard tool-guard secret-scan approve-once session-guide bash-allow file-format stop-gate llm-judge"
 
 // Instance is one of hookrail's hooks with one set of flags, in one file, on one or more events.
 type Instance struct {
@@ -21,14 +19,14 @@ type Instance struct {
 	Name     string
 	Program  string   // the binary's path, or its bare name if it is nowhere to be found
 	Args     []string // ready for hook.Hook.Load
-	Call     Call     // as written, with ProjectDir in it
+	Call     Call     // as written, with registration.ProjectDir in it
 	Handlers []Handler
 }
 
 // Installed returns hookrail's hooks in all of a client's settings files and enabled plugins.
 // The error names the files that could not be read; the instances of the others come with it.
-func (p Place) Installed(client hook.Client) ([]Instance, error) {
-	documents, err := p.Documents(client)
+func (p Place) Installed(clientName hook.Client) ([]Instance, error) {
+	documents, err := p.Documents(clientName)
 	var instances []Instance
 	for _, document := range documents {
 		instances = append(instances, p.Instances(document)...)
@@ -37,7 +35,7 @@ func (p Place) Installed(client hook.Client) ([]Instance, error) {
 }
 
 // Documents reads those of a client's settings files and enabled plugins' hook files that exist.
-func (p Place) Documents(client hook.Client) ([]*Document, error) {
+func (p Place) Documents(clientName hook.Client) ([]*Document, error) {
 	var documents []*Document
 	var failures []error
 	read := func(files []File) {
@@ -48,10 +46,9 @@ func (p Place) Documents(client hook.Client) ([]*Document, error) {
 			}
 		}
 	}
-	read(p.Files(client))
-	if client == hook.Claude && p.Env.ClaudeDir() != "" {
-		read(p.pluginFiles(documents))
-	}
+	read(p.Files(clientName))
+	read(dropInFiles(client.Of(clientName)))
+	read(p.pluginFiles(client.Of(clientName), documents))
 	return documents, errors.Join(failures...)
 }
 
@@ -76,11 +73,11 @@ func (p Place) Instances(d *Document) []Instance {
 	return instances
 }
 
-// Resolve returns args with the project's folder in place of [ProjectDir].
+// Resolve returns args with the project's folder in place of [registration.ProjectDir].
 func (p Place) Resolve(args []string) []string {
 	resolved := make([]string, len(args))
 	for i, arg := range args {
-		resolved[i] = strings.ReplaceAll(arg, ProjectDir, p.Project)
+		resolved[i] = strings.ReplaceAll(arg, registration.ProjectDir, p.Project)
 	}
 	return resolved
 }
@@ -99,7 +96,7 @@ func (h Handler) IsShared() bool {
 
 // Program returns the file that one of an entry's calls starts, or its bare name if there is none.
 func (p Place) Program(h Handler, call Call) string {
-	program := strings.ReplaceAll(call[0].Value, ProjectDir, p.Project)
+	program := strings.ReplaceAll(call[0].Value, registration.ProjectDir, p.Project)
 	if strings.Contains(program, "/") {
 		return utils.Abs(p.Project, program)
 	}
@@ -108,40 +105,17 @@ func (p Place) Program(h Handler, call Call) string {
 			return path
 		}
 	}
-	return cmp.Or(p.LookPath(program), program)
-}
-
-// LookPath finds a program in the absolute folders of PATH, or returns "".
-func (p Place) LookPath(name string) string {
-	for _, dir := range filepath.SplitList(p.Env.Get("PATH")) {
-		if path := filepath.Join(dir, name); filepath.IsAbs(path) && exists(path) {
-			return path
-		}
+	if path, err := child.LookPath(program, "", p.Env); err == nil {
+		return path
 	}
-	return ""
+	return program
 }
 
 // Handles reports whether the client calls the instance for an event. tool is "" for an event without one.
 func (in Instance) Handles(event hook.EventName, tool string) bool {
 	return slices.ContainsFunc(in.Handlers, func(h Handler) bool {
-		return h.Event == in.Client.NameOf(event) && (tool == "" || matches(in.Client, h.Matcher, tool))
+		return h.Event == in.Client.NameOf(event) && (tool == "" || in.Adapter().Matches(h.Matcher, tool))
 	})
-}
-
-func matches(client hook.Client, matcher, tool string) bool {
-	if matcher == "" || matcher == "*" {
-		return true
-	}
-	if client != hook.Gemini && !strings.ContainsAny(matcher, `.*+?^$()[]{}\`) {
-		for name := range strings.FieldsFuncSeq(matcher, func(r rune) bool { return r == '|' || r == ',' }) {
-			if name = strings.TrimSpace(name); name == tool || name == "Bash" && tool == "Monitor" {
-				return true
-			}
-		}
-		return false
-	}
-	matched, _ := regexp.MatchString(matcher, tool) // an invalid one matches nothing
-	return matched
 }
 
 func (in Instance) String() string { return Spell(in.Name, in.Call.Args()) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -87,7 +88,7 @@ func TestMatchers(t *testing.T) {
 		{"Bash", "Monitor", true}, {"Bash", "PowerShell", false}, {"Edit", "NotebookEdit", false},
 		{"Edit|mcp__.*", "NotebookEdit", true}, {"mcp__demo", "mcp__demo__x", false}, {"(", "(", false},
 	} {
-		if got := matches(hook.Claude, test.matcher, test.tool); got != test.want {
+		if got := client.Of(hook.Claude).Matches(test.matcher, test.tool); got != test.want {
 			t.Errorf("%q on %s: got %v", test.matcher, test.tool, got)
 		}
 	}

@@ -1,0 +1,179 @@
+// Package client holds all that hookrail knows about the coding agents that call its hooks.
+//
+// Each client is one file with one [Adapter], and one line in the list below. Other packages ask what a
+// client can do, or read its declarations; they never compare its name. An Adapter is static data,
+// so it costs a hook no start-up time.
+package client
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+var all = []*Adapter{
+	&claude,
+	&codex,
+	&gemini,
+}
+
+// Default is the client of a hook without -client, and of hookctl without --client.
+const Default = Claude
+
+// Name identifies a client in flags and in stored records.
+type Name string
+
+// Adapter declares one client.
+type Adapter struct {
+	Name      Name
+	Title     string // for people
+	Abilities Ability
+
+	// Recognize reports whether a call is this client's, whatever -client says: one settings entry
+	// can be run by several clients. It is nil for a client whose calls carry no sign.
+	Recognize func(payload *Fields, env utils.Env) bool
+
+	// Read fills the event from the payload, and returns the event's name in the client's spelling.
+	Read func(event *Event, payload *Fields) string
+
+	// Events lists the events that the client has.
+	Events []EventSpelling
+
+	// Tools lists the client's built-in tools.
+	Tools []ToolSpec
+
+	// SplitMCP takes the name of an MCP tool apart. ok is false for any other name.
+	SplitMCP func(name string) (server, tool string, ok bool)
+
+	// Encode renders an answer, or returns "" when there is nothing to print.
+	Encode func(event *Event, answer Answer) jsontext.JSON
+
+	// Denial reads what a hook printed before a tool, as the client does.
+	Denial func(output jsontext.JSON) (reason string, denied bool)
+
+	// ShellCall returns the payload that the client sends before it runs a command in dir.
+	ShellCall func(dir, command string) jsontext.JSON
+
+	// AttachmentMarker ends what the user typed, where the client appends mentioned files to a prompt.
+	AttachmentMarker string
+
+	// ProjectVariable names the variable that holds the folder in which the client was started.
+	ProjectVariable string
+
+	Settings   Settings
+	Protected  Protected
+	Switches   Switches
+	Transcript Transcript
+	Doctor     Doctor
+}
+
+// Ability is something that a client does and others may not.
+type Ability uint32
+
+// The abilities.
+const (
+	// Asks means that the client puts a hook's question to the user.
+	Asks Ability = 1 << iota
+	// Approves means that a hook can skip the client's permission prompt.
+	Approves
+	// PassesContextAtStop means that the agent reads a Stop hook's text even without a block.
+	PassesContextAtStop
+	// HoldsFailedOutput means that a failed call's output cannot be replaced, only kept back by ending the turn.
+	HoldsFailedOutput
+	// HidesEditResponse means that the model does not read the file text in an edit's response.
+	HidesEditResponse
+	// ReadsMentionsLater means that the client reads a prompt's @files after the hooks have seen it.
+	ReadsMentionsLater
+)
+
+// EventSpelling is an event that a client has. Theirs is "" if the client calls it what we do.
+type EventSpelling struct {
+	Ours   EventName
+	Theirs string
+}
+
+// All returns every client, the default one first. The caller must not change it.
+func All() []*Adapter { return all }
+
+// Of returns a client's adapter, and the default client's for an unknown name.
+func Of(name Name) *Adapter {
+	for _, adapter := range all {
+		if adapter.Name == name {
+			return adapter
+		}
+	}
+	return all[0]
+}
+
+// Names returns the name of every client.
+func Names() []Name {
+	names := make([]Name, len(all))
+	for i, adapter := range all {
+		names[i] = adapter.Name
+	}
+	return names
+}
+
+// Choices lists the names for a message, as "a, b or c".
+func Choices() string {
+	var text strings.Builder
+	for i, adapter := range all {
+		switch i {
+		case 0:
+		case len(all) - 1:
+			text.WriteString(" or ")
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(string(adapter.Name))
+	}
+	return text.String()
+}
+
+func (n *Name) String() string { return string(*n) }
+
+// Set implements [flag.Value].
+func (n *Name) Set(name string) error {
+	if Of(Name(name)).Name != Name(name) {
+		return errors.New("use " + Choices())
+	}
+	*n = Name(name)
+	return nil
+}
+
+// Can reports whether the client has an ability.
+func (n Name) Can(ability Ability) bool { return Of(n).Abilities&ability == ability }
+
+// NameOf returns what the client calls an event.
+func (n Name) NameOf(event EventName) string { return spellEvent(Of(n).Events, event) }
+
+// HasEvent reports whether the client ever sends an event.
+func (a *Adapter) HasEvent(event EventName) bool {
+	for _, spelling := range a.Events {
+		if spelling.Ours == event {
+			return true
+		}
+	}
+	return false
+}
+
+func spellEvent(events []EventSpelling, event EventName) string {
+	for _, spelling := range events {
+		if spelling.Ours == event && spelling.Theirs != "" {
+			return spelling.Theirs
+		}
+	}
+	return string(event)
+}
+
+// translateEvent returns our name for an event in a client's own spelling.
+func translateEvent(events []EventSpelling, theirs string) (ours EventName, found bool) {
+	for _, spelling := range events {
+		if spelling.Theirs == theirs && theirs != "" {
+			return spelling.Ours, true
+		}
+	}
+	return EventName(theirs), false
+}

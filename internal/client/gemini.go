@@ -1,0 +1,317 @@
+package client
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Gemini is Google's Gemini CLI.
+const Gemini Name = "gemini"
+
+var gemini = Adapter{
+	Name: Gemini, Title: "Gemini CLI",
+	Recognize: isGeminiCall,
+	Read:      readGemini,
+	Events:    geminiEvents[:],
+	Tools: []ToolSpec{
+		{Names: "run_shell_command", Kind: ShellTool, Args: Args{Command: "command", Dir: "dir_path"}, Refine: geminiShell},
+		{Names: "read_file", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: geminiFile},
+		{Names: "write_file", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content"}, Resolve: geminiFile},
+		{
+			Names: "replace", Kind: ChangeTool, Op: EditFile, Resolve: geminiFile, Refine: geminiReplace,
+			Args: Args{Path: "file_path path", Old: "old_string", New: "new_string", ReplaceAll: "allow_multiple"},
+		},
+		{
+			Names: "grep_search search_file_content", Kind: SearchTool, Resolve: geminiFolder, Refine: geminiSearch,
+			Args: Args{Path: "dir_path path", Pattern: "pattern", Glob: "include_pattern"},
+		},
+		{Names: "glob", Kind: ListTool, Args: Args{Path: "dir_path path", Pattern: "pattern"}, Resolve: geminiFolder},
+		{Names: "list_directory", Kind: ListTool, Args: Args{Path: "dir_path path"}},
+		{Names: "web_fetch", Kind: FetchTool, Args: Args{URL: "url"}, Traits: Web, Refine: geminiFetch},
+		{Names: "google_web_search", Traits: Web},
+		{Names: "read_many_files write_todos"},
+	},
+	SplitMCP: splitGeminiMCP,
+	Encode:   geminiAnswer,
+	Denial:   blockDenial,
+	ShellCall: func(dir, command string) jsontext.JSON {
+		return standardCall("BeforeTool", "run_shell_command", dir, command)
+	},
+	AttachmentMarker: "--- Content from referenced files ---",
+
+	ProjectVariable: "GEMINI_PROJECT_DIR",
+	Settings: Settings{
+		Folder: ".gemini", HomeVariable: "GEMINI_CLI_HOME", User: "settings.json", Project: ".gemini/settings.json",
+		Managed:  Managed{Linux: "/etc/gemini-cli", MacOS: "/Library/Application Support/GeminiCli", File: "settings.json"},
+		Comments: true,
+		Layout: Layout{
+			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Millisecond, DefaultTimeout: time.Minute,
+			RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}", // it sets this one too
+		},
+		AddedDirs: func(root jsontext.JSON) jsontext.JSON { return root.Field("context").Field("includeDirectories") },
+	},
+	Protected:  Protected{State: "trustedFolders.json", Credentials: "oauth_creds.json mcp-oauth-tokens.json"},
+	Switches:   Switches{Programs: "gemini gemini-cli"},
+	Transcript: Transcript{Folder: "tmp"},
+	Doctor: Doctor{
+		SwitchedOff: geminiSwitchedOff, Check: checkGeminiDisabled,
+		Versions: []Version{{Since: "0.72.0", Otherwise: olderThanTested}},
+	},
+}
+
+var geminiEvents = [...]EventSpelling{
+	{PreToolUse, "BeforeTool"}, {PostToolUse, "AfterTool"}, {UserPromptSubmit, "BeforeAgent"}, {Stop, "AfterAgent"}, {Ours: SessionStart},
+}
+
+// isGeminiCall goes by the names of the events. Gemini would ignore a denial in Claude Code's form.
+func isGeminiCall(payload *Fields, _ utils.Env) bool {
+	_, found := translateEvent(geminiEvents[:], payload.Value("hook_event_name").Text())
+	return found
+}
+
+// readGemini also removes the SessionStart context that Gemini puts before what the user typed.
+func readGemini(e *Event, payload *Fields) string {
+	name := readStandard(e, payload)
+	if strings.HasPrefix(e.Prompt, "<hook_context>") {
+		if _, typed, ok := strings.Cut(e.Prompt, "</hook_context>\n\n"); ok {
+			e.Prompt = typed
+		}
+	}
+	return name
+}
+
+func splitGeminiMCP(name string) (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "mcp_")
+	if !ok || strings.HasPrefix(rest, "_") {
+		return "", "", false
+	}
+	server, tool, _ = strings.Cut(rest, "_")
+	return server, tool, true
+}
+
+func geminiAnswer(e *Event, a Answer) jsontext.JSON {
+	a = replacingByBlock(e, a)
+	if a.objects() { // it drops the context of a block
+		a.Reason, a.Context = paragraphs(a.Reason, a.Context), ""
+	}
+	r := blockingReply(a)
+	r.specific.add("tool_input", a.UpdatedInput)
+	return r.json(spellEvent(geminiEvents[:], e.Name))
+}
+
+func geminiSearch(_ *Event, t *Tool, input *Fields) {
+	t.SearchesIgnored = input.IsTrue("no_ignore")
+	if !input.IsTrue("names_only") {
+		t.OutputMode = "content"
+	}
+}
+
+// geminiFetch finds the URLs that Gemini takes from the words of its prompt.
+func geminiFetch(_ *Event, t *Tool, input *Fields) {
+	for word := range strings.FieldsFuncSeq(input.Text("prompt"), isJavaScriptSpace) {
+		if strings.Contains(word, "://") {
+			t.addURL(word)
+		}
+	}
+}
+
+// isJavaScriptSpace is what \s matches in Gemini's regular expressions.
+func isJavaScriptSpace(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '\ufeff' }
+
+// geminiShell strips the shell wrappers that Gemini strips after the hooks have answered.
+// To bash, `bash -c git reset --hard` runs a bare git. Gemini runs all that follows -c.
+func geminiShell(_ *Event, t *Tool, _ *Fields) {
+	const maxWrappers = 5
+	command := t.Command
+	for range maxWrappers {
+		inner, found := cutWrapper(command)
+		if !found {
+			break
+		}
+		command, t.rewritten = inner, inner
+	}
+}
+
+// cutWrapper returns what follows sh -c, cmd /c or pwsh -Command, without the quotes around it.
+func cutWrapper(command string) (inner string, found bool) {
+	program, rest := cutToken(command)
+	var harmless, run string
+	var unquote func(string) (string, bool)
+	switch program[strings.LastIndexAny(program, `/\`)+1:] {
+	case "sh", "bash", "zsh":
+		run, unquote = "-c", unquoteShell
+	case "cmd", "cmd.exe":
+		harmless, run, unquote = "/d /s", "/c", unquoteWindows
+	case "powershell", "powershell.exe", "pwsh", "pwsh.exe":
+		harmless, run, unquote = "-nologo -noprofile -noninteractive -nol -nop -noni", "-command -c", unquotePowerShell
+	default:
+		return "", false
+	}
+	flag, rest := cutToken(rest)
+	for flag != "" && utils.HasField(harmless, flag) {
+		flag, rest = cutToken(rest)
+	}
+	rest = strings.TrimFunc(rest, isJavaScriptSpace)
+	if rest == "" || !utils.HasField(run, flag) {
+		return "", false
+	}
+	return unquote(rest)
+}
+
+// cutToken returns the first word of text in lower case, without its quotes.
+func cutToken(text string) (token, rest string) {
+	text = strings.TrimLeftFunc(text, isJavaScriptSpace)
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		token, rest, _ = strings.Cut(text[1:], text[:1])
+	} else if end := strings.IndexFunc(text, isJavaScriptSpace); end >= 0 {
+		token, rest = text[:end], text[end:]
+	} else {
+		token = text
+	}
+	return strings.ToLower(token), rest
+}
+
+// unquoteShell refuses a quoted text that is followed by further words, for which Gemini keeps the wrapper.
+func unquoteShell(text string) (string, bool) {
+	if text[0] != '"' && text[0] != '\'' {
+		return text, true
+	}
+	var word strings.Builder
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		escapes := c == '\\' && i+1 < len(text) && quote != '\''
+		switch {
+		case escapes && (quote == 0 || strings.IndexByte(`"\$`, text[i+1]) >= 0):
+			i++
+			word.WriteByte(text[i])
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote == 0 && strings.IndexByte(" \t\n;&|()<>", c) >= 0:
+			return "", false
+		default:
+			word.WriteByte(c)
+		}
+	}
+	return word.String(), true
+}
+
+func unquoteWindows(text string) (string, bool) {
+	return unquoteWith(text, strings.NewReplacer(`\\"`, `\"`, `\"`, `"`, `""`, `"`)), true
+}
+
+func unquotePowerShell(text string) (string, bool) {
+	// PowerShell takes typographic quotes for plain ones.
+	text = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`).Replace(text)
+	return unquoteWith(text, strings.NewReplacer(`\"`, `"`, `""`, `"`, "``", "`", "`n", "\n", "`t", "\t", "`r", "\r", "`", "")), true
+}
+
+// unquoteWith takes the quotes from both ends of text, and undoes the escapes between double ones.
+func unquoteWith(text string, escapes *strings.Replacer) string {
+	switch last := len(text) - 1; {
+	case last == 0 || text[0] != text[last]:
+	case text[0] == '"':
+		return escapes.Replace(text[1:last])
+	case text[0] == '\'':
+		return strings.ReplaceAll(text[1:last], "''", "'")
+	}
+	return text
+}
+
+// Gemini shows a hook the model's own spelling of a path, and repairs it afterwards.
+// The functions below make the same repairs, so that a policy judges the file that is really touched.
+
+func geminiFile(e *Event, path string) string { return geminiFolder(e, geminiSpelling(e.Cwd, path)) }
+
+func geminiFolder(e *Event, path string) string { return unescapePath(utils.Abs(e.Cwd, path)) }
+
+// unescapePath undoes URL escapes. Like JavaScript's decodeURIComponent, it decodes all of them or none.
+func unescapePath(path string) string {
+	if decoded, err := url.PathUnescape(path); err == nil && utf8.ValidString(decoded) {
+		return filepath.Clean(decoded)
+	}
+	return path
+}
+
+func geminiReplace(e *Event, t *Tool, input *Fields) {
+	t.Changes = geminiEdits(t.Changes[0], e.Cwd, input.Text("file_path path"))
+}
+
+// geminiSpelling drops NUL bytes, and the @ of a file mention unless a file is really named so.
+func geminiSpelling(cwd, path string) string {
+	path = strings.ReplaceAll(path, "\x00", "")
+	rest, mention := strings.CutPrefix(path, "@")
+	bare := strings.TrimLeft(rest, `/\`)
+	if !mention || bare == "" || exists(utils.Abs(cwd, path)) {
+		return path
+	}
+	if end := strings.IndexAny(rest, `/\`); end > 0 && exists(filepath.Join(cwd, "@"+rest[:end])) {
+		return path
+	}
+	return bare
+}
+
+// maxSearchedDirs is well above the 50 folders that Gemini searches, since it skips ignored ones.
+const maxSearchedDirs = 2000
+
+// geminiEdits returns the edits that a call of replace may make. When a relative path
+// names no file, Gemini edits one deeper in the project whose path ends the same way.
+func geminiEdits(edit Change, cwd, spelled string) []Change {
+	if filepath.IsAbs(spelled) || edit.Old == "" {
+		return []Change{edit}
+	}
+	if exists(edit.Path) {
+		edit.Path = unescapePath(edit.Path) // this route decodes twice
+		return []Change{edit}
+	}
+	edits := []Change{edit}
+	spelled = geminiSpelling(cwd, spelled)
+	name, suffix := filepath.Base(spelled), strings.ReplaceAll(spelled, `\`, "/")
+	dirs := []string{cwd}
+	for i := 0; i < min(len(dirs), maxSearchedDirs); i++ {
+		entries, _ := os.ReadDir(dirs[i]) // what we cannot list, Gemini cannot either
+		for _, entry := range entries {
+			path := filepath.Join(dirs[i], entry.Name())
+			switch {
+			case entry.IsDir() && entry.Name() != ".git":
+				dirs = append(dirs, path)
+			case entry.Name() == name && strings.HasSuffix(path, suffix):
+				edit.Path = unescapePath(path)
+				edits = append(edits, edit)
+			}
+		}
+	}
+	if len(edits) > 1 {
+		return edits[1:]
+	}
+	return edits
+}
+
+func geminiSwitchedOff(root jsontext.JSON, _ bool) string {
+	if root.Field("hooksConfig").Field("enabled") == "false" {
+		return `"hooksConfig": {"enabled": false}`
+	}
+	return ""
+}
+
+func checkGeminiDisabled(setup Setup) {
+	for _, file := range setup.Files {
+		for _, disabled := range jsontext.Elements(file.Root.Field("hooksConfig").Field("disabled")) {
+			for _, h := range setup.Hooks {
+				if h.Entry.Field("command").Text() == disabled.Text() {
+					setup.Fault(file.Path+" has "+h.Name+" in hooksConfig.disabled", "take it off that list")
+				}
+			}
+		}
+	}
+}

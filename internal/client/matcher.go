@@ -1,0 +1,76 @@
+package client
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Tools is a set of tools that a hook is called for, whatever a client calls them.
+type Tools uint8
+
+// The sets of tools.
+const (
+	AllTools    Tools = iota // also for an event without a tool
+	ShellTools               // those that run a command
+	ChangeTools              // those that write a file
+	PromptTools              // those that schedule or send a prompt
+)
+
+func (set Tools) holds(spec *ToolSpec) bool {
+	switch set {
+	case ShellTools:
+		return spec.Kind == ShellTool || spec.Kind == PowerShellTool
+	case ChangeTools:
+		return spec.Kind == ChangeTool
+	case PromptTools:
+		return spec.Traits&SendsPrompt != 0
+	default:
+		return true
+	}
+}
+
+// ToolNames returns the names of the client's built-in tools in a set.
+func (a *Adapter) ToolNames(set Tools) (names []string) {
+	for i := range a.Tools {
+		if set.holds(&a.Tools[i]) {
+			names = append(names, strings.Fields(a.Tools[i].Names)...)
+		}
+	}
+	return names
+}
+
+// Matcher returns the matcher that selects a set of tools.
+func (a *Adapter) Matcher(set Tools) string {
+	names := a.ToolNames(set)
+	switch list := strings.Join(names, "|"); {
+	case set == AllTools:
+		return ""
+	case !a.Settings.Layout.RegexMatchers:
+		return list
+	case len(names) == 1:
+		return "^" + list + "$"
+	default:
+		return "^(" + list + ")$"
+	}
+}
+
+// Matches reports whether the client calls an entry with this matcher for a tool.
+func (a *Adapter) Matches(matcher, tool string) bool {
+	if matcher == "" || matcher == "*" {
+		return true
+	}
+	if a.Settings.Layout.RegexMatchers || strings.ContainsAny(matcher, `.*+?^$()[]{}\`) {
+		matched, _ := regexp.MatchString(matcher, tool) // an invalid one matches nothing
+		return matched
+	}
+	alias := tool
+	if spec := a.ownSpec(tool); spec != nil && spec.MatchedAs != "" {
+		alias = spec.MatchedAs
+	}
+	for name := range strings.FieldsFuncSeq(matcher, func(r rune) bool { return r == '|' || r == ',' }) {
+		if name = strings.TrimSpace(name); name == tool || name == alias {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,159 @@
+package client
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Protected declares the files of a client that matter to the guards. Each is a list, separated
+// by spaces, of paths relative to the client's own folder.
+type Protected struct {
+	// Config decides, beside the settings files, which hooks run. A project's copy of the folder has them too.
+	Config string
+	// State decides the same, and exists only for the user.
+	State string
+	// StateElsewhere finds such a file that lies outside the folder.
+	StateElsewhere func(env utils.Env) string
+	// Startup holds shell code that the client runs before the agent's commands.
+	Startup string
+	// Credentials hold the user's login.
+	Credentials string
+	// Scripts is where people keep the programs of their hooks, also in a project's copy of the folder.
+	Scripts string
+	// IsNotes reports whether a path in the folder is where the client has the agent keep its plans and memory.
+	IsNotes func(path string) bool
+}
+
+// Switches declares the ways to start a client without its hooks. Lists are separated by spaces.
+type Switches struct {
+	Programs  string // the names of the client's program
+	Flags     string
+	Variables string // each drops the hooks when it is set to something true
+	Settings  string // texts that switch hooks off wherever they stand in a setting, as in an argument
+
+	// Also recognises the ways that a list cannot. words are the arguments in lower case, without prose.
+	Also func(words []string) bool
+}
+
+// ByProgram returns the client that a program starts, or nil.
+func ByProgram(name string) *Adapter {
+	for _, adapter := range all {
+		if utils.HasField(adapter.Switches.Programs, name) {
+			return adapter
+		}
+	}
+	return nil
+}
+
+// ControlFiles returns the absolute paths of the files and folders that decide which of the client's hooks run in a project.
+func (a *Adapter) ControlFiles(env utils.Env, project string) []string {
+	paths := a.Settings.paths(env, project)
+	add := func(dir, names string) {
+		for name := range strings.FieldsSeq(names) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	dir := a.Settings.Dir(env)
+	add(dir, a.Protected.Config)
+	add(dir, a.Protected.State)
+	add(filepath.Join(project, a.Settings.Folder), a.Protected.Config)
+	add(a.Settings.Managed.Dir(), a.Settings.Managed.DropIns)
+	if a.Protected.StateElsewhere != nil {
+		paths = append(paths, a.Protected.StateElsewhere(env))
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) })
+}
+
+// IsSettingsName reports whether a path, in lower case, ends like a client's settings file in any home or project.
+func IsSettingsName(path string) bool {
+	endsWith := func(dir, names string) bool {
+		for name := range strings.FieldsSeq(names) {
+			if rest, ok := strings.CutSuffix(path, name); ok && strings.HasSuffix(rest, dir+"/") {
+				return true
+			}
+		}
+		return false
+	}
+	for _, a := range all {
+		inProject := endsWith("", a.Settings.Project) || endsWith("", a.Settings.Local)
+		folder := "/" + a.Settings.Folder
+		if inProject || endsWith(folder, a.Settings.User) || endsWith(folder, a.Protected.Config) {
+			return true
+		}
+	}
+	return false
+}
+
+// MentionsOffSetting reports whether text holds a setting that switches some client's hooks off.
+func MentionsOffSetting(text string) bool {
+	return slices.ContainsFunc(all, func(a *Adapter) bool { return containsAny(text, a.Switches.Settings) })
+}
+
+func containsAny(text, list string) bool {
+	for part := range strings.FieldsSeq(list) {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// DropsHooks reports whether these arguments tell the client to drop its hooks, for good or for one run.
+func (s *Switches) DropsHooks(args []string) bool {
+	settings := strings.ToLower(s.Settings)
+	var words []string
+	for _, arg := range args {
+		// A prompt may speak of anything, so an argument with spaces counts only if it is JSON.
+		arg = strings.ToLower(arg)
+		if !strings.Contains(arg, " ") || strings.Contains(arg, `":`) || strings.Contains(arg, `" :`) {
+			words = append(words, arg)
+		}
+	}
+	mentions := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return containsAny(word, list) })
+	}
+	// The clients' subcommands for these jobs are alike.
+	switch {
+	case hasAny(words, "--help -h get"):
+		return false
+	case hasAny(words, "plugin plugins extensions") && hasAny(words, "disable uninstall remove rm"):
+		return mentions("hookrail") || hasAny(words, "--all -a")
+	case hasAny(words, "config") && hasAny(words, "set remove rm"):
+		return mentions("hooks")
+	case hasAny(words, "hooks") && hasAny(words, "disable disable-all --disable"):
+		return true
+	}
+	return mentions(settings) || hasAny(words, s.Flags) || s.Also != nil && s.Also(words)
+}
+
+// DroppedBy reports whether the client starts without the user's hooks when the variables are
+// those of child and not those of own, the environment in which this hook runs.
+func (a *Adapter) DroppedBy(own utils.Env, child func(name string) (value string, known bool)) bool {
+	for name := range strings.FieldsSeq(a.Switches.Variables) {
+		value, known := child(name)
+		isOff := value == "" || utils.HasField("0 false no off", strings.ToLower(value))
+		if !known || !isOff {
+			return true
+		}
+	}
+	// In another folder, the client finds other settings.
+	moved := slices.Clip(own)
+	for _, name := range [...]string{"HOME", a.Settings.HomeVariable, a.Settings.FolderVariable} {
+		if name == "" {
+			continue
+		}
+		value, known := child(name)
+		if !known {
+			return true
+		}
+		moved = append(moved, name+"="+value)
+	}
+	return filepath.Clean(a.Settings.Dir(moved)) != filepath.Clean(a.Settings.Dir(own))
+}
+
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return utils.HasField(list, word) })
+}

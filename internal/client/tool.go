@@ -1,0 +1,256 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// ToolKind says what a tool does, whatever its client calls it.
+type ToolKind uint8
+
+// The kinds of tool, each with the fields of [Tool] that it fills.
+const (
+	OtherTool      ToolKind = iota
+	ShellTool               // Command, Dir
+	PowerShellTool          // Command, Dir
+	ReadTool                // Path
+	ChangeTool              // Changes
+	SearchTool              // Path, Pattern, Glob, FileType, OutputMode, MatchCase, SearchesIgnored
+	ListTool                // Path, Pattern
+	FetchTool               // URL, URLs
+	MCPTool                 // only Input
+)
+
+// Tool is one call of a tool. The typed fields are read from Input according to Kind.
+type Tool struct {
+	Name     string
+	Kind     ToolKind
+	UseID    string
+	Input    jsontext.JSON
+	Response jsontext.JSON // after the tool ran
+
+	Command         string
+	Dir             string // where Command starts
+	Path            string // absolute; symlinks are not resolved
+	Changes         []Change
+	Pattern         string
+	Glob            string
+	FileType        string
+	OutputMode      string   // "content" when matching lines are printed
+	MatchCase       bool     // Pattern tells capitals from small letters
+	SearchesIgnored bool     // the search also reads the files that git ignores
+	URL             string   // the first of URLs
+	URLs            []string // some clients fetch several in one call
+
+	rewritten string // what the client makes of Command after the hooks have seen it
+}
+
+// ChangeOp says what happens to a file.
+type ChangeOp uint8
+
+// The ways in which a tool changes a file.
+const (
+	WriteFile  ChangeOp = iota // New becomes the whole file
+	EditFile                   // New replaces Old
+	DeleteFile                 // also the source of a move
+)
+
+// Change is one edit to one file.
+type Change struct {
+	Op         ChangeOp
+	Path       string // absolute; symlinks are not resolved
+	Old, New   string
+	ReplaceAll bool
+}
+
+// Summary returns the call's own text: its command, paths or URL, and never a file's content.
+func (t *Tool) Summary() string {
+	var paths []string
+	for _, change := range t.Changes {
+		paths = append(paths, change.Path)
+	}
+	return cmp.Or(t.Command, strings.Join(t.URLs, " "), t.URL, t.Path, strings.Join(slices.Compact(paths), " "))
+}
+
+// Commands returns each text that the shell may be given: Command, and what the client rewrites it to.
+func (t *Tool) Commands() []string {
+	if t.rewritten == "" {
+		return []string{t.Command}
+	}
+	return []string{t.Command, t.rewritten}
+}
+
+// ToolSpec declares a built-in tool, or several that take the same arguments.
+type ToolSpec struct {
+	Names  string // separated by spaces
+	Kind   ToolKind
+	Op     ChangeOp // of a ChangeTool without a patch
+	Traits Trait
+	Args   Args
+
+	// MatchedAs is another tool's name, for which a matcher also selects this one.
+	MatchedAs string
+
+	// Resolve makes a path absolute as the tool does. Without it a path starts at Cwd, and ~ is a plain name.
+	Resolve func(event *Event, path string) string
+
+	// Refine does what Args cannot say. It runs last.
+	Refine func(event *Event, tool *Tool, input *Fields)
+}
+
+// Args names the keys of a tool's input. Where several are given, separated by spaces, the first with some text counts.
+type Args struct {
+	Command, Dir         string
+	Path                 string
+	Old, New, ReplaceAll string
+	Patch                string // in the format of [ParsePatch]
+	Pattern, Glob, Type  string
+	URL                  string
+}
+
+// Trait is something about a tool that its Kind does not say.
+type Trait uint8
+
+// The traits.
+const (
+	// Web marks a tool that fetches or searches the web. Every other declared tool stays on the machine.
+	Web Trait = 1 << iota
+	// SendsPrompt marks a tool that schedules or sends text which arrives as if the user had typed it.
+	SendsPrompt
+	// CommandOptional marks a shell tool that is something else when it has no command.
+	CommandOptional
+)
+
+// Spec returns the declaration of a built-in tool, or nil. The client's own comes first. Another's
+// stands in for it, so that a call is still judged when -client is wrong or a client borrows a tool.
+func (a *Adapter) Spec(tool string) *ToolSpec {
+	if spec := a.ownSpec(tool); spec != nil {
+		return spec
+	}
+	for _, other := range all {
+		if spec := other.ownSpec(tool); spec != nil {
+			return spec
+		}
+	}
+	return nil
+}
+
+func (a *Adapter) ownSpec(tool string) *ToolSpec {
+	for i := range a.Tools {
+		if utils.HasField(a.Tools[i].Names, tool) {
+			return &a.Tools[i]
+		}
+	}
+	return nil
+}
+
+// HasTrait reports whether the event's tool is a built-in one with a trait.
+func HasTrait(e *Event, trait Trait) bool {
+	spec := Of(e.Client).Spec(e.Tool.Name)
+	return spec != nil && spec.Traits&trait != 0
+}
+
+// IsLocalTool reports whether the event's tool is a built-in one that stays on the machine.
+func IsLocalTool(e *Event) bool {
+	spec := Of(e.Client).Spec(e.Tool.Name)
+	return spec != nil && spec.Traits&Web == 0 && spec.Kind == e.Tool.Kind
+}
+
+// MCPName takes the name of an MCP tool apart, in the named client's spelling or else in another's.
+func MCPName(client Name, name string) (server, tool string, ok bool) {
+	server, tool, ok = Of(client).SplitMCP(name)
+	for i := 0; !ok && i < len(all); i++ {
+		server, tool, ok = all[i].SplitMCP(name)
+	}
+	return server, tool, ok
+}
+
+// splitStandardMCP reads mcp__SERVER__TOOL.
+func splitStandardMCP(name string) (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "mcp__")
+	if ok {
+		server, tool, _ = strings.Cut(rest, "__")
+	}
+	return server, tool, ok
+}
+
+// readTool fills a tool's typed fields from its input.
+func (e *Event) readTool(t *Tool) error {
+	if t.Name == "" {
+		return errors.New("tool_name is missing")
+	}
+	spec := Of(e.Client).Spec(t.Name)
+	if spec == nil {
+		if _, _, ok := MCPName(e.Client, t.Name); ok {
+			t.Kind = MCPTool
+		}
+		return nil
+	}
+	if t.Kind = spec.Kind; t.Kind == OtherTool {
+		return nil
+	}
+	if !t.Input.IsObject() {
+		return errors.New("tool_input is not an object")
+	}
+	input := fieldsOf(t.Input)
+	missing := spec.fill(e, t, input)
+	if missing == "" && spec.Refine != nil {
+		spec.Refine(e, t, input)
+	}
+	switch {
+	case input.err != nil:
+		return fmt.Errorf("tool_input.%w", input.err)
+	case missing != "":
+		return fmt.Errorf("tool_input.%s is missing", strings.Fields(missing)[0])
+	}
+	return nil
+}
+
+// fill reads the declared arguments. It returns the keys of a required one that the input lacks.
+func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
+	args := &s.Args
+	abs := func(path string) string {
+		if s.Resolve != nil {
+			return s.Resolve(e, path)
+		}
+		return utils.Abs(e.Cwd, path)
+	}
+	path := input.Text(args.Path)
+	switch {
+	case args.Command != "" && input.Value(args.Command) == "":
+		if s.Traits&CommandOptional == 0 {
+			return args.Command
+		}
+		t.Kind = OtherTool
+	case args.Command != "":
+		t.Command, t.Dir = input.Text(args.Command), abs(input.Text(args.Dir))
+	case args.Patch != "" && input.Value(args.Patch) == "":
+		return args.Patch
+	case args.Patch != "":
+		t.Changes = ParsePatch(input.Text(args.Patch), abs)
+	case t.Kind == SearchTool || t.Kind == ListTool:
+		t.Path, t.Pattern, t.Glob, t.FileType = abs(path), input.Text(args.Pattern), input.Text(args.Glob), input.Text(args.Type)
+	case t.Kind == FetchTool:
+		t.addURL(input.Text(args.URL))
+	case args.Path == "": // Refine reads it all
+	case path == "":
+		return args.Path
+	case t.Kind == ReadTool:
+		t.Path = abs(path)
+	default:
+		t.Changes = []Change{{Op: s.Op, Path: abs(path), Old: input.Text(args.Old), New: input.Text(args.New), ReplaceAll: input.IsTrue(args.ReplaceAll)}}
+	}
+	return ""
+}
+
+func (t *Tool) addURL(url string) {
+	if url != "" {
+		t.URL, t.URLs = cmp.Or(t.URL, url), append(t.URLs, url)
+	}
+}

@@ -1,0 +1,71 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Transcript declares a client's record of a conversation.
+type Transcript struct {
+	// Folder holds the transcripts. It is relative to the client's own folder.
+	Folder string
+
+	// StartDir finds the folder that the client was started in, for a client that has no variable for it.
+	StartDir func(event *Event) string
+
+	// AddedDirs finds the further folders that the user has added, as JSON strings.
+	AddedDirs func(path string) []jsontext.JSON
+}
+
+// Of a long transcript only the start and the end are searched. Longer lines hold content, not settings.
+const (
+	transcriptHead = 4 << 20
+	transcriptTail = 60 << 20
+	maxLine        = 256 << 10
+)
+
+// eachEntry visits, in order, the entries of a JSON Lines file that hold marker, until visit returns false.
+func eachEntry(path, marker string, visit func(entry jsontext.JSON) bool) {
+	file, size, err := utils.OpenRegular(path)
+	if err != nil {
+		return // a conversation that is not saved has no record
+	}
+	defer file.Close()
+	var text io.Reader = io.NewSectionReader(file, 0, size)
+	if size > transcriptHead+transcriptTail {
+		// The two lines that are cut join into one, which is not JSON.
+		text = io.MultiReader(io.NewSectionReader(file, 0, transcriptHead), io.NewSectionReader(file, size-transcriptTail, transcriptTail))
+	}
+	reader, wanted := bufio.NewReaderSize(text, int(min(size+1, maxLine))), []byte(marker)
+	for err == nil {
+		var line []byte
+		line, err = reader.ReadSlice('\n')
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line = nil
+			_, err = reader.ReadSlice('\n')
+		}
+		if !bytes.Contains(line, wanted) {
+			continue
+		}
+		if entry, malformed := jsontext.Parse(string(line)); malformed == nil && !visit(entry) {
+			return
+		}
+	}
+}
+
+// headOf returns the first bytes of a file, or "".
+func headOf(path string, size int) string {
+	file, _, err := utils.OpenRegular(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head := make([]byte, size)
+	n, _ := io.ReadFull(file, head) // a shorter file is all head
+	return string(head[:n])
+}

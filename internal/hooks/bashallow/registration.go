@@ -1,0 +1,14 @@
+package bashallow
+
+import (
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/setup/registration"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// Registration says how the hook is installed.
+func Registration() registration.Registration {
+	return registration.Registration{
+		Triggers: []registration.Trigger{{Event: hook.PreToolUse, Tools: client.ShellTools}},
+	}
+}

@@ -1,0 +1,17 @@
+package toolguard
+
+import (
+	"github.com/hookrail/hookrail/internal/setup/registration"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// Registration says how the hook is installed.
+func Registration() registration.Registration {
+	return registration.Registration{
+		Default:   true,
+		Args:      []string{"-preset", "default"},
+		Triggers:  []registration.Trigger{{Event: hook.PreToolUse}},
+		FileFlags: []string{"policy"},
+		SoleGate:  []string{"-preset", "claude", "-default", "ask"},
+	}
+}
