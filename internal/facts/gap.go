@@ -12,12 +12,13 @@ const (
 	UnknownProgram                // the program's name is unknown
 	PowerShell                    // PowerShell is not analysed
 
-	Unseen   // code that is not there to read, or in a language that is only skimmed
-	ForkBomb // a function starts copies of itself without end
+	Unseen     // code that is not there to read, or in a language that is only skimmed
+	ForkBomb   // a function starts copies of itself without end
+	Arithmetic // text that is not known to be a number is evaluated as arithmetic, which can run commands
 )
 
 func (k GapKind) String() string {
-	return [...]string{"limit", "syntax", "network-code", "unknown-code", "unknown-program", "powershell", "unseen", "fork-bomb"}[k]
+	return [...]string{"limit", "syntax", "network-code", "unknown-code", "unknown-program", "powershell", "unseen", "fork-bomb", "arithmetic"}[k]
 }
 
 // Advice says what to do about a gap of this kind.

@@ -14,7 +14,8 @@ import (
 // accepts it. Otherwise the output stays a hole.
 func (e *Effects) decode(files []word.Word, decode func(input string) (output string, ok bool)) {
 	input := e.Input(files)
-	if !input.Known() || !e.Spend(8*len(input.Text)) {
+	// A wildcard stands for file names, which are not known here.
+	if !word.IsPlain(input.Raw()) || !e.Spend(8*len(input.Text)) {
 		return
 	}
 	text, ok := decode(input.Text)

@@ -26,7 +26,15 @@ const findOptions = "-H -L -P -E -x -s -not -a|-and -o|-or -depth|-d -follow -xd
 	"-print -print0 -readable -writable -executable -nouser -nogroup -delete! -exec! -execdir! -ok! -okdir! " +
 	"-maxdepth= -mindepth= -name= -iname= -path|-wholename= -ipath|-iwholename= -regex= -iregex= -regextype= -lname= -ilname= -type= -xtype= " +
 	"-size= -perm= -user= -group= -uid= -gid= -links= -inum= -samefile= -fstype= -used= -mtime= -atime= -ctime= -mmin= -amin= -cmin= " +
-	"-newer= -anewer= -cnewer= -newermt= -newerat= -newerct= -printf= -fprint=! -fprint0=! -fls=! -fprintf=2!"
+	"-newer= -anewer= -cnewer= -newermt= -newerat= -newerct= -printf= -fprint=! -fprint0=! -fls=! -fprintf=2! " +
+	bfsOptions
+
+// bfsOptions are what bfs adds, which Claude Code runs in the place of find. GNU find refuses them.
+const bfsOptions = "-rm! -f= -D= -S= -X -exclude -hidden -nohidden -color -nocolor -unique -status -noerror -warn -nowarn -sparse -printx " +
+	"-limit= -since= -asince= -csince= -msince= -Bsince= -Bmin= -Btime= -Bnewer= -xattrname= -context= -files0-from=!"
+
+// findSettings change how the search runs, and leave no file out.
+const findSettings = "-D -S -files0-from -color -nocolor -unique -status -noerror -warn -nowarn"
 
 // findNode is one node of find's expression.
 type findNode struct {
@@ -40,6 +48,9 @@ type findParser struct {
 	rest               []word.Word
 	depth              int
 	actions            []*findNode
+	roots              []word.Word
+	exclusions         []*findNode // bfs passes over what these match, wherever they stand
+	afterUnlisted      bool        // the next word may be the value of a primary that we do not know
 	minDepth, maxDepth int
 	narrow, follows    bool
 	prunes             bool // false under -depth and -delete, which defeat -prune
@@ -47,20 +58,23 @@ type findParser struct {
 
 func refineFind(e *Effects) {
 	p := &findParser{rest: e.Args[1:], maxDepth: -1, prunes: true}
-	for utils.HasField("-H -L -P -E -x -s -d -O1 -O2 -O3 --", p.peek()) {
+	for isFindFlag(p.peek()) {
 		p.follows = p.take().Text == "-L" || p.follows
 	}
-	var roots []word.Word
-	for len(p.rest) > 0 && !strings.HasPrefix(p.peek(), "-") && p.peek() != "(" && p.peek() != "!" {
-		roots = append(roots, p.take())
-	}
-	if len(roots) == 0 {
-		roots = []word.Word{word.Plain(".")}
+	for len(p.rest) > 0 && isFindPath(p.peek()) {
+		p.roots = append(p.roots, p.take())
 	}
 	tree := &findNode{op: ","}
 	for len(p.rest) > 0 {
 		tree.nodes = append(tree.nodes, p.list(0))
 		p.take() // a stray parenthesis
+	}
+	roots := p.roots
+	if e.Has("-files0-from") {
+		list, _ := e.Value("-files0-from")
+		roots = append(roots, e.Unknown(word.Computed, e.Input([]word.Word{list})))
+	} else if len(roots) == 0 {
+		roots = []word.Word{word.Plain(".")}
 	}
 	if len(p.actions) == 0 {
 		p.actions = []*findNode{{op: "-print"}}
@@ -84,11 +98,20 @@ func refineFind(e *Effects) {
 	}
 }
 
+// isFindFlag recognises the options that stand before the paths and take no value.
+func isFindFlag(text string) bool {
+	return utils.HasField("-H -L -P -E -X -x -s -d -O -Ofast -j --", strings.TrimRight(text, "0123456789"))
+}
+
+func isFindPath(text string) bool {
+	return !strings.HasPrefix(text, "-") && !utils.HasField("( ) ! ,", text)
+}
+
 func (e *Effects) findAction(action *findNode, found word.Word) (printed word.Word) {
 	switch action.op {
 	case "-delete":
 		e.Use(Delete, found)
-	case "-print", "-print0":
+	case "-print", "-print0", "-printx":
 		return line(found)
 	case "-printf", "-ls":
 		return e.Unknown(word.Computed)
@@ -133,12 +156,31 @@ func (p *findParser) list(level int) *findNode {
 
 func (p *findParser) primary() *findNode {
 	const maxNesting = 100
-	node := &findNode{op: p.take().Text}
+	first := p.take()
+	node := &findNode{op: first.Text}
 	p.depth++
 	defer func() { p.depth-- }()
-	entry := findName(findOptions, node.op)
+	if node.op == "-rm" {
+		node.op = "-delete"
+	}
+	entry, mayBeValue := findName(findOptions, node.op), p.afterUnlisted
+	p.afterUnlisted = entry == "" && strings.HasPrefix(node.op, "-") && !isFindFlag(node.op)
 	switch {
-	case p.depth > maxNesting && utils.HasField("( ! -not", node.op):
+	case p.depth > maxNesting && utils.HasField("( ! -not -exclude", node.op):
+		node.op = "-unknown"
+	case node.op == "-exclude":
+		narrow := p.narrow
+		p.exclusions = append(p.exclusions, p.primary())
+		p.narrow = narrow // everything else is still picked
+		return &findNode{op: "-true"}
+	case node.op == "-f":
+		p.roots = append(p.roots, p.take())
+		return &findNode{op: "-true"}
+	case isFindPath(node.op) && word.IsPlain(first.Raw()) && node.op != "" && !mayBeValue: // bfs takes paths anywhere
+		p.roots = append(p.roots, first)
+		return &findNode{op: "-true"}
+	case node.op == "-depth" && isFindNumber(p.peek()): // a test, to bfs and BSD
+		p.take()
 		node.op = "-unknown"
 	case node.op == "(":
 		node = p.list(0)
@@ -147,7 +189,7 @@ func (p *findParser) primary() *findNode {
 	case node.op == "!" || node.op == "-not":
 		return &findNode{op: "!", nodes: []*findNode{p.primary()}}
 	case utils.HasField("-exec -execdir -ok -okdir", node.op):
-		for len(p.rest) > 0 && p.peek() != ";" && (p.peek() != "+" || len(node.argv) == 0 || !strings.Contains(node.argv[len(node.argv)-1].Text, "{}")) {
+		for len(p.rest) > 0 && !endsExec(node.argv, p.peek()) {
 			node.argv = append(node.argv, p.take())
 		}
 		p.take()
@@ -160,6 +202,16 @@ func (p *findParser) primary() *findNode {
 	return node
 }
 
+func isFindNumber(text string) bool {
+	_, err := strconv.Atoi(text)
+	return err == nil
+}
+
+// endsExec reports whether next ends the command of -exec. A plus does so only after the {}.
+func endsExec(argv []word.Word, next string) bool {
+	return next == ";" || next == "+" && len(argv) > 0 && strings.Contains(argv[len(argv)-1].Text, "{}")
+}
+
 // note records what a primary means for the whole search.
 func (p *findParser) note(node *findNode, entry string) {
 	number, err := strconv.Atoi(node.value.Text)
@@ -168,9 +220,10 @@ func (p *findParser) note(node *findNode, entry string) {
 		p.maxDepth = number
 	case node.op == "-mindepth" && err == nil:
 		p.minDepth = number
-	case node.op == "-follow":
+	case node.op == "-follow" || node.op == "-L":
 		p.follows = true
-	case strings.HasSuffix(entry, "!") || utils.HasField("-print -print0 -printf -ls", node.op):
+	case isFindFlag(node.op) || utils.HasField(findSettings, node.op):
+	case strings.HasSuffix(entry, "!") || utils.HasField("-print -print0 -printx -printf -ls", node.op):
 		p.actions = append(p.actions, node)
 	case !utils.HasField("-type -depth -d -xdev -mount -true -prune", node.op) && node.value.Text != "*":
 		p.narrow = true
@@ -182,6 +235,11 @@ func (p *findParser) note(node *findNode, entry string) {
 func (p *findParser) filter(tree, action *findNode) *word.Filter {
 	return &word.Filter{Narrow: p.narrow, FollowLinks: p.follows, Select: func(entry word.Entry) (picked, enter bool) {
 		enter = p.maxDepth < 0 || entry.Depth < p.maxDepth
+		for _, exclusion := range p.exclusions {
+			if _, mayStay := (&findWalk{entry: entry}).evaluate(exclusion, false); !mayStay {
+				return false, false
+			}
+		}
 		if entry.Depth < p.minDepth {
 			return false, enter
 		}

@@ -45,7 +45,7 @@ var reporters = []Spec{
 	{Names: "uptime nproc free lscpu sw_vers getconf locale cal", Options: "-a -b -g -h -k -m -p -s --all", Effect: ReadOnly},
 	{Names: "sleep expr uuidgen whereis", Effect: ReadOnly},
 	{Names: "seq", Options: "-w|--equal-width -s|--separator= -f|--format= -NUM", Effect: ReadOnly, Refine: func(e *Effects) {
-		if !e.Has("-s -f") {
+		if !e.Has("-s -f") && !slices.ContainsFunc(e.Operands, mayBeInfinite) {
 			e.Print(line(e.Unknown(word.Number)))
 		}
 	}},
@@ -55,6 +55,9 @@ var reporters = []Spec{
 		}
 	}},
 }
+
+// mayBeInfinite reports whether seq may print "inf" for an operand, which arithmetic takes for a variable.
+func mayBeInfinite(operand word.Word) bool { return strings.ContainsAny(operand.Text, "iI") }
 
 func changesIfGivenOperands(e *Effects) {
 	if len(e.Operands) > 0 {

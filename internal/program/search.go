@@ -13,14 +13,6 @@ import (
 const searchOptions = "-i|--ignore-case -v|--invert-match -w|--word-regexp -c|--count -l|--files-with-matches -o|--only-matching -m|--max-count= " +
 	"-A|--after-context= -B|--before-context= -C|--context= -V|--version --help "
 
-const grepOptions = searchOptions + "-e|--regexp= -f|--file=load -E|--extended-regexp " +
-	"-F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case " +
-	"-x|--line-regexp -L|--files-without-match -q|--quiet|--silent -s|--no-messages -b|--byte-offset -H|--with-filename -h|--no-filename --label= " +
-	"-n|--line-number -T|--initial-tab -Z|--null -z|--null-data -NUM --group-separator= " +
-	"--no-group-separator --color|--colour=? -a|--text --binary-files= -I -U|--binary " +
-	"-D|--devices= -d|--directories= --exclude= --exclude-from=load --exclude-dir= --include= " +
-	"--include-dir= -r|--recursive -R|--dereference-recursive --line-buffered -S -O -p"
-
 const rgOptions = searchOptions + "-e|--regexp= -f|--file=load -F|--fixed-strings -P|--pcre2 " +
 	"-S|--smart-case -s|--case-sensitive -x|--line-regexp -U|--multiline " +
 	"--multiline-dotall --engine= -E|--encoding= --crlf --no-unicode -a|--text --binary -j|--threads= --mmap --no-mmap -L|--follow -g|--glob= --iglob= " +
@@ -44,9 +36,10 @@ const agOptions = "-i|--ignore-case -v|--invert-match -w|--word-regexp -c|--coun
 // searchers print the lines of files that match a pattern.
 var searchers = []Spec{
 	{
-		Names:   "grep|egrep|fgrep|ggrep|rgrep|ugrep zgrep|zegrep|bzgrep|xzgrep",
+		Names:   "grep|egrep|fgrep|ggrep|rgrep zgrep|zegrep|bzgrep|xzgrep",
 		Options: grepOptions, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineGrep,
 	},
+	{Names: "ugrep|ug", Options: ugrepOptions, Prints: ItsInput, Refine: refineUgrep}, // ug takes options from a project's .ugrep
 	{Names: "rg|ripgrep", Options: rgOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineRipgrep},
 	{Names: "ag", Options: agOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineAg},
 	{Names: "ack", Options: agOptions, Prints: ItsInput, Refine: refineAg}, // a project's .ackrc gives it options
@@ -130,37 +123,6 @@ func walking(files []word.Word, filter *word.Filter) (uses []FileUse) {
 		uses = append(uses, FileUse{Role: Read, Path: file, Recursive: filter != nil, Filter: filter})
 	}
 	return uses
-}
-
-func refineGrep(e *Effects) {
-	syntax, spelled := Basic, e.Args[0].Base().Text
-	if strings.HasSuffix(spelled, "egrep") {
-		syntax = Extended
-	} else if spelled == "fgrep" {
-		syntax = Fixed
-	}
-	search, files := e.search(syntax)
-	var filter *word.Filter
-	if action, _ := e.Value("-d"); e.Has("-r -R") || action.Text == "recurse" || spelled == "rgrep" {
-		included, excluded, excludedDirs := e.Values("--include"), e.Values("--exclude"), e.Values("--exclude-dir")
-		filter = &word.Filter{Narrow: len(included) > 0, FollowLinks: e.Has("-R -S"), Select: func(entry word.Entry) (picked, enter bool) {
-			if entry.Dir {
-				return false, entry.Depth == 0 || !namesMatch(excludedDirs, entry.Path, false)
-			}
-			return !namesMatch(excluded, entry.Path, false) && (len(included) == 0 || namesMatch(included, entry.Path, true)), false
-		}}
-	}
-	e.recordSearch(search, walking(files, filter))
-}
-
-// namesMatch reports whether a file's name matches one of the globs. ifUnknown is the answer for one with a hole.
-func namesMatch(globs []word.Word, file string, ifUnknown bool) bool {
-	return slices.ContainsFunc(globs, func(glob word.Word) bool {
-		if !glob.Known() {
-			return ifUnknown
-		}
-		return word.Match(word.Wild(strings.TrimSuffix(glob.Text, "/")), path.Base(file))
-	})
 }
 
 func refineRipgrep(e *Effects) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +28,7 @@ func (x *expander) calculate(expr syntax.ArithmExpr) string {
 }
 
 // integer works out the simple sums that index arrays. For the rest it only walks the
-// substitutions, and forgets the variables that are assigned.
+// operands, and makes the variables that are assigned unknown numbers.
 func (x *expander) integer(expr syntax.ArithmExpr) (n int, known bool) {
 	if expr == nil {
 		return 0, true
@@ -42,6 +43,7 @@ func (x *expander) integer(expr syntax.ArithmExpr) (n int, known bool) {
 	case *syntax.ParenArithm:
 		return x.integer(node.X)
 	case *syntax.FlagsArithm:
+		x.gap(&x.frame.Scope, Unseen, "a zsh subscript flag is not analysed")
 		x.integer(node.X)
 	case *syntax.UnaryArithm:
 		n, known = x.integer(node.X)
@@ -51,39 +53,54 @@ func (x *expander) integer(expr syntax.ArithmExpr) (n int, known bool) {
 		case syntax.Plus:
 			return n, known
 		case syntax.Inc, syntax.Dec:
-			x.forget(node.X)
+			x.assignTo(node.X)
 		}
 	case *syntax.BinaryArithm:
-		left, leftKnown := x.integer(node.X)
-		right, rightKnown := x.integer(node.Y)
-		known = leftKnown && rightKnown
-		switch op := node.Op.String(); {
-		case op == "+":
-			return left + right, known
-		case op == "-":
-			return left - right, known
-		case op == "*":
-			return left * right, known
-		case strings.HasSuffix(op, "=") && !utils.HasField("== != <= >=", op):
-			x.forget(node.X)
-		}
+		return x.binary(node)
 	}
 	return 0, false
 }
 
-func (x *expander) operand(text string) (n int, known bool) {
-	if syntax.ValidName(text) {
-		text = x.variable(text).first()
+func (x *expander) binary(node *syntax.BinaryArithm) (n int, known bool) {
+	var left int
+	// A plain assignment does not read its variable.
+	if target, ok := node.X.(*syntax.Word); !ok || node.Op != syntax.Assgn || !syntax.ValidName(target.Lit()) {
+		left, known = x.integer(node.X)
 	}
-	number, err := strconv.ParseInt(strings.TrimSpace(text), 0, 32)
-	if err != nil {
-		x.hiddenSubstitutions(text)
+	right, rightKnown := x.integer(node.Y)
+	known = known && rightKnown
+	switch op := node.Op.String(); {
+	case op == "+":
+		return left + right, known
+	case op == "-":
+		return left - right, known
+	case op == "*":
+		return left * right, known
+	case strings.HasSuffix(op, "=") && !utils.HasField("== != <= >=", op):
+		x.assignTo(node.X)
 	}
-	return int(number), err == nil
+	return 0, false
 }
 
-func (x *expander) forget(target syntax.ArithmExpr) {
-	if w, ok := target.(*syntax.Word); ok && syntax.ValidName(w.Lit()) {
-		x.state = x.set(x.state, w.Lit(), scalar(x.number("$"+w.Lit())))
+// assignTo stores a number in the left side of an assignment: a name, an element, or what expands to one.
+func (x *expander) assignTo(target syntax.ArithmExpr) {
+	w, ok := target.(*syntax.Word)
+	if !ok {
+		return
 	}
+	if element, ok := w.Parts[0].(*syntax.ParamExp); ok && !element.Dollar.IsValid() && element.Param != nil {
+		x.storeNumber(element.Param.Value)
+	} else if name := x.text(w); syntax.ValidName(name) {
+		x.storeNumber(name)
+	}
+}
+
+// storeNumber makes a variable an unknown number. Text that it held stays a candidate, since
+// the assignment may be skipped, as in ((0 && (n = 1))), or may fail, as in ((n = 1 / 0)).
+func (x *expander) storeNumber(name string) {
+	before, _ := x.candidates(x.state, x.target(x.state, name))
+	values := slices.DeleteFunc(slices.Clone(before), func(v value) bool {
+		return v.kind != isSet || len(v.items) == 1 && isNumeric(v.items[0], &x.Holes)
+	})
+	x.state = x.set(x.state, name, append(values, scalar(x.number("$"+name)))...)
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -20,7 +21,7 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 		return
 	}
 	var v value
-	if b := x.find(x.state, name); b != nil && (b.values[0].assoc || len(b.values[0].items) > 1) || assign.Append || assign.Index != nil {
+	if x.isArray(name) || assign.Append || assign.Index != nil {
 		if v = x.variable(name); v.kind != isSet {
 			v = value{}
 		}
@@ -35,12 +36,12 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 		if assign.Index != nil {
 			key = x.key(v, assign.Index)
 		}
-		if x.frame.Script != "" && looksSecret(name, text) {
+		if x.frame.Script != "" && x.looksSecret(name, text) {
 			// A credential from a file such as .env stays a hole, as one from the environment does.
 			text = x.Holes.New(word.Hole{Origin: word.Variable, Name: name, Source: "$" + name, Secret: true}).Raw()
 		}
 		if before, _ := v.at(key); assign.Append && x.Spend(&x.frame.Scope, len(before)+len(text)) {
-			text = before + text
+			text = x.appended(name, before, text)
 		}
 		if v = v.with(key, text); word.HasHole(key) {
 			v = scalar(x.Holes.Derive(word.Computed, "$"+name, x.words(v.items)...).Raw())
@@ -52,14 +53,42 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 	}
 }
 
+func (x *expander) isArray(name string) bool {
+	b := x.find(x.state, name)
+	return b != nil && (b.values[0].assoc || len(b.values[0].items) > 1)
+}
+
+// appended returns the result of +=, which adds to an integer variable.
+func (x *expander) appended(name, before, text string) string {
+	isInteger := x.isInteger(x.frame, x.state, name)
+	if isInteger != no {
+		x.operand(text)
+	}
+	if isInteger == yes {
+		return x.number("$" + name)
+	}
+	return before + text
+}
+
+// setNamed assigns to a name that a builtin is given, which may be an element or unknown.
+func (x *expander) setNamed(raw string, v value) {
+	x.variableName(raw)
+	name, _, isElement := strings.Cut(word.Tame(raw), "[")
+	if isElement {
+		v = x.covering(name, []value{x.variable(name), v})
+	}
+	x.setVariable(name, v)
+}
+
 func (x *expander) setVariable(name string, v value) {
+	v = x.evaluated(name, v)
 	if text := v.first(); x.converts && len(v.items) == 1 && x.find(x.state, convertsPrefix+name) != nil {
 		v = scalar(x.Holes.Derive(word.Computed, "$"+name, x.Holes.Word(text)).Raw())
 	}
 	x.state = x.set(x.state, name, v)
 	switch name {
 	case "PS0", "PS1", "PS4", "BASH_ENV":
-		x.hiddenSubstitutions(v.first())
+		x.expandAgain(v.first())
 	case "PROMPT_COMMAND":
 		x.frame.setTrap(x.Holes.Word(v.first()))
 	case "GLOBIGNORE":

@@ -88,7 +88,11 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 		st, left := x.state, (*state)(nil)
 		for _, item := range words {
 			round := func(f *frame, st *state) flow {
-				return e.list(f, e.set(st, items.Name.Value, scalar(item.Raw())), clause.Do)
+				assigned := e.each(f, st, func(x *expander) flow {
+					x.setVariable(items.Name.Value, scalar(item.Raw()))
+					return flow{ok: x.state}
+				})
+				return e.list(f, assigned.ok, clause.Do)
 			}
 			switch {
 			case e.budget.spent:
@@ -113,16 +117,21 @@ func (e *Evaluator) iteration(f *frame, st *state, round body) (next, broke *sta
 	return e.orElse(e.join(result, flow{ok: breaks.ok}), st), breaks.fail
 }
 
-// repeat evaluates a loop whose number of rounds is unknown. If a second round still changes
-// something, a last one runs with that thing unknown.
+// repeat evaluates a loop whose number of rounds is unknown. What a second round still changes becomes
+// unknown. Rounds then go on while they change further variables, as a=$b; b=$c; c=$d does.
 func (e *Evaluator) repeat(f *frame, st *state, round body) flow {
-	const rounds = 3
-	for i := 1; i <= rounds; i++ {
+	var widened []string
+	for i := 1; !e.budget.spent; i++ {
 		next, broke := e.iteration(f, st, round)
 		after := e.merge(e.merge(st, next), broke)
 		settled := after.vars == st.vars && len(after.dirs) == len(st.dirs)
-		if !settled && i == rounds-1 {
-			after = e.widen(st, after)
+		if !settled && i > 1 {
+			changed := slices.DeleteFunc(e.differences(st, after), func(name string) bool {
+				return slices.Contains(widened, name) || !syntax.ValidName(name) && name != "@"
+			})
+			if settled = i > 2 && len(changed) == 0; !settled {
+				after, widened = e.widen(st, after, changed), append(widened, changed...)
+			}
 		}
 		// A script on disk is searched for definite matches only, which one round finds.
 		if st = after; settled || f.Script != "" {
@@ -132,12 +141,12 @@ func (e *Evaluator) repeat(f *frame, st *state, round body) flow {
 	return flow{st, st}
 }
 
-func (e *Evaluator) widen(before, after *state) *state {
-	for _, name := range e.differences(before, after) {
-		if values, exported := e.candidates(after, name); syntax.ValidName(name) || name == "@" {
-			unknown := e.Holes.Derive(word.Computed, "$"+name)
-			after = after.bindAll(name, append(slices.Clip(values), scalar(unknown.Raw())), exported)
-		}
+// widen adds an unknown candidate to the named variables, and to the working directory if that has changed.
+func (e *Evaluator) widen(before, after *state, names []string) *state {
+	for _, name := range names {
+		values, exported := e.candidates(after, name)
+		unknown := e.Holes.Derive(word.Computed, "$"+name)
+		after = after.bindAll(name, append(slices.Clip(values), scalar(unknown.Raw())), exported)
 	}
 	if len(after.dirs) != len(before.dirs) {
 		after = after.clone()

@@ -66,7 +66,10 @@ func (b *builder) parts(parts []syntax.WordPart, quotes quoting) {
 	}
 	defer b.Leave()
 	b.budget.count(&b.frame.Scope, -1) // a word counts towards the depth alone
-	for _, part := range parts {
+	for i, part := range parts {
+		if i+1 < len(parts) {
+			b.zshSyntax(parts[i:])
+		}
 		switch part := part.(type) {
 		case *syntax.Lit:
 			b.literal(part.Value, quotes)
@@ -102,7 +105,7 @@ func (b *builder) singleQuoted(part *syntax.SglQuoted, quotes quoting) {
 		b.write(text)
 	case quotes.protects():
 		// Inside "${name:-'...'}" the quotes are plain characters, and protect nothing.
-		b.hiddenSubstitutions(part.Value)
+		b.expandAgain(part.Value)
 		b.write("'" + part.Value + "'")
 	default:
 		b.write(part.Value)

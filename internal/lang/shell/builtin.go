@@ -24,13 +24,14 @@ func (x *expander) builtin(args []word.Word, seen Result) (result flow, handled 
 	case "source", ".":
 		return x.sourceBuiltin(withoutDashes(args), seen), true
 	case "exit", "return", "break", "continue":
+		x.zshNumbers(args...)
 		return x.leave(name, args), true
 	case "test", "[":
 		words := array(args).items
 		if name == "[" && len(words) > 0 {
 			words = words[:len(words)-1]
 		}
-		return x.noteAbsence(x.status(x.testWords(words...)), words...), true
+		return x.noteAbsence(x.status(x.testWords(testBuiltin, words...)), words...), true
 	case "true", ":":
 	case "false":
 		return flow{fail: x.state}, true
@@ -38,11 +39,14 @@ func (x *expander) builtin(args []word.Word, seen Result) (result flow, handled 
 		x.read(name, args)
 		return flow{x.state, x.state}, true
 	case "printf":
-		if len(args) < 2 || args[0].Text != "-v" {
+		if !x.printf(args, seen) {
 			return flow{}, false
 		}
-		x.hiddenSubstitutions(args[1].Text)
-		x.setVariable(args[1].Text, scalar(seen.Output.Raw()))
+	case "integer", "float":
+		d := declaration{expander: x, builtin: "typeset", options: "i"}
+		for _, arg := range args {
+			d.argument(arg)
+		}
 	case "export", "local", "declare", "typeset", "readonly":
 		d := declaration{expander: x, builtin: name}
 		for _, arg := range args {
@@ -58,15 +62,41 @@ func (x *expander) builtin(args []word.Word, seen Result) (result flow, handled 
 		x.setOptions(name, args)
 		x.state = x.emit(x.frame, x.state, seen.Output)
 	case "shift":
+		x.zshNumbers(args...)
 		return x.shift(args), true
 	case "unset":
 		x.unset(args)
 	case "let":
-		x.hiddenSubstitutions(word.Join(args, " ").Text)
+		for _, arg := range args {
+			x.operand(arg.Raw())
+		}
+		return flow{x.state, x.state}, true
+	case "wait":
+		if at := slices.IndexFunc(args, func(arg word.Word) bool { return arg.Text == "-p" }); at >= 0 && at+1 < len(args) {
+			x.setNamed(args[at+1].Raw(), scalar(x.number("$!")))
+		}
+		return flow{}, false
 	default:
 		return flow{}, false
 	}
 	return flow{ok: x.state}, true
+}
+
+// printf reports whether the output went into a variable, as with -v.
+func (x *expander) printf(args []word.Word, seen Result) (assigned bool) {
+	var name string
+	if len(args) > 0 && strings.HasPrefix(args[0].Text, "-v") {
+		if name, args = args[0].Raw()[len("-v"):], args[1:]; name == "" && len(args) > 0 {
+			name, args = args[0].Raw(), args[1:]
+		}
+	}
+	if args = withoutDashes(args); len(args) > 1 {
+		x.zshNumbers(numericArguments(args[0], args[1:])...)
+	}
+	if name != "" {
+		x.setNamed(name, scalar(seen.Output.Raw()))
+	}
+	return name != ""
 }
 
 func withoutDashes(args []word.Word) []word.Word {
@@ -230,7 +260,7 @@ func (x *expander) shift(args []word.Word) flow {
 func (x *expander) unset(args []word.Word) {
 	options, args := leadingOptions(args)
 	for _, arg := range args {
-		x.hiddenSubstitutions(arg.Text)
+		x.variableName(arg.Raw())
 		name, index, isElement := strings.Cut(arg.Text, "[")
 		if isElement {
 			v := x.variable(name)
@@ -248,6 +278,7 @@ func (x *expander) unset(args []word.Word) {
 		}
 		if options != "f" {
 			x.state = x.set(x.state, name, value{kind: isUnset})
+			x.dropInteger(name)
 		}
 	}
 }

@@ -118,6 +118,7 @@ func (x *expander) external(args []word.Word) flow {
 func (x *expander) run(args []word.Word) flow {
 	cmd := &Command{Scope: x.scope(x.frame, x.state), Args: args, Stdin: x.frame.stdin, HasStdin: x.frame.hasStdin, frame: x.frame, state: x.state}
 	result := x.host.Run(cmd)
+	x.lastArgument = args[len(args)-1]
 	if outcome, ok := x.builtin(args, result); ok {
 		return outcome
 	}

@@ -7,14 +7,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/secrets"
 )
 
 // declaration is one run of export, local, declare and their kin.
 type declaration struct {
 	*expander
 	builtin string
-	options string
+	options string // the letters after a minus
+	removed string // the letters after a plus
 
 	functions []string // those that it names
 }
@@ -54,16 +54,18 @@ func (d *declaration) argument(arg word.Word) {
 	switch {
 	case strings.HasPrefix(name, "-"):
 		d.options = withLetters(d.options, name)
+	case strings.HasPrefix(name, "+"):
+		d.removed = withLetters(d.removed, name)
 	case word.HasHole(name):
+		d.variableName(name)
 		d.host.Assigned(arg.String())
 		d.state = d.state.clone()
 		d.state.opaque = true
 	case assigns:
-		d.hiddenSubstitutions(name)
 		if strings.HasPrefix(text, "(") && !strings.ContainsAny(d.options, "aA") {
-			d.hiddenSubstitutions(text) // it may be an array already
+			d.expandAgain(text) // it may be an array already
 		}
-		d.declare(name, func() { d.setVariable(name, scalar(word.Tame(text))) })
+		d.declare(name, func() { d.setNamed(name, scalar(word.Tame(text))) })
 		d.compound(name)
 	default:
 		d.declare(name, nil)
@@ -79,6 +81,10 @@ func (d *declaration) declare(name string, assign func()) {
 	local := d.frame.locals != nil && d.builtin != "export" && d.builtin != "readonly" && !has("gfFp")
 	if local && d.Spend(&d.frame.Scope, bindingCost*len(*d.frame.locals)) && !slices.Contains(*d.frame.locals, name) {
 		*d.frame.locals = append(*d.frame.locals, name)
+		if d.declaresIntegers || has("i") {
+			*d.frame.locals = append(*d.frame.locals, integerPrefix+name)
+			d.dropInteger(name)
+		}
 		if assign == nil {
 			d.state = d.state.bind(name, value{kind: isUnset}, false)
 		}
@@ -86,16 +92,19 @@ func (d *declaration) declare(name string, assign func()) {
 	if has("A") {
 		d.state = d.state.bind(name, value{kind: isSet, assoc: true}, false)
 	}
+	if strings.Contains(d.removed, "i") {
+		d.dropInteger(name)
+	} else if has("i") {
+		d.state, d.declaresIntegers = d.state.bind(integerPrefix+name, value{kind: isSet}, false), true
+	}
 	if assign != nil {
 		assign()
 		text := d.variable(name).first()
 		switch {
 		case has("n") && d.builtin != "export":
 			d.host.Assigned(text)
+			d.variableName(text)
 			d.state = d.state.bind(name, value{kind: isReference, items: []string{text}}, false)
-		case has("i"):
-			d.hiddenSubstitutions(text)
-			d.setVariable(name, scalar(d.number("$"+name)))
 		case has("l"):
 			d.setVariable(name, scalar(strings.ToLower(text)))
 		case has("u"):
@@ -111,10 +120,13 @@ func (d *declaration) declare(name string, assign func()) {
 	}
 }
 
-func looksSecret(name, text string) bool {
+func (e *Evaluator) looksSecret(name, text string) bool {
 	const shortest = 8
-	return len(text) >= shortest && word.IsPlain(text) && !strings.ContainsAny(text, " \n") &&
-		(secrets.TellingName(name) && text[0] != '/' || secrets.Mask(text) != text)
+	if len(text) < shortest || !word.IsPlain(text) || strings.ContainsAny(text, " \n") {
+		return false
+	}
+	isPath := text[0] == '/'
+	return e.host.NamesSecret(name) && !isPath || e.host.HoldsSecret(text)
 }
 
 // compound makes an array of a value that was quoted as a whole, as in declare -a list='(a b)'.

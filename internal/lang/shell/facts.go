@@ -18,5 +18,6 @@ const (
 	UnknownProgram = facts.UnknownProgram
 	PowerShell     = facts.PowerShell
 	Unseen         = facts.Unseen
+	Arithmetic     = facts.Arithmetic
 	ForkBomb       = facts.ForkBomb
 )

@@ -74,7 +74,8 @@ func (e *Evaluator) list(f *frame, st *state, stmts []*syntax.Stmt) flow {
 			f.rounds.reached[stmt] = true
 		}
 		result = e.stmt(f, st, stmt)
-		if st.errexit && !f.tested && !stmt.Negated && !isAndOr(stmt) && result.ok != nil {
+		isTested := f.tested || stmt.Negated || isAndOr(stmt)
+		if st.errexit && !isTested && result.ok != nil {
 			result.fail = nil
 		}
 	}

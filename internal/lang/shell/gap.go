@@ -17,12 +17,15 @@ const (
 	maxCandidates = 16        // values of one variable
 	maxVariants   = 256       // expansions of one command
 	bindingCost   = 4         // of passing one variable, in bytes
+
+	maxArithmeticBytes = 4 << 20 // of all the files that are searched for what arithmetic would run
 )
 
 type budget struct {
 	ctx                         context.Context
 	steps, depth, bytes, source int
 	scriptSteps                 int // of scripts on disk
+	arithmeticBytes             int
 	spent, tooDeep              bool
 }
 

@@ -23,6 +23,11 @@ func (e *Evaluator) marked(st *state, name string) bool {
 	return b != nil && !slices.ContainsFunc(b.values, func(v value) bool { return v.kind != isSet })
 }
 
+func (e *Evaluator) mayBeMarked(st *state, name string) bool {
+	b := e.find(st, name)
+	return b != nil && slices.ContainsFunc(b.values, func(v value) bool { return v.kind == isSet })
+}
+
 func successMark(call int) string { return "succeeded " + strconv.Itoa(call) }
 
 func absenceMark(dir, file word.Word) string {

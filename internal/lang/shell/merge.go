@@ -33,8 +33,7 @@ func (e *Evaluator) merge(a, b *state) *state {
 			merged = merged.bindAll(name, values, exported || alsoExported)
 		}
 	}
-	if merged.vars == a.vars && len(merged.dirs) == len(a.dirs) && slices.Equal(merged.out, a.out) &&
-		merged.errexit == a.errexit && merged.nounset == a.nounset && merged.opaque == a.opaque && merged.allexport == a.allexport {
+	if merged.vars == a.vars && merged.settings == a.settings && len(merged.dirs) == len(a.dirs) && slices.Equal(merged.out, a.out) {
 		return a
 	}
 	return merged

@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/secrets"
 )
 
 // variable returns this variant's candidate for a variable or special parameter.
@@ -94,8 +93,8 @@ func (x *expander) subject(p *syntax.ParamExp) (v value, name, list string) {
 		v = x.element(v, "0", "$"+name)
 	}
 	if p.Excl {
-		x.hiddenSubstitutions(v.first())
-		if name = v.first(); word.HasHole(name) || strings.Contains(name, "[") {
+		x.variableName(v.first())
+		if name = v.first(); !word.IsPlain(name) || strings.Contains(name, "[") {
 			return scalar(x.Holes.Derive(word.Computed, "${!"+p.Param.Value+"}").Raw()), "", ""
 		}
 		v = x.variable(name)
@@ -110,9 +109,11 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 	}
 	items := v.items
 	switch {
-	case p.Flags != nil || len(p.Modifiers) > 0 || p.IsSet:
+	case hasZshFlags(p):
 		if p.Flags != nil && strings.ContainsAny(p.Flags.Value, "e%") {
 			b.gap(&b.frame.Scope, UnknownCode, "a zsh expansion flag may run code")
+		} else {
+			b.gap(&b.frame.Scope, Unseen, "a zsh expansion flag is not analysed")
 		}
 		items = []string{b.Holes.Derive(word.Computed, "${"+name+"}", b.words(items)...).Raw()}
 	case p.Length:
@@ -167,13 +168,13 @@ func (b *builder) conditional(exp *syntax.Expansion, v *value, name string, quot
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if missing {
 			*v = scalar(b.text(exp.Word))
-			b.state = b.set(b.state, name, *v)
+			b.setVariable(name, *v)
 			return false
 		}
 	default:
 		if v.kind == isInherited && b.Holes.Word(text).Hole() != nil {
 			// Reading a credential with a fallback still prints the credential.
-			useOperand = len(operand) > 0 && !secrets.TellingName(name) || b.choose("", exp.Word, 2) == 0
+			useOperand = len(operand) > 0 && !b.host.NamesSecret(name) || b.choose("", exp.Word, 2) == 0
 			*v = b.vouchFor(name)
 		} else if doubtful {
 			useOperand = b.choose("", exp.Word, 2) == 1

@@ -197,25 +197,38 @@ func (e *Evaluator) sourceFile(f *frame, st *state, path word.Word) flow {
 	return result
 }
 
-// hiddenSubstitutions evaluates the substitutions in text that the shell expands a second time,
-// as it does for an array index in arithmetic.
-func (x *expander) hiddenSubstitutions(text string) {
-	for hole := range x.Holes.Word(text).Holes() {
-		if hole.Origin != word.Number {
-			x.host.Assigned(hole.Source) // evaluating unknown text can set any variable
-			break
-		}
+// expandAgain returns what raw text gives when the shell expands it a second time, as it
+// does a subscript or a prompt, and evaluates the substitutions in it.
+func (x *expander) expandAgain(raw string) string {
+	if !isKnownOrNumber(x.Holes.Word(raw)) && x.frame.Script == "" {
+		x.gap(&x.frame.Scope, Unseen, "unknown text is expanded a second time")
 	}
-	if !strings.Contains(text, "$(") && !strings.Contains(text, "`") || !x.Enter(&x.frame.Scope) {
-		return
+	if !hasSubstitution(raw) || !x.Enter(&x.frame.Scope) {
+		return raw
 	}
 	defer x.Leave()
 	const end = "\n\U0010FFFF\n"
-	for _, stmt := range x.parse(&x.frame.Scope, "<<"+end[1:]+text+end) {
+	var expanded string
+	for _, stmt := range x.parse(&x.frame.Scope, "<<"+end[1:]+raw+end) {
 		for _, redirect := range stmt.Redirs {
-			x.heredoc(redirect)
+			expanded += x.heredoc(redirect).Raw()
 		}
 	}
+	return expanded
+}
+
+func isKnownOrNumber(text word.Word) bool {
+	for hole := range text.Holes() {
+		if hole.Origin != word.Number {
+			return false
+		}
+	}
+	return !text.IsGlob()
+}
+
+// hasSubstitution reports whether expanding text could run a command, itself or through arithmetic.
+func hasSubstitution(text string) bool {
+	return slices.ContainsFunc([]string{"$(", "`", "${", "$["}, func(start string) bool { return strings.Contains(text, start) })
 }
 
 func (e *Evaluator) activate(name string) (done func()) {

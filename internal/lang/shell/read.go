@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +14,7 @@ func (x *expander) read(builtin string, args []word.Word) {
 	if builtin == "getopts" {
 		if len(args) > 1 {
 			x.setVariable(args[1].Text, scalar(x.Holes.Derive(word.Computed, "$"+args[1].Text).Raw()))
+			x.mayBeMadeFrom("OPTARG", slices.Concat(args[2:], x.words(x.variable("@").items))...)
 		}
 		return
 	}
@@ -43,7 +45,6 @@ func (x *expander) read(builtin string, args []word.Word) {
 	}
 	line = trimBlanks(line, separators)
 	for i, name := range names {
-		x.hiddenSubstitutions(name)
 		field, rest := cutField(line, separators)
 		switch {
 		case rest != "" && i == len(names)-1:
@@ -51,8 +52,14 @@ func (x *expander) read(builtin string, args []word.Word) {
 		case rest != "" || word.IsPlain(field): // unknown text may hold more fields
 			line = rest
 		}
-		x.setVariable(name, scalar(field))
+		x.setNamed(name, scalar(field))
 	}
+}
+
+// mayBeMadeFrom sets a variable of the shell's own to an unknown part of some text.
+func (x *expander) mayBeMadeFrom(name string, from ...word.Word) {
+	hole := word.Hole{Origin: word.Variable, Name: name, Source: "$" + name, From: from}
+	x.state = x.state.bind(name, scalar(x.Holes.New(hole).Raw()), false)
 }
 
 // cutField takes the first field off a line. Blanks among the separators run together; any other one ends a field by itself.
@@ -89,7 +96,7 @@ func readOptions(builtin string, args []word.Word) reading {
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		if !strings.HasPrefix(text, "-") {
-			how.names = append(how.names, text)
+			how.names = append(how.names, args[i].Raw())
 			continue
 		}
 		at := strings.IndexAny(text, withValue)
@@ -113,7 +120,7 @@ func readOptions(builtin string, args []word.Word) reading {
 			how.descriptor = operand
 		case 'C':
 			how.callback = operand
-		case 'n', 'N', 'O', 's':
+		case 'n', 'N', 'O', 's', 't':
 			how.inLines = false
 		}
 	}

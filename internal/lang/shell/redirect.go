@@ -1,20 +1,23 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // redirection is a statement's descriptors, as its redirections change them one by one.
 type redirection struct {
 	*expander
-	inner   *frame
-	stdout  destination
-	changed []string // the bindings to restore afterwards
-	mayFail bool     // it opens a file, and the command does not run if that fails
+	inner    *frame
+	stdout   destination
+	changed  []string      // the bindings to restore afterwards
+	numbered descriptorSet // those that the statement itself has opened
+	mayFail  bool          // it opens a file or copies a descriptor, and the command does not run if that fails
 }
 
 func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
@@ -25,6 +28,9 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		inner := *f
 		r := redirection{expander: x, inner: &inner, stdout: destination{sink: true}}
 		for _, redirect := range stmt.Redirs {
+			if name := descriptorVariable(stmt, redirect); name != nil {
+				x.setNamed(strings.TrimSuffix(strings.TrimPrefix(x.text(name), "{"), "}"), scalar(x.number("{...}")))
+			}
 			r.apply(redirect)
 		}
 		if isBareExec(stmt) { // the rest of this shell keeps the new descriptors
@@ -34,11 +40,32 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		for _, name := range r.changed {
 			result = flow{e.restore(result.ok, st, name), e.restore(result.fail, st, name)}
 		}
-		if r.mayFail && result.fail == nil {
-			result.fail = st
+		if r.mayFail {
+			result.fail = e.merge(result.fail, st)
 		}
 		return result
 	})
+}
+
+// descriptorVariable returns the {name} before a redirection, in which bash stores the new descriptor's
+// number, or nil. With a subscript in it, the parser may take it for one of the command's words.
+func descriptorVariable(stmt *syntax.Stmt, redirect *syntax.Redirect) *syntax.Word {
+	var before *syntax.Word
+	if redirect.N != nil {
+		before = &syntax.Word{Parts: []syntax.WordPart{redirect.N}}
+	} else if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+		at := slices.IndexFunc(call.Args, func(arg *syntax.Word) bool { return arg.End() == redirect.OpPos })
+		if at < 0 {
+			return nil
+		}
+		before = call.Args[at]
+	} else {
+		return nil
+	}
+	if first, ok := before.Parts[0].(*syntax.Lit); ok && len(first.Value) > 1 && first.Value[0] == '{' && isNameByte(first.Value[1]) {
+		return before
+	}
+	return nil
 }
 
 func isBareExec(stmt *syntax.Stmt) bool {
@@ -80,9 +107,7 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 	in, out := "0", "1"
 	if redirect.N != nil {
 		in, out = redirect.N.Value, redirect.N.Value
-		if name, ok := strings.CutPrefix(in, "{"); ok {
-			r.host.Assigned(strings.TrimSuffix(name, "}")) // {name}> stores the new descriptor's number
-		}
+		defer func() { r.numbered = r.numbered.with(in, redirect.Word.Lit() != "-") }()
 	}
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
@@ -94,7 +119,7 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 	}
 	// bash refuses several targets, and zsh uses them all.
 	for _, target := range r.fields([]*syntax.Word{redirect.Word}) {
-		r.mayFail = r.mayFail || redirect.Op != syntax.DplIn && redirect.Op != syntax.DplOut && target.Text != "/dev/null"
+		r.mayFail = r.mayFail || !r.isOpen(redirect.Op, target.Text)
 		switch redirect.Op {
 		case syntax.DplIn, syntax.RdrIn, syntax.RdrInOut:
 			r.readFrom(in, redirect.Op, target)
@@ -102,6 +127,14 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 			r.writeTo(out, redirect.Op, target)
 		}
 	}
+}
+
+// isOpen reports whether a redirection to target cannot fail.
+func (r *redirection) isOpen(op syntax.RedirOperator, target string) bool {
+	if op == syntax.DplIn || op == syntax.DplOut {
+		return utils.HasField("0 1 2 -", target) || r.numbered&descriptorBit(target) != 0
+	}
+	return target == "/dev/null"
 }
 
 func (r *redirection) readFrom(descriptor string, op syntax.RedirOperator, target word.Word) {

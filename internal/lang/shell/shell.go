@@ -27,6 +27,8 @@ type Host interface {
 	Write(at Scope, path, content word.Word, appends bool)
 	// Load returns the candidate contents of a file that is about to run as code.
 	Load(at Scope, path word.Word) []Code
+	// Peek returns the text of a file on disk, or "" if it cannot be read or is longer than limit.
+	Peek(path string, limit int) string
 	// IsDir reports whether an absolute path is certain to be a folder by now.
 	IsDir(path string) bool
 	// Decoders names the programs through which code text has passed.
@@ -35,6 +37,10 @@ type Host interface {
 	Print(text word.Word)
 	// Assigned is told the name of every variable, function or alias that is set.
 	Assigned(name string)
+	// NamesSecret reports whether a variable's name says that it holds a credential.
+	NamesSecret(variable string) bool
+	// HoldsSecret reports whether text has a credential in it.
+	HoldsSecret(text string) bool
 	Gap(Gap)
 }
 
@@ -78,8 +84,14 @@ type Evaluator struct {
 
 	summaries map[*syntax.Stmt]summary // by a function's body
 
+	// What has been looked at on the disk because it reaches arithmetic.
+	arithmeticGlobs word.Globber
+	arithmeticFiles map[string]string
+
+	lastArgument word.Word // of the latest command, which $_ holds
+
 	// Rare settings, which count from the moment that any branch has made them.
-	lastPipe, echoEscapes, converts, mayFoldCase bool
+	lastPipe, echoEscapes, converts, declaresIntegers, mayFoldCase bool
 }
 
 // New returns an evaluator for a shell that inherits env.
@@ -162,7 +174,7 @@ func (e *Evaluator) ClearEnv(cmd *Command) { cmd.state = &state{dirs: cmd.state.
 
 // childState keeps only what a new process inherits.
 func (e *Evaluator) childState(cmd *Command) *state {
-	child := &state{dirs: []string{cmd.Dir.Raw()}, out: []string{""}, opaque: cmd.state.opaque}
+	child := &state{dirs: []string{cmd.Dir.Raw()}, out: []string{""}, settings: settings{opaque: cmd.state.opaque}}
 	seen := map[string]bool{}
 	for b := cmd.state.vars; b != nil; b = b.next {
 		e.budget.bytes += bindingCost

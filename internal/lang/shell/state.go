@@ -2,7 +2,6 @@ package shell
 
 import (
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/secrets"
 )
 
 // state is what the shell remembers at one point. It is never changed in place, so branches share
@@ -11,7 +10,11 @@ type state struct {
 	vars *binding
 	dirs []string // candidates, as raw text
 	out  []string // candidates for the output captured so far
+	settings
+}
 
+// settings are the options of set that matter to us, and whether the variables are all known.
+type settings struct {
 	errexit, nounset bool
 	allexport        bool
 	opaque           bool // unseen code may have set any variable
@@ -35,6 +38,7 @@ const (
 	functionPrefix = "function "
 	aliasPrefix    = "alias "
 	convertsPrefix = "converts " // declare -l or -u changes what is assigned later
+	integerPrefix  = "integer "  // declare -i evaluates what is assigned later
 	dirStackName   = "dir stack"
 )
 
@@ -165,13 +169,16 @@ func (e *Evaluator) inherited(remote bool, st *state, name string) value {
 		}
 	case "?", "$", "!", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "PIPESTATUS", "OPTIND":
 		return scalar(e.number("$" + name))
-	case "OLDPWD", "_", "-", "REPLY", "OPTARG", "BASH_REMATCH", "HOSTNAME", "OSTYPE":
+	case "_":
+		return scalar(e.Holes.New(word.Hole{Origin: word.Variable, Name: name, Source: "$_", From: []word.Word{e.lastArgument}}).Raw())
+	case "OLDPWD", "-", "REPLY", "OPTARG", "BASH_REMATCH", "HOSTNAME", "OSTYPE":
 		return scalar(e.Holes.New(word.Hole{Origin: word.Variable, Name: name, Source: "$" + name}).Raw())
 	}
-	if found && !remote && !secrets.TellingName(name) && secrets.Mask(text) == text {
+	if found && !remote && !e.host.NamesSecret(name) && !e.host.HoldsSecret(text) {
 		return scalar(word.Clean(text))
 	}
-	unset := (!found || remote) && name != "HOME" && name != "USER" && name != "PATH"
+	isAlwaysSet := name == "HOME" || name == "USER" || name == "PATH"
+	unset := (!found || remote) && !isAlwaysSet
 	hole := word.Hole{Origin: word.Variable, Name: name, Source: "$" + name, Unset: unset && !st.nounset && !st.opaque}
 	hole.Guarded = unset && st.nounset && !st.opaque
 	v := scalar(e.Holes.New(hole).Raw())

@@ -95,14 +95,14 @@ func (x *expander) test(expr syntax.TestExpr) truth {
 	}
 	switch node := expr.(type) {
 	case *syntax.Word:
-		return x.testWords("-n", x.text(node))
+		return x.testWords(doubleBrackets, "-n", x.text(node))
 	case *syntax.ParenTest:
 		return x.test(node.X)
 	case *syntax.UnaryTest:
 		if node.Op == syntax.TsNot {
 			return x.test(node.X).not()
 		}
-		return x.testWords(node.Op.String(), operand(node.X))
+		return x.testWords(doubleBrackets, node.Op.String(), operand(node.X))
 	case *syntax.BinaryTest:
 		pattern, isWord := node.Y.(*syntax.Word)
 		switch {
@@ -114,25 +114,43 @@ func (x *expander) test(expr syntax.TestExpr) truth {
 			return x.matches(x.checked(operand(node.X)), pattern)
 		case isWord && node.Op == syntax.TsNoMatch:
 			return x.matches(x.checked(operand(node.X)), pattern).not()
+		case isWord && node.Op == syntax.TsReMatch:
+			subject := x.checked(operand(node.X))
+			x.checked(operand(node.Y))
+			x.mayBeMadeFrom("BASH_REMATCH", x.Holes.Word(subject))
+			return maybe
 		}
-		return x.testWords(operand(node.X), node.Op.String(), operand(node.Y))
+		return x.testWords(doubleBrackets, operand(node.X), node.Op.String(), operand(node.Y))
 	}
 	return maybe
 }
 
+// testSyntax is the way in which a test is written. Only [[ ]] takes the operands of -eq as arithmetic.
+type testSyntax uint8
+
+const (
+	testBuiltin testSyntax = iota
+	doubleBrackets
+)
+
 // testWords evaluates the arguments of test.
-func (x *expander) testWords(args ...string) truth {
+func (x *expander) testWords(written testSyntax, args ...string) truth {
 	known := true
-	for _, arg := range args {
+	for i, arg := range args {
 		known = word.IsPlain(x.checked(arg)) && known
+		switch {
+		case i == 0 || i == 1 && len(args) == 3: // the middle one of three words is their operator
+		case args[i-1] == "-v":
+			x.variableName(arg)
+		case args[i-1] == "-t":
+			x.zshNumbers(x.Holes.Word(arg))
+		}
 	}
 	switch {
-	case len(args) == 2 && args[0] == "-v":
-		x.hiddenSubstitutions(args[1])
 	case len(args) > 1 && len(args) != 3 && args[0] == "!":
-		return x.testWords(args[1:]...).not()
+		return x.testWords(written, args[1:]...).not()
 	case len(args) == 3 && strings.HasPrefix(args[1], "-"):
-		return x.compare(args[0], args[1], args[2])
+		return x.compare(written, args[0], args[1], args[2])
 	case !known:
 	case len(args) < 2:
 		return truthOf(len(args) == 1 && args[0] != "")
@@ -144,12 +162,16 @@ func (x *expander) testWords(args ...string) truth {
 	return maybe
 }
 
-func (x *expander) compare(left, op, right string) truth {
+func (x *expander) compare(written testSyntax, left, op, right string) truth {
 	if !utils.HasField("-eq -ne -lt -le -gt -ge", op) {
 		return maybe
 	}
-	a, leftKnown := x.operand(left)
-	b, rightKnown := x.operand(right)
+	number := parseInteger
+	if written == doubleBrackets {
+		number = x.operand
+	}
+	a, leftKnown := number(left)
+	b, rightKnown := number(right)
 	if !leftKnown || !rightKnown {
 		return maybe
 	}

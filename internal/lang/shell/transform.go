@@ -33,8 +33,9 @@ func (x *expander) transform(p *syntax.ParamExp, items []string, name string) []
 		if !word.IsPlain(pattern) || p.Repl == nil {
 			cost = len(item) * min(len(item), maxTransformed)
 		}
-		ok := !word.HasHole(item) && !word.HasHole(pattern) && !hasExtGlob(operand) &&
-			(len(item) <= maxTransformed || p.Repl != nil && word.IsPlain(pattern)) && x.Spend(&x.frame.Scope, cost)
+		isKnown := !word.HasHole(item) && !word.HasHole(pattern) && !hasExtGlob(operand)
+		isCheap := len(item) <= maxTransformed || p.Repl != nil && word.IsPlain(pattern)
+		ok := isKnown && isCheap && x.Spend(&x.frame.Scope, cost)
 		switch {
 		case p.Repl != nil && strings.Contains(with, "&"):
 			ok = false // since bash 5.2 it stands for the match
@@ -45,13 +46,26 @@ func (x *expander) transform(p *syntax.ParamExp, items []string, name string) []
 		case p.Exp != nil && pattern == "/" && p.Exp.Op == syntax.RemSmallSuffix:
 			changed[i], ok = strings.TrimSuffix(item, "/"), true
 		case p.Exp != nil && pattern == "P" && p.Exp.Op == syntax.OtherParamOps:
-			x.hiddenSubstitutions(item)
+			x.expandAgain(item)
 		}
-		if !ok {
+		if !ok || dropsWildcards(p, item, pattern, changed[i]) {
 			changed[i] = x.Holes.Derive(word.Computed, "${"+name+"...}", x.Holes.Word(item), x.Holes.Word(with)).Raw()
 		}
 	}
 	return changed
+}
+
+// dropsWildcards reports whether an operation has turned a glob into plain text that not all of its
+// file names would give. ${f##*.} of *.go is go for each of them, but ${f#?} of * is not empty.
+func dropsWildcards(p *syntax.ParamExp, item, pattern, result string) bool {
+	switch {
+	case word.IsPlain(item) || !word.IsPlain(result):
+		return false
+	case p.Exp == nil || strings.Contains(pattern, word.Any) || strings.Contains(pattern, word.Class):
+		return true
+	}
+	// A wildcard matches no slash, so the shortest match is as certain there as the longest.
+	return p.Exp.Op != syntax.RemLargePrefix && p.Exp.Op != syntax.RemLargeSuffix && !strings.Contains(pattern, "/")
 }
 
 func hasExtGlob(w *syntax.Word) bool {
@@ -91,7 +105,7 @@ func (x *expander) operate(op syntax.ParExpOperator, text, pattern string) (resu
 		case "E":
 			return word.Unescape(text, word.ANSIC), true
 		case "P":
-			x.hiddenSubstitutions(word.Unescape(text, word.ANSIC))
+			x.expandAgain(word.Unescape(text, word.ANSIC))
 			return text, !strings.ContainsAny(text, "$`\\")
 		}
 	}

@@ -126,8 +126,12 @@ func (t *Table) Alike(a, b string) bool {
 }
 
 func (h *Hole) alike(other *Hole) bool {
-	return h == other || h.Origin == other.Origin && h.Source == other.Source &&
-		h.Unset == other.Unset && h.Guarded == other.Guarded && h.Path.raw == other.Path.raw && h.Filter == nil
+	if h == other {
+		return true
+	}
+	sameText := h.Origin == other.Origin && h.Source == other.Source && h.Path.raw == other.Path.raw
+	sameChecks := h.Unset == other.Unset && h.Guarded == other.Guarded
+	return sameText && sameChecks && h.Filter == nil // filters cannot be compared
 }
 
 // Tame turns the live wildcards of raw text into plain characters.
