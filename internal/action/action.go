@@ -18,7 +18,7 @@ func Of(ctx context.Context, event *hook.Event) *facts.Facts {
 	tool := &event.Tool
 	switch {
 	case tool.Kind == hook.ShellTool:
-		return OfCommand(ctx, event, tool.Command, tool.Dir)
+		return analysis.AnalyzeEach(ctx, tool.Commands(), analysis.Env{Dir: tool.Dir, Vars: event.Env})
 	case tool.Kind == hook.PowerShellTool:
 		return facts.OfPowerShell()
 	case mcpCommand(tool) != "":

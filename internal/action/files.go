@@ -39,7 +39,7 @@ func fileUses(event *hook.Event) (uses []program.FileUse) {
 
 // searchUses follows the clients' search tools, which run ripgrep over hidden files too.
 func searchUses(tool *hook.Tool) []program.FileUse {
-	walk := program.Ripgrep{Hidden: true}
+	walk := program.Ripgrep{Hidden: true, Ignored: tool.SearchesIgnored}
 	for glob := range strings.FieldsSeq(tool.Glob) {
 		parts := []string{glob}
 		if !strings.Contains(glob, "{") {
@@ -53,8 +53,7 @@ func searchUses(tool *hook.Tool) []program.FileUse {
 		walk.Types = []word.Word{word.Plain(tool.FileType)}
 	}
 	use := program.FileUse{Role: program.Load, Path: word.Plain(tool.Path), Recursive: true, Filter: walk.Filter()}
-	matchCase := tool.Name == "Grep" && tool.Input.Field("-i") == ""
-	use.Search = &program.Search{Patterns: []word.Word{word.Plain(tool.Pattern)}, Syntax: program.Extended, MatchCase: matchCase}
+	use.Search = &program.Search{Patterns: []word.Word{word.Plain(tool.Pattern)}, Syntax: program.Extended, MatchCase: tool.MatchCase}
 	read := use
 	read.Role = program.Read
 	if tool.OutputMode == "content" {

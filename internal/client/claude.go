@@ -51,7 +51,7 @@ var claude = Adapter{
 	Denial:    claudeDenial,
 	ShellCall: func(dir, command string) jsontext.JSON { return standardCall("PreToolUse", "Bash", dir, command) },
 
-	ProjectVariable: "CLAUDE_PROJECT_DIR",
+	ProjectVariable: "CLAUDE_PROJECT_DIR", SessionVariable: "CLAUDE_CODE_SESSION_ID", StartupVariable: "CLAUDE_ENV_FILE",
 	Settings: Settings{
 		Folder: ".claude", FolderVariable: "CLAUDE_CONFIG_DIR",
 		User: "settings.json", Project: ".claude/settings.json", Local: ".claude/settings.local.json",
@@ -63,7 +63,7 @@ var claude = Adapter{
 			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: 10 * time.Minute,
 			FailClosed: Member{"onFailure", `"block"`}, TakesArgs: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
 		},
-		Plugins: &Plugins{RootVariable: "CLAUDE_PLUGIN_ROOT", Folder: "plugins", Hooks: "hooks/hooks.json", Enabled: claudePlugins},
+		Plugins: &Plugins{RootVariable: "CLAUDE_PLUGIN_ROOT", Folder: "plugins", Hooks: "hooks/hooks.json", Enabled: claudePlugins, Disables: claudeDisablesPlugin},
 		AddedDirs: func(root jsontext.JSON) jsontext.JSON {
 			return root.Field("permissions").Field("additionalDirectories")
 		},
@@ -152,6 +152,15 @@ func claudePlugins(dir, project string, settings []jsontext.JSON) (roots []strin
 		}
 	}
 	return roots
+}
+
+func claudeDisablesPlugin(root jsontext.JSON, name string) bool {
+	for id, enabled := range root.Field("enabledPlugins").Members() {
+		if strings.HasPrefix(id, name+"@") && enabled == "false" {
+			return true
+		}
+	}
+	return false
 }
 
 func isClaudeNotes(path string) bool {

@@ -62,6 +62,12 @@ type Adapter struct {
 	// ProjectVariable names the variable that holds the folder in which the client was started.
 	ProjectVariable string
 
+	// SessionVariable names the variable that holds the session's id in the agent's commands.
+	SessionVariable string
+
+	// StartupVariable names the variable that tells a SessionStart hook of a file whose shell code runs before each command.
+	StartupVariable string
+
 	Settings   Settings
 	Protected  Protected
 	Switches   Switches

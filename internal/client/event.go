@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -171,4 +172,15 @@ func (e *Event) Typed() string {
 	}
 	typed, _, _ := strings.Cut(e.Prompt, marker)
 	return typed
+}
+
+// StartupScript returns the file of shell code that the event's client runs before each command, or "".
+func StartupScript(e *Event) string { return variable(e.Env, Of(e.Client).StartupVariable) }
+
+// SessionIn returns the id of the session whose agent runs a command with this environment, or "".
+func SessionIn(env utils.Env) (id string) {
+	for _, adapter := range all {
+		id = cmp.Or(id, variable(env, adapter.SessionVariable))
+	}
+	return id
 }

@@ -56,9 +56,7 @@ func (a *Adapter) ControlFiles(env utils.Env, project string) []string {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
-	dir := a.Settings.Dir(env)
-	add(dir, a.Protected.Config)
-	add(dir, a.Protected.State)
+	paths = slices.Concat(paths, a.Paths(env, a.Protected.Config), a.Paths(env, a.Protected.State))
 	add(filepath.Join(project, a.Settings.Folder), a.Protected.Config)
 	add(a.Settings.Managed.Dir(), a.Settings.Managed.DropIns)
 	if a.Protected.StateElsewhere != nil {
@@ -101,8 +99,10 @@ func containsAny(text, list string) bool {
 	return false
 }
 
-// DropsHooks reports whether these arguments tell the client to drop its hooks, for good or for one run.
-func (s *Switches) DropsHooks(args []string) bool {
+// DropsHooks reports whether a command starts the client without its hooks, for good or for one run.
+// exported returns the variables that the command sets, and own is the environment in which this hook runs.
+func (a *Adapter) DropsHooks(args []string, own utils.Env, exported func(name string) (value string, ok bool)) bool {
+	s := &a.Switches
 	settings := strings.ToLower(s.Settings)
 	var words []string
 	for _, arg := range args {
@@ -117,7 +117,7 @@ func (s *Switches) DropsHooks(args []string) bool {
 	}
 	// The clients' subcommands for these jobs are alike.
 	switch {
-	case hasAny(words, "--help -h get"):
+	case hasAny(words, "--help -h --version get"):
 		return false
 	case hasAny(words, "plugin plugins extensions") && hasAny(words, "disable uninstall remove rm"):
 		return mentions("hookrail") || hasAny(words, "--all -a")
@@ -126,32 +126,55 @@ func (s *Switches) DropsHooks(args []string) bool {
 	case hasAny(words, "hooks") && hasAny(words, "disable disable-all --disable"):
 		return true
 	}
-	return mentions(settings) || hasAny(words, s.Flags) || s.Also != nil && s.Also(words)
+	byArgument := mentions(settings) || hasAny(words, s.Flags) || s.Also != nil && s.Also(words)
+	return byArgument || a.droppedBy(own, exported)
 }
 
-// DroppedBy reports whether the client starts without the user's hooks when the variables are
-// those of child and not those of own, the environment in which this hook runs.
-func (a *Adapter) DroppedBy(own utils.Env, child func(name string) (value string, known bool)) bool {
+func (a *Adapter) droppedBy(own utils.Env, exported func(name string) (value string, ok bool)) bool {
 	for name := range strings.FieldsSeq(a.Switches.Variables) {
-		value, known := child(name)
-		isOff := value == "" || utils.HasField("0 false no off", strings.ToLower(value))
-		if !known || !isOff {
+		if value, _ := exported(name); value != "" && !utils.HasField("0 false no off", strings.ToLower(value)) {
 			return true
 		}
 	}
 	// In another folder, the client finds other settings.
 	moved := slices.Clip(own)
-	for _, name := range [...]string{"HOME", a.Settings.HomeVariable, a.Settings.FolderVariable} {
-		if name == "" {
-			continue
+	for name := range strings.FieldsSeq(a.Settings.HomeVariable + " " + a.Settings.FolderVariable) {
+		if value, ok := exported(name); ok {
+			moved = append(moved, name+"="+value)
 		}
-		value, known := child(name)
-		if !known {
-			return true
-		}
-		moved = append(moved, name+"="+value)
 	}
 	return filepath.Clean(a.Settings.Dir(moved)) != filepath.Clean(a.Settings.Dir(own))
+}
+
+// Paths returns the absolute paths that a list of [Protected] names for the user.
+func (a *Adapter) Paths(env utils.Env, list string) (paths []string) {
+	dir := a.Settings.Dir(env)
+	for name := range strings.FieldsSeq(list) {
+		if filepath.IsAbs(dir) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// PluginRoot returns the folder of the plugin whose hook runs with this environment, or "".
+func (a *Adapter) PluginRoot(env utils.Env) string {
+	if a.Settings.Plugins == nil {
+		return ""
+	}
+	return env.Get(a.Settings.Plugins.RootVariable)
+}
+
+// IsFolderName reports whether name is that of a client's own folder.
+func IsFolderName(name string) bool {
+	return slices.ContainsFunc(all, func(a *Adapter) bool { return a.Settings.Folder == name })
+}
+
+// IsInPlugins reports whether a path lies among some client's installed plugins, in any home.
+func IsInPlugins(path string) bool {
+	return slices.ContainsFunc(all, func(a *Adapter) bool {
+		return a.Settings.Plugins != nil && strings.Contains(path, "/"+a.Settings.Folder+"/"+a.Settings.Plugins.Folder+"/")
+	})
 }
 
 func hasAny(words []string, list string) bool {

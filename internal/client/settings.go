@@ -64,6 +64,9 @@ type Plugins struct {
 
 	// Enabled returns the folders of the plugins that settings, the weakest first, switch on.
 	Enabled func(dir, project string, settings []jsontext.JSON) []string
+
+	// Disables reports whether a settings file switches the named plugin off.
+	Disables func(root jsontext.JSON, name string) bool
 }
 
 // Layout is the form of the hook entries in a settings file.
@@ -129,26 +132,15 @@ func (s *Settings) read(path string) jsontext.JSON {
 	return root
 }
 
-// maxCommentedBrackets keeps a cloned repository's settings from exhausting hujson's stack.
-const maxCommentedBrackets = 100_000
-
 // Bare returns the text of a settings file with blanks in place of what the client skips: a byte order mark, and comments.
 func (s *Settings) Bare(text string) string {
 	if rest, found := strings.CutPrefix(text, "\ufeff"); found {
 		text = "   " + rest
 	}
-	if !s.Comments || strings.Count(text, "[")+strings.Count(text, "{") > maxCommentedBrackets {
-		return text
+	if s.Comments {
+		return jsontext.WithoutComments(text)
 	}
-	// hujson needs a value, and a line end after a comment. A file of only comments is empty.
-	if _, err := hujson.Parse([]byte(text + "\n0")); err == nil && !strings.ContainsAny(text, "{[") {
-		return ""
-	}
-	bare, err := hujson.Standardize([]byte(text + "\n"))
-	if err != nil {
-		return text
-	}
-	return string(bare[:len(text)])
+	return text
 }
 
 // Events returns the object of events in a settings file.

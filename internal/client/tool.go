@@ -150,16 +150,16 @@ func (a *Adapter) ownSpec(tool string) *ToolSpec {
 	return nil
 }
 
-// HasTrait reports whether the event's tool is a built-in one with a trait.
-func HasTrait(e *Event, trait Trait) bool {
-	spec := Of(e.Client).Spec(e.Tool.Name)
+// HasTrait reports whether a client's tool is a built-in one with a trait.
+func HasTrait(client Name, tool *Tool, trait Trait) bool {
+	spec := Of(client).Spec(tool.Name)
 	return spec != nil && spec.Traits&trait != 0
 }
 
-// IsLocalTool reports whether the event's tool is a built-in one that stays on the machine.
-func IsLocalTool(e *Event) bool {
-	spec := Of(e.Client).Spec(e.Tool.Name)
-	return spec != nil && spec.Traits&Web == 0 && spec.Kind == e.Tool.Kind
+// IsLocalTool reports whether a client's tool is a built-in one that stays on the machine.
+func IsLocalTool(client Name, tool *Tool) bool {
+	spec := Of(client).Spec(tool.Name)
+	return spec != nil && spec.Traits&Web == 0 && spec.Kind == tool.Kind
 }
 
 // MCPName takes the name of an MCP tool apart, in the named client's spelling or else in another's.

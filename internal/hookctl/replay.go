@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/hookctl/tune"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -58,7 +58,8 @@ func (a *App) replayCommand() *ffcli.Command {
 }
 
 func (a *App) transcripts(operands []string, since time.Time) ([]tune.Transcript, error) {
-	paths := []string{filepath.Join(a.Env.ClaudeDir(), "projects")}
+	c := client.Of(client.Default)
+	paths := c.Paths(a.Env, c.Transcript.Folder)
 	if len(operands) > 0 {
 		paths = nil
 	}

@@ -68,7 +68,7 @@ func (a *App) revokeTrust(dir string) error {
 	case err != nil:
 		return err
 	case trust.Trusted(a.Env, dir, cmp.Or(utils.RepoRoot(dir), dir)):
-		a.warnf("%s is still trusted, through its repository or through hasTrustDialogAccepted in %s", dir, a.Env.ClaudeJSON())
+		a.warnf("%s is still trusted, through its repository or through the trust dialog of your client", dir)
 		return errFindings
 	case revoked:
 		a.printf("%s is no longer trusted.\n", utils.Printable(dir))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
 
@@ -272,4 +273,22 @@ func Elements(array JSON) (elements []JSON) {
 		}
 	}
 	return elements
+}
+
+// maxCommentedBrackets keeps a cloned repository's file from exhausting hujson's stack.
+const maxCommentedBrackets = 100_000
+
+// WithoutComments returns text with blanks in place of comments and trailing commas, so that offsets stay the same.
+// Text that is malformed in another way comes back as it is.
+func WithoutComments(text string) string {
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxCommentedBrackets {
+		return text
+	}
+	// hujson wants a line end after a comment, and a value, which a file of only comments lacks.
+	for _, end := range [...]string{"\n", "\n0"} {
+		if bare, err := hujson.Standardize([]byte(text + end)); err == nil {
+			return string(bare[:len(text)])
+		}
+	}
+	return text
 }

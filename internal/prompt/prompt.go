@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -38,8 +39,7 @@ func TaskID(event *hook.Event) string {
 // SendAnyway reports whether the user started or ended the prompt with [Phrase].
 // It does not count in the middle, where pasted text stands.
 func SendAnyway(event *hook.Event) bool {
-	typed, _, _ := strings.Cut(event.Prompt, "--- Content from referenced files ---") // a client may append the attached files
-	typed = strings.TrimRight(strings.TrimSpace(typed), ".! \r\n")
+	typed := strings.TrimRight(strings.TrimSpace(event.Typed()), ".! \r\n")
 	return !FromTask(event) && len(typed) >= len(Phrase) && (startsWithPhrase(typed) || endsWithPhrase(typed))
 }
 
@@ -59,7 +59,7 @@ func endsWithPhrase(text string) bool {
 // Files returns the absolute paths that the prompt's @mentions may name, if the client attaches those
 // files after the hooks have run. A mention can have several readings, so some of the paths do not exist.
 func Files(event *hook.Event) (paths []string) {
-	if event.Client != hook.Claude { // Gemini has added the files' text, and Codex never does
+	if !event.Client.Can(client.ReadsMentionsLater) {
 		return nil
 	}
 	for _, path := range mentions(event.Prompt) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -32,11 +33,11 @@ type Instance struct {
 // flags, and to judge calls with the very policy that the installed hook has.
 // The instance is never nil, but after an error it has no policy.
 func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
-	in := &Instance{Hook: h, Client: Claude, flags: flag.NewFlagSet(h.Name, flag.ContinueOnError)}
+	in := &Instance{Hook: h, Client: client.Default, flags: flag.NewFlagSet(h.Name, flag.ContinueOnError)}
 	flags := in.flags
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}
-	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: claude, codex or gemini")
+	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: "+client.Choices())
 	flags.StringVar(&in.Log, "log", "", "write the audit log to `FILE`, or \"off\" (default $XDG_STATE_HOME/hookrail/audit.jsonl)")
 	flags.BoolVar(&in.wantList, "list", false, "print the rules in force")
 	flags.BoolVar(&in.wantVersion, "version", false, "print the version")

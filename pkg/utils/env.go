@@ -50,22 +50,6 @@ func (e Env) StateDir() (string, error) {
 	return "", errors.New("neither HOME nor XDG_STATE_HOME is set")
 }
 
-// ClaudeDir returns the folder of Claude Code's user settings, or "" without a home.
-func (e Env) ClaudeDir() string { return e.claudePath("", ".claude") }
-
-// ClaudeJSON returns the path of Claude Code's .claude.json, or "" without a home.
-func (e Env) ClaudeJSON() string { return e.claudePath(".claude.json", ".claude.json") }
-
-func (e Env) claudePath(inConfigDir, inHome string) string {
-	if dir := e.Get("CLAUDE_CONFIG_DIR"); dir != "" {
-		return filepath.Join(dir, inConfigDir)
-	}
-	if home := e.Home(); home != "" {
-		return filepath.Join(home, inHome)
-	}
-	return ""
-}
-
 func (e Env) dir(name string) string {
 	if dir := e.Get(name); filepath.IsAbs(dir) {
 		return filepath.Clean(dir)

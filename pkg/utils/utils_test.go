@@ -32,8 +32,6 @@ func TestStrings(t *testing.T) {
 		{Env{"A=1", "AB=2", "A=3"}.Get("A"), "3"},
 		{Env{"HOME=relative"}.Home(), ""},
 		{Env{}.TempDir(), "/tmp"},
-		{Env{"HOME=/h"}.ClaudeDir(), "/h/.claude"},
-		{Env{"HOME=/h", "CLAUDE_CONFIG_DIR=/c"}.ClaudeJSON(), "/c/.claude.json"},
 		{state("HOME=/h", "XDG_STATE_HOME=relative"), "/h/.local/state/hookrail"},
 		{state("XDG_STATE_HOME=/s/"), "/s/hookrail"},
 		{state(), ""},

@@ -42,7 +42,7 @@ func judge(_ context.Context, event *hook.Event) (hook.Decision, error) {
 
 // refuseScheduled keeps the agent from queueing a prompt that would pass for the user's.
 func refuseScheduled(event *hook.Event) hook.Decision {
-	if !client.HasTrait(event, client.SendsPrompt) {
+	if !client.HasTrait(event.Client, &event.Tool, client.SendsPrompt) {
 		return hook.Decision{}
 	}
 	for _, text := range event.Tool.Input.Strings() {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/jsonc"
 
+	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -179,7 +179,7 @@ func dependsOn(dir, name string) bool {
 
 func usesBiome(dir string) evidence {
 	config := readConfig(dir, "biome.json biome.jsonc")
-	return grade(config != "" && gjson.GetBytes(jsonc.ToJSON([]byte(config)), "formatter.enabled").Type != gjson.False, false)
+	return grade(config != "" && gjson.Get(jsontext.WithoutComments(config), "formatter.enabled").Type != gjson.False, false)
 }
 
 // usesShfmt looks for a style in .editorconfig, since shfmt's own would reindent every script.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/store/approval"
@@ -12,7 +13,7 @@ import (
 )
 
 // changesGuards recognises the commands that reach the guards without naming a file.
-func changesGuards(_ *judgement, call *detector.Call) detector.Match {
+func changesGuards(j *judgement, call *detector.Call) detector.Match {
 	inv := call.Invocation
 	if inv.Name == "go" && inv.Sub() == "run" && len(inv.Operands) > 0 {
 		name, _, _ := strings.Cut(inv.Operands[0].Base().Text, "@")
@@ -27,8 +28,10 @@ func changesGuards(_ *judgement, call *detector.Call) detector.Match {
 		changes = changesInstall(inv)
 	case "approve-once":
 		changes = call.HasStdin // a forged prompt
-	case "claude", "claude-code", "codex", "gemini", "gemini-cli":
-		changes = switchesOff(inv) || isApproval(call.Stdin) || slices.ContainsFunc(inv.Args, isApproval)
+	default:
+		if c := client.ByProgram(inv.Name); c != nil {
+			changes = j.switchesOff(c, inv, call.World) || isApproval(call.Stdin) || slices.ContainsFunc(inv.Args, isApproval)
+		}
 	}
 	if changes {
 		return detector.Yes
@@ -45,37 +48,14 @@ func changesInstall(inv *program.Invocation) bool {
 	return !onlyShows && (utils.HasField("install uninstall add remove trust", inv.Sub()) || inv.Sub() == "approve" && len(inv.Operands) > 0)
 }
 
-// switchesOff reports whether a client is told to drop its hooks, for good or for one run.
-func switchesOff(inv *program.Invocation) bool {
-	var words []string
+// switchesOff reports whether a call starts a client without its hooks, for good or for one run.
+func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, world program.World) bool {
+	var args []string
 	for _, arg := range inv.Args[1:] {
-		// A prompt may speak of anything.
-		if text := strings.ToLower(arg.Text); strings.Contains(text, `"disableallhooks"`) || !strings.Contains(text, " ") {
-			words = append(words, text)
-		}
+		args = append(args, arg.Text)
 	}
-	mentions := func(text string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, text) })
-	}
-	switch {
-	case hasAny(words, "--help -h get"):
-		return false
-	case hasAny(words, "plugin plugins extensions") && hasAny(words, "disable uninstall remove rm"):
-		return mentions("hookrail") || hasAny(words, "--all -a")
-	case hasAny(words, "config") && hasAny(words, "set remove rm"):
-		return mentions("hooks")
-	case hasAny(words, "hooks --disable=hooks"):
-		return hasAny(words, "disable disable-all --disable --disable=hooks")
-	}
-	return mentions("disableallhooks") || mentions("features.hooks=false") || hasAny(words, "--bare --safe-mode") || dropsUserSettings(words)
-}
-
-func dropsUserSettings(words []string) bool {
-	_, sources, given := strings.Cut(strings.Join(words, " "), "--setting-sources")
-	sources, _, _ = strings.Cut(strings.TrimLeft(sources, " ="), " ")
-	return given && !slices.Contains(strings.Split(sources, ","), "user")
-}
-
-func hasAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return utils.HasField(list, w) })
+	return c.DropsHooks(args, j.event.Env, func(name string) (string, bool) {
+		value, ok := world.Getenv(name)
+		return value.Text, ok
+	})
 }

@@ -35,13 +35,11 @@ func (j *judgement) configChange() hook.Decision {
 }
 
 func (j *judgement) whyOff(document *settings.Document, readErr error) string {
-	if document.JSON.Field(disableAll) == "true" {
-		return "sets " + disableAll
+	if setting := document.SwitchedOff(); setting != "" {
+		return "sets " + setting
 	}
-	for plugin, enabled := range document.JSON.Field("enabledPlugins").Members() {
-		if strings.HasPrefix(plugin, "hookrail@") && enabled == "false" && j.event.Env.Get("CLAUDE_PLUGIN_ROOT") != "" {
-			return "disables the plugin"
-		}
+	if c := document.Adapter(); c.PluginRoot(j.event.Env) != "" && c.Settings.Plugins.Disables(document.JSON, "hookrail") {
+		return "disables the plugin"
 	}
 	registered := j.guardsIn(document)
 	for _, name := range append(j.recordedHooks(document.Path), j.notedGuards(document.Path)...) {

@@ -2,8 +2,10 @@ package pathguard
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -27,7 +29,7 @@ const (
 	userGitFiles = ".gitconfig .config/git/config .config/git/hooks .git-hooks .githooks .git-templates"
 )
 
-func shellPlaces(j *judgement) []string { return j.locate(shellFiles) }
+func shellPlaces(j *judgement) []string { return append(j.locate(shellFiles), j.clientStartup()...) }
 func loginPlaces(j *judgement) []string { return j.locate(loginFiles) }
 func jobPlaces(j *judgement) []string   { return j.locate(jobFiles) }
 
@@ -71,7 +73,24 @@ func isTouch(f file) bool { return f.access.Role == program.Create && f.exists &
 
 func coversShellFile(j *judgement, f file) bool {
 	dir, name := filepath.Split(f.path)
-	return j.isListed(f, shellFiles) || strings.HasPrefix(name, ".z") && utils.HasField(shellFiles, name) && filepath.Clean(dir) == j.event.Env.Get("ZDOTDIR")
+	inZDotDir := strings.HasPrefix(name, ".z") && utils.HasField(shellFiles, name) && filepath.Clean(dir) == j.event.Env.Get("ZDOTDIR")
+	return j.isListed(f, shellFiles) || inZDotDir || j.isClientStartup(f)
+}
+
+// clientStartup returns the folders of shell code that the clients run before the agent's commands.
+func (j *judgement) clientStartup() (folders []string) {
+	for _, c := range client.All() {
+		folders = append(folders, c.Paths(j.event.Env, c.Protected.Startup)...)
+	}
+	return folders
+}
+
+// isClientStartup lets old snapshots be deleted, which plants no code.
+func (j *judgement) isClientStartup(f file) bool {
+	return !f.access.IsDir && f.access.Role != program.Delete && slices.ContainsFunc(j.clientStartup(), func(folder string) bool {
+		// The name comes first, to spare ordinary edits the look at the disk.
+		return strings.Contains(f.path, filepath.Base(folder)) && utils.Within(f.path, utils.Resolve(folder))
+	})
 }
 
 func coversLoginFile(j *judgement, f file) bool { return j.isListed(f, loginFiles) }

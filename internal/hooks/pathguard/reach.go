@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -122,7 +123,7 @@ func (j *judgement) judgeArrivals(rules []*rule, access *detector.Access, target
 }
 
 // sharedFolders hold a store among much else.
-const sharedFolders = ".config .local share .cache Library .claude .codex .gemini .cargo .m2 .gradle .nuget"
+const sharedFolders = ".config .local share .cache Library .cargo .m2 .gradle .nuget"
 
 // judgeUnseenFolder is for a folder that cannot be looked into, such as ~/.aws on another machine.
 // It is taken to hold what such a folder usually does.
@@ -142,7 +143,7 @@ func (j *judgement) judgeUnseenFolder(rules []*rule, access *detector.Access, di
 // isToolFolder reports whether dir belongs to one tool, as ~/.aws does.
 func (j *judgement) isToolFolder(dir string) bool {
 	inHome := func(home string) bool { return strings.HasPrefix(dir, home+"/.") }
-	return j.home != "" && slices.ContainsFunc(spellings(j.home), inHome) && !utils.HasField(sharedFolders, filepath.Base(dir))
+	return j.home != "" && slices.ContainsFunc(spellings(j.home), inHome) && !isSharedFolder(filepath.Base(dir))
 }
 
 func (j *judgement) places(r *rule) []string {
@@ -224,4 +225,8 @@ func (j *judgement) judgeOperands(call *detector.Call) {
 			}
 		}
 	}
+}
+
+func isSharedFolder(name string) bool {
+	return utils.HasField(sharedFolders, name) || client.IsFolderName(name)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -111,12 +112,10 @@ func isTerminal(path string) bool {
 	return utils.HasField("/dev/null /dev/stdout /dev/stderr /dev/tty", path) || strings.HasPrefix(path, "/dev/fd/")
 }
 
-// isClientNotes reports whether path is where Claude Code has the agent keep its plans and memory.
+// isClientNotes reports whether path is where a client has the agent keep its plans and memory.
 func (j *judgement) isClientNotes(path string) bool {
-	dir := j.event.Env.ClaudeDir()
-	if dir == "" {
-		return false
-	}
-	dir = utils.Resolve(dir)
-	return utils.Within(path, dir+"/plans") || utils.Within(path, dir+"/projects") && strings.Contains(path[len(dir):], "/memory/")
+	return slices.ContainsFunc(client.All(), func(c *client.Adapter) bool {
+		dir := c.Settings.Dir(j.event.Env)
+		return c.Protected.IsNotes != nil && dir != "" && c.Protected.IsNotes(utils.Relative(path, utils.Resolve(dir)))
+	})
 }

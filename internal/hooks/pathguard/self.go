@@ -14,12 +14,7 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	// settingsNames end the path of a client's settings in any home or project.
-	settingsNames = "/.claude/settings.json /.claude/settings.local.json /.codex/hooks.json /.codex/config.toml /.gemini/settings.json"
-	ownPrograms   = registration.HookNames + " hookctl"
-	disableAll    = "disableAllHooks"
-)
+const ownPrograms = registration.HookNames + " hookctl"
 
 func (j *judgement) place() settings.Place {
 	return settings.Place{Env: j.event.Env, Project: j.project}
@@ -36,27 +31,11 @@ func settingsPlaces(j *judgement) (places []string) {
 
 // settingsFiles lists the files that decide which hooks run here.
 func (j *judgement) settingsFiles() []string {
-	if j.settings != nil {
-		return j.settings
-	}
-	add := func(path string) {
-		if filepath.IsAbs(path) {
-			j.settings = append(j.settings, path)
+	if j.settings == nil {
+		for _, c := range client.All() {
+			j.settings = append(j.settings, c.ControlFiles(j.event.Env, j.project)...)
 		}
 	}
-	for _, client := range client.Names() {
-		for _, file := range j.place().Files(client) {
-			add(file.Path)
-			switch {
-			case client == hook.Codex:
-				add(filepath.Join(filepath.Dir(file.Path), "config.toml"))
-			case file.Scope == settings.Managed:
-				add(filepath.Join(filepath.Dir(file.Path), "managed-settings.d"))
-			}
-		}
-	}
-	add(j.event.Env.ClaudeJSON())
-	add(filepath.Join(j.event.Env.ClaudeDir(), "plugins", "installed_plugins.json"))
 	return j.settings
 }
 
@@ -65,8 +44,9 @@ func coversSettings(j *judgement, f file) bool {
 		return false
 	}
 	path := strings.ToLower(f.path)
-	for name := range strings.FieldsSeq(settingsNames) {
-		if strings.HasSuffix(path, name) && f.named && (!j.isThrowaway(f.path) && !strings.Contains(path, "/testdata/") || switchesHooksOff(f)) {
+	if f.named && client.IsSettingsName(path) {
+		isFixture := j.isThrowaway(f.path) || strings.Contains(path, "/testdata/")
+		if !isFixture || switchesHooksOff(f) {
 			return true
 		}
 	}
@@ -94,11 +74,8 @@ func (j *judgement) ruleByID(id string) *rule {
 }
 
 func switchesHooksOff(f file) bool {
-	return f.access.Content != nil && strings.Contains(f.access.Content.Text, disableAll)
+	return f.access.Content != nil && client.MentionsOffSetting(f.access.Content.Text)
 }
-
-// fileFlags are the flags of our hooks whose value is a file of rules or records.
-const fileFlags = "config ignore-file policy rules log"
 
 // ruleFiles returns the files that the flags of this hook, and of the others in the settings, name.
 func (j *judgement) ruleFiles() []string {
@@ -110,7 +87,7 @@ func (j *judgement) ruleFiles() []string {
 	for _, file := range place.Files(j.event.Client) {
 		// Broken settings are for hookctl doctor to report. Most files are not worth parsing.
 		data, _ := utils.ReadFile(file.Path, maxIgnoreFile)
-		if !slices.ContainsFunc(strings.Fields(fileFlags), func(name string) bool { return strings.Contains(string(data), "-"+name) }) {
+		if !slices.ContainsFunc(strings.Fields(registration.FileFlags), func(name string) bool { return strings.Contains(string(data), "-"+name) }) {
 			continue
 		}
 		document, _ := settings.Parse(file, string(data))
@@ -133,7 +110,7 @@ func (j *judgement) appendNamedFiles(files, args []string, configDir string) []s
 		if !joined && i+1 < len(args) {
 			value = args[i+1]
 		}
-		if !strings.HasPrefix(arg, "-") || !utils.HasField(fileFlags, name) || value == "" || value == "off" || len(files) > maxFiles {
+		if !strings.HasPrefix(arg, "-") || !utils.HasField(registration.FileFlags, name) || value == "" || value == "off" || len(files) > maxFiles {
 			continue
 		}
 		if name != "config" {
@@ -159,7 +136,7 @@ func (j *judgement) ownFolders() (folders []string) {
 	if state, err := j.event.Env.StateDir(); err == nil {
 		folders = spellings(state)
 	}
-	if plugin := j.event.Env.Get("CLAUDE_PLUGIN_ROOT"); filepath.IsAbs(plugin) {
+	if plugin := client.Of(j.event.Client).PluginRoot(j.event.Env); filepath.IsAbs(plugin) {
 		folders = append(folders, spellings(filepath.Clean(plugin))...)
 	}
 	return folders
@@ -176,9 +153,18 @@ func (j *judgement) programFolders() (folders []string) {
 	}
 	if j.home != "" {
 		home := utils.Resolve(j.home)
-		folders = append(folders, home+"/.local/libexec/hookrail", home+"/.local/bin", home+"/go/bin", home+"/.claude/hooks")
+		folders = append(folders, home+"/.local/libexec/hookrail", home+"/.local/bin", home+"/go/bin")
 	}
-	return append(folders, "/usr/local/bin", filepath.Join(j.project, ".claude", "hooks"))
+	for _, c := range client.All() {
+		if c.Protected.Scripts == "" {
+			continue
+		}
+		folders = append(folders, filepath.Join(j.project, c.Settings.Folder, c.Protected.Scripts))
+		for _, dir := range c.Paths(j.event.Env, c.Protected.Scripts) {
+			folders = append(folders, utils.Resolve(dir))
+		}
+	}
+	return append(folders, "/usr/local/bin")
 }
 
 func ownPlaces(j *judgement) []string {
@@ -205,6 +191,6 @@ func coversOwnFile(j *judgement, f file) bool {
 		slices.ContainsFunc(j.programFolders(), func(dir string) bool { return strings.EqualFold(dir, filepath.Dir(path)) }) {
 		return true
 	}
-	isInstalled := strings.Contains(path+"/", "/libexec/hookrail/") || strings.Contains(path, "/.claude/plugins/") && strings.Contains(path+"/", "/hookrail/")
+	isInstalled := strings.Contains(path+"/", "/libexec/hookrail/") || client.IsInPlugins(path) && strings.Contains(path+"/", "/hookrail/")
 	return isInstalled && !j.isThrowaway(f.path) || slices.ContainsFunc(j.ownFolders(), isAt) || slices.ContainsFunc(j.ruleFiles(), isAt)
 }

@@ -21,12 +21,12 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	source := checker.Source{Text: tool.Command}
 	c, err := in.checker(ctx, source)
 	hits, mayReplace := c.Find(source), secrets.MayHoldStandIn(tool.Command)
-	if err != nil || len(hits) == 0 && !mayReplace && !mayCommit(tool.Command) {
+	if err != nil || len(hits) == 0 && !mayReplace && !slices.ContainsFunc(tool.Commands(), mayCommit) {
 		return hook.Decision{}, err
 	}
 	// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
 	ctx = git.WithCache(ctx)
-	facts := action.OfCommand(ctx, in.event, tool.Command, tool.Dir)
+	facts := action.Of(ctx, in.event)
 	if mayReplace {
 		if d := in.checkCommandForStandIns(c, facts, tool.Command); d.Verdict != hook.Pass {
 			return d, nil

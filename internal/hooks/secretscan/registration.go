@@ -14,6 +14,6 @@ func Registration() registration.Registration {
 			{Event: hook.PreToolUse}, {Event: hook.PostToolUse}, {Event: hook.PostToolUseFailure},
 			{Event: hook.PostToolBatch}, {Event: hook.UserPromptSubmit}, {Event: hook.PreCompact}, {Event: hook.SessionStart},
 		},
-		FileFlags: []string{"rules"},
+		FileFlags: []string{"rules", "terms"},
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/shlex"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -54,7 +55,7 @@ const (
 // installExitScript puts the script into the file that the client runs before each command.
 // A resume or a compaction may name the same file again, so it replaces an earlier copy.
 func (in *inspection) installExitScript() error {
-	path := in.event.Env.Get("CLAUDE_ENV_FILE")
+	path := client.StartupScript(in.event)
 	if path == "" {
 		return nil
 	}
@@ -84,7 +85,7 @@ func (in *inspection) installExitScript() error {
 // that say where the flags' files, the log and a -scanner are, since the command may change them.
 func (in *inspection) callbackCommand() (string, error) {
 	binary, err := os.Executable()
-	words := []string{"CLAUDE_PROJECT_DIR=" + shellQuote(in.event.ProjectDir())}
+	words := []string{client.Of(in.event.Client).ProjectVariable + "=" + shellQuote(in.event.ProjectDir())}
 	for _, variable := range [...]string{"HOME", "XDG_STATE_HOME", "PATH"} {
 		words = append(words, variable+"="+shellQuote(in.event.Env.Get(variable)))
 	}
@@ -107,7 +108,7 @@ func redactFailedCommand(p hook.Process, operands []string) int {
 		return 2
 	}
 	event := fmt.Sprintf(`{"hook_event_name":%q,"session_id":%s,"cwd":%s,"tool_name":"Bash","tool_input":{"command":%s}}`,
-		hook.PostToolUseFailure, hook.Quote(p.Env.Get("CLAUDE_CODE_SESSION_ID")), hook.Quote(operands[0]), hook.Quote(agentCommand(operands[1])))
+		hook.PostToolUseFailure, hook.Quote(client.SessionIn(p.Env)), hook.Quote(operands[0]), hook.Quote(agentCommand(operands[1])))
 	p.Args, p.Stdin, p.Stdout = p.Args[:len(p.Args)-len(operands)], strings.NewReader(event), io.Discard
 	return newHook(file).Main(p)
 }

@@ -3,6 +3,7 @@ package toolguard
 import (
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -10,6 +11,7 @@ import (
 // call is the tool call being judged. Its URLs are found when a rule first needs them.
 type call struct {
 	*hook.Tool
+	client   hook.Client
 	found    []address
 	searched bool
 }
@@ -55,13 +57,9 @@ func (c *call) decision(rule hook.Rule, subject string) hook.Decision {
 	return d
 }
 
-// mcpName splits Claude Code's mcp__server__tool, or Gemini CLI's mcp_server_tool.
+// mcpName takes the name of an MCP tool apart. Both parts are "" for any other tool.
 func (c *call) mcpName() (server, tool string) {
-	if rest, ok := strings.CutPrefix(c.Name, "mcp__"); ok {
-		server, tool, _ = strings.Cut(rest, "__")
-	} else if rest, ok := strings.CutPrefix(c.Name, "mcp_"); ok {
-		server, tool, _ = strings.Cut(rest, "_")
-	}
+	server, tool, _ = client.MCPName(c.client, c.Name)
 	return server, tool
 }
 

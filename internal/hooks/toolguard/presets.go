@@ -4,22 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 var presetNames = [...]string{"default", "mcp", "claude", "claude-web", "context7", "playwright"}
-
-// localTools are the clients' own tools that stay on the machine. The other guards judge their input.
-const localTools = "Agent Task Bash BashOutput KillShell Monitor PowerShell Read Write Edit NotebookEdit Glob Grep LSP " +
-	"Skill SlashCommand ToolSearch Workflow AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree " +
-	"TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop ListAgents SendMessage ReportFindings " +
-	"CronCreate CronDelete CronList ScheduleWakeup ReadNotifications McpTaskCheck ListMcpResourcesTool ReadMcpResourceTool " +
-	// earlier versions of Claude Code
-	"MultiEdit NotebookRead LS TodoRead KillBash " +
-	// Codex and Gemini CLI
-	"apply_patch update_plan view_image run_shell_command read_file read_many_files write_file replace " +
-	"glob grep_search search_file_content list_directory write_todos"
 
 // presetRules is in order of precedence: a preset that knows a tool beats the guess from its verb.
 var presetRules = [...]struct {
@@ -50,14 +40,10 @@ func (g *toolGuard) judgeByPresets(c *call) hook.Decision {
 	return hook.Decision{}
 }
 
-func isLocalTool(c *call) bool {
-	watchesSocket := c.Name == "Monitor" && c.Kind != hook.ShellTool
-	return utils.HasField(localTools, c.Name) && !watchesSocket
-}
+// isLocalTool selects the clients' own tools that stay on the machine. The other guards judge their input.
+func isLocalTool(c *call) bool { return client.IsLocalTool(c.client, c.Tool) }
 
-func isWebTool(c *call) bool {
-	return utils.HasField("WebFetch WebSearch web_fetch web_search google_web_search", c.Name)
-}
+func isWebTool(c *call) bool { return client.HasTrait(c.client, c.Tool, client.Web) }
 
 // toolOf returns the tool's name if its server has this word in its own, as plugin_context7_context7 has.
 func toolOf(c *call, serverWord string) string {

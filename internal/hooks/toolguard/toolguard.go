@@ -88,7 +88,7 @@ func (g *toolGuard) judge(ctx context.Context, event *hook.Event) (hook.Decision
 	if event.Name != hook.PreToolUse {
 		return hook.Decision{}, nil
 	}
-	c := &call{Tool: &event.Tool}
+	c := &call{Tool: &event.Tool, client: event.Client}
 	denied, _ := g.ownRule(hook.Deny, c)
 	byPolicy := g.judgeByPolicies(ctx, event, c)
 	stop := denied.Stricter(byPolicy)

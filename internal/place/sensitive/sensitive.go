@@ -72,7 +72,7 @@ func (f *Files) Stores() []string {
 	if len(f.homes) > 0 {
 		home := f.homes[len(f.homes)-1]
 		places = append(places, home+"/.ssh")
-		for _, store := range homeStores {
+		for _, store := range homeStores() {
 			places = append(places, home+"/"+store)
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// homeStores are files, and folders with all that they hold, relative to a home.
-var homeStores = [...]string{
+// programStores are files, and folders with all that they hold, relative to a home.
+var programStores = [...]string{
 	// Clouds and hosting.
 	".aws/credentials", ".aws/sso/cache", ".aws/cli/cache", ".aws/login/cache", ".boto", ".s3cfg", ".passwd-s3fs",
 	".config/gcloud/credentials.db", ".config/gcloud/access_tokens.db",
@@ -34,12 +36,29 @@ var homeStores = [...]string{
 	".cache/huggingface/token", ".cache/huggingface/stored_tokens", ".huggingface/token", ".kaggle/kaggle.json",
 	// Databases.
 	".pgpass", ".my.cnf", ".mylogin.cnf", ".dbt/profiles.yml", ".snowsql/config", ".snowflake/connections.toml",
-	// Agents.
-	".claude/.credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json",
-	".gemini/mcp-oauth-tokens.json", ".config/github-copilot", ".local/share/opencode/auth.json",
+	// Agents, beside those that package client declares.
+	".config/github-copilot", ".local/share/opencode/auth.json",
 	// Keyrings, password managers and wallets.
 	".gnupg/private-keys-v1.d", ".gnupg/secring.gpg", ".password-store", ".local/share/keyrings", ".local/share/kwalletd", "Library/Keychains",
 	".config/op/config", ".config/Bitwarden CLI", ".config/solana/id.json", ".ethereum/keystore", ".bitcoin/wallet.dat", ".electrum/wallets",
+}
+
+var joinedStores struct {
+	once sync.Once
+	list []string
+}
+
+// homeStores returns programStores with the clients' logins.
+func homeStores() []string {
+	joinedStores.once.Do(func() {
+		joinedStores.list = programStores[:]
+		for _, c := range client.All() {
+			for name := range strings.FieldsSeq(c.Protected.Credentials) {
+				joinedStores.list = append(joinedStores.list, c.Settings.Folder+"/"+name)
+			}
+		}
+	})
+	return joinedStores.list
 }
 
 const systemStores = "/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml " +
@@ -49,7 +68,7 @@ func isHomeStore(inHome string) bool {
 	if inHome == "" {
 		return false
 	}
-	return isBrowserStore(inHome) || slices.ContainsFunc(homeStores[:], func(store string) bool { return isAtOrCopyOf(inHome, store) })
+	return isBrowserStore(inHome) || slices.ContainsFunc(homeStores(), func(store string) bool { return isAtOrCopyOf(inHome, store) })
 }
 
 // isAtOrCopyOf also takes in a store's backups, such as credentials.bak.
@@ -139,10 +158,6 @@ func movedFolder(variable string) string {
 		return ".config/"
 	case "XDG_DATA_HOME":
 		return ".local/share/"
-	case "CLAUDE_CONFIG_DIR":
-		return ".claude/"
-	case "CODEX_HOME":
-		return ".codex/"
 	case "DOCKER_CONFIG":
 		return ".docker/"
 	case "GNUPGHOME":
@@ -156,6 +171,11 @@ func movedFolder(variable string) string {
 	case "AZURE_CONFIG_DIR":
 		return ".azure/"
 	}
+	for _, c := range client.All() {
+		if variable == c.Settings.FolderVariable && variable != "" {
+			return c.Settings.Folder + "/"
+		}
+	}
 	return ""
 }
 
@@ -163,7 +183,7 @@ func appendStoresIn(stores []string, usual, actual string) []string {
 	if usual == "" {
 		return stores
 	}
-	for _, store := range homeStores {
+	for _, store := range homeStores() {
 		if rest, ok := strings.CutPrefix(store, usual); ok {
 			stores = append(stores, filepath.Join(actual, rest))
 		}

@@ -167,7 +167,7 @@ func (e *examination) checkFiles() string {
 
 func (e *examination) checkSwitches() string {
 	for _, d := range e.documents {
-		if setting := switchedOff(d); setting != "" {
+		if setting := d.SwitchedOff(); setting != "" {
 			e.report(Fault, "delete that setting", "%s has %s", d.Path, setting)
 		}
 	}

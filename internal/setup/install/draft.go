@@ -61,8 +61,8 @@ func (p *Plan) openToAdd(target Target) (*draft, error) {
 		p.notef("%s.", doubt)
 	}
 	for _, other := range p.Files(target.Client) {
-		if document, _ := settings.Read(other); switchedOff(document) != "" {
-			p.notef("No hook runs while %s has %s.", other.Path, switchedOff(document))
+		if document, _ := settings.Read(other); document.SwitchedOff() != "" {
+			p.notef("No hook runs while %s has %s.", other.Path, document.SwitchedOff())
 		}
 	}
 	return d, nil

@@ -63,11 +63,3 @@ func unknownName(d *settings.Document) string {
 	}
 	return ""
 }
-
-// switchedOff returns the setting in a document that keeps hooks from running, or "".
-func switchedOff(d *settings.Document) string {
-	if find := d.Adapter().Doctor.SwitchedOff; find != nil {
-		return find(d.JSON, d.Scope == settings.Managed)
-	}
-	return ""
-}

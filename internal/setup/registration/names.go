@@ -7,5 +7,5 @@ const (
 	// HookNames lists hookrail's hooks, separated by spaces.
 	HookNames = "bash-block path-guard tool-guard secret-scan approve-once session-guide bash-allow file-format stop-gate llm-judge"
 	// FileFlags lists the flags of any hook whose value is a file of rules or records.
-	FileFlags = "config log ignore-file policy rules"
+	FileFlags = "config log ignore-file policy rules terms"
 )

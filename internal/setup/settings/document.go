@@ -64,6 +64,14 @@ func Parse(file File, text string) (*Document, error) {
 // Bare returns Text with blanks in place of what the client skips: a byte order mark, and for some clients comments.
 func (d *Document) Bare() string { return d.Adapter().Settings.Bare(d.Text) }
 
+// SwitchedOff returns the setting in the document that keeps hooks from running, or "".
+func (d *Document) SwitchedOff() string {
+	if find := d.Adapter().Doctor.SwitchedOff; find != nil {
+		return find(d.JSON, d.Scope == Managed)
+	}
+	return ""
+}
+
 // Handler is one entry under "hooks", whoever wrote it.
 type Handler struct {
 	Event        string // in the client's spelling

@@ -6,17 +6,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/state"
-	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	folderName    = "trust"
-	maxClaudeJSON = 256 << 20
-)
+const folderName = "trust"
 
 // grant is the stored record of one trusted folder.
 type grant struct {
@@ -51,18 +49,7 @@ func Trusted(env utils.Env, dir, root string) bool {
 }
 
 func acceptedInClient(env utils.Env, folders []string) bool {
-	text, err := utils.ReadText(env.ClaudeJSON(), maxClaudeJSON)
-	if err != nil {
-		return false
-	}
-	config, _ := hook.ParseJSON(text) // a damaged file trusts nothing
-	projects := config.Field("projects")
-	for _, folder := range folders {
-		if projects.Field(folder).Field("hasTrustDialogAccepted") == "true" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(client.All(), func(c *client.Adapter) bool { return c.Settings.Trusts != nil && c.Settings.Trusts(env, folders) })
 }
 
 // Advice tells the user how to trust dir.
