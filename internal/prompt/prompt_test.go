@@ -20,7 +20,9 @@ func TestSendAnyway(t *testing.T) {
 		"x. Do not send": false, "a. send anyway. b": false, "<task-notification>x. send anyway": false,
 		"x\n--- Content from referenced files ---\ny. send anyway": false,
 	} {
-		if got := SendAnyway(eventOf(text)); got != want {
+		event := eventOf(text)
+		event.Client = hook.Gemini // which appends the mentioned files
+		if got := SendAnyway(event); got != want {
 			t.Errorf("%q: got %t", text, got)
 		}
 	}
