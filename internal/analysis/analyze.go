@@ -89,12 +89,17 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	call := &Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
 	a.facts.Calls = append(a.facts.Calls, call)
 	call.Number = len(a.facts.Calls)
-	call.World = &world{analysis: a, cmd: cmd, number: call.Number}
-	effects := program.Describe(call.Invocation, call.World)
+	surroundings := &world{analysis: a, cmd: cmd, number: call.Number}
+	call.World = surroundings
+	effects := program.Describe(call.Invocation, surroundings)
 	if effects.Dir.Text != "" {
 		call.Dir = a.folder(cmd.Scope, effects.Dir)
 	}
 	a.runAsFile(cmd, effects)
+	if surroundings.readsGlob || cmd.Dir.IsGlob() && runsLocalFile(cmd, effects) {
+		effects.Runs = nil
+		a.runInEachFolder(cmd, call.Invocation)
+	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.gitConfig = append(a.gitConfig, effects.Stores...)
 	if effects.Decodes {

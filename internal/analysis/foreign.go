@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
@@ -45,17 +44,11 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 		a.gap(cmd.Scope, shell.UnknownCode, "unknown text runs as "+language+" code: "+hole.Source)
 	default:
 		a.gap(cmd.Scope, shell.Unseen, language+" code is only skimmed")
-		if (run.Language != program.OtherLanguage || code.Script == "") && !isInstalled(code.Script) && !isBundle(code) {
+		if (run.Language != program.OtherLanguage || code.Script == "") && !isInstalled(code.Script) {
 			return a.skim(&cmd, call, run, code)
 		}
 	}
 	return word.Word{}
-}
-
-// isBundle reports whether a file is a whole built application, most of which would not run.
-func isBundle(code shell.Code) bool {
-	const largestHandWritten = 512 << 10
-	return code.Script != "" && len(code.Text.Text) > largestHandWritten
 }
 
 func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code shell.Code) word.Word {
@@ -64,11 +57,7 @@ func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code sh
 		source.Path = word.Under(cmd.Dir, run.File)
 	}
 	cmd.Scope = cmd.Via(a.Decoders(code.Text.Raw())...)
-	printed, complete := foreign.Scan(source, &foreignHost{world: world{analysis: a, cmd: cmd, number: call.Number}, call: call})
-	if !complete {
-		a.gap(cmd.Scope, shell.Limit, fmt.Sprintf("the %s code nests deeper than the limit of %d levels", run.Language, foreign.MaxDepth))
-	}
-	return printed
+	return foreign.Scan(source, &foreignHost{world: world{analysis: a, cmd: cmd, number: call.Number}, call: call})
 }
 
 // foreignHost turns what foreign code does into facts.

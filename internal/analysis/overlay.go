@@ -17,17 +17,23 @@ import (
 type overlay struct {
 	files    map[string]overlayFile
 	hasLinks bool
-	removed  []string
+	removed  map[string]bool // folders, with all that they held
 }
 
 type overlayFile struct {
-	contents []word.Word // candidates, oldest first
-	partial  bool        // the file on disk comes before them
-	isDir    bool
-	linkTo   word.Word
+	contents   []word.Word // candidates, oldest first
+	partial    bool        // the file on disk comes before them
+	overflowed bool        // it had more than maxContents, and one hole stands for the earlier ones
+	isDir      bool
+	linkTo     word.Word
 }
 
-const maxContents = 8
+const (
+	// maxContents is the number of texts that are kept for a file that the command writes again and again.
+	maxContents = 64
+	// maxLinks is where the kernel gives up too.
+	maxLinks = 40
+)
 
 func overlayKey(at shell.Scope, path word.Word) string {
 	key := filepath.Clean(path.String())
@@ -48,13 +54,13 @@ func (o *overlay) file(at shell.Scope, path word.Word) overlayFile {
 func (a *analysis) remember(access *Access) {
 	key := overlayKey(access.Scope, access.Path)
 	if a.disk.files == nil {
-		a.disk.files = map[string]overlayFile{}
+		a.disk.files, a.disk.removed = map[string]overlayFile{}, map[string]bool{}
 	}
 	file := a.disk.files[key]
 	switch {
 	case access.Role == program.Delete:
-		if access.Recursive && access.Filter == nil && len(a.disk.removed) < 1000 {
-			a.disk.removed = append(a.disk.removed, key)
+		if access.Recursive && access.Filter == nil {
+			a.disk.removed[key] = true
 		}
 		file.isDir, file.linkTo = false, word.Word{}
 	case access.LinkTo.Text != "":
@@ -77,7 +83,9 @@ func (a *analysis) remember(access *Access) {
 	case access.Role == program.Edit && file.contents == nil:
 	default:
 		file.partial = access.Role == program.Append
-		if file.contents = append(slices.Clip(file.contents), *access.Content); len(file.contents) > maxContents {
+		earlier := slices.DeleteFunc(slices.Clone(file.contents), func(text word.Word) bool { return text == *access.Content })
+		if file.contents = append(earlier, *access.Content); len(file.contents) > maxContents {
+			file.overflowed = true
 			file.contents = []word.Word{a.shell.Holes.Derive(word.Computed, access.Spelled.String(), file.contents...)}
 		}
 	}
@@ -87,7 +95,7 @@ func (a *analysis) remember(access *Access) {
 // locate makes a path absolute where it can, and leads it through links that the command has made.
 func (a *analysis) locate(at shell.Scope, spelled word.Word, followLast bool) word.Word {
 	path := word.Under(at.Dir, spelled)
-	for links := 0; a.disk.hasLinks && links < 8; links++ {
+	for links := 0; a.disk.hasLinks && links < maxLinks; links++ {
 		raw, end := path.Raw(), 0
 		var target word.Word
 		for target.Text == "" && end < len(raw) && a.shell.Spend(&at, end) {
@@ -121,11 +129,19 @@ func (a *analysis) IsDir(path string) bool {
 	if a.disk.files[filepath.Clean(path)].isDir {
 		return true
 	}
-	if slices.ContainsFunc(a.disk.removed, func(removed string) bool { return utils.Within(filepath.Clean(path), removed) }) {
+	if a.disk.wasRemoved(filepath.Clean(path)) {
 		return false
 	}
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// wasRemoved reports whether the command has deleted a clean path, or a folder above it.
+func (o *overlay) wasRemoved(path string) bool {
+	for len(o.removed) > 0 && !o.removed[path] && len(path) > 1 {
+		path = filepath.Dir(path)
+	}
+	return o.removed[path]
 }
 
 // content returns what an earlier step wrote to a file, or a hole for what is on disk.
@@ -157,9 +173,11 @@ func (a *analysis) matches(at shell.Scope, glob word.Word) []word.Word {
 	if !glob.IsGlob() || !path.Known() || at.Remote {
 		return []word.Word{glob}
 	}
-	const maxMatches = 2000
 	found, err := a.shell.Globs.Expand(path)
-	if err != nil || len(found) > maxMatches || found[0] == path.Text {
+	if err != nil {
+		a.shell.Exhaust(&at, err.Error())
+	}
+	if err != nil || found[0] == path.Text {
 		return []word.Word{glob}
 	}
 	words := make([]word.Word, len(found))

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -16,8 +18,11 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// MaxScript is the size of the largest script that is read.
-const MaxScript = 4 << 20
+// The sizes of the largest files that are read.
+const (
+	MaxScript  = 8 << 20  // a shell script or a task file
+	MaxProgram = 24 << 20 // a file in another language, which may be a whole bundled application
+)
 
 // Load returns the candidate contents of a shell script.
 func (a *analysis) Load(at shell.Scope, path word.Word) []shell.Code {
@@ -29,33 +34,62 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 		return nil
 	}
 	defer a.shell.Leave()
+	if at.Dir.IsGlob() { // a file that is sourced in each of some folders
+		spelled = word.Under(at.Dir, spelled)
+	}
 	for _, match := range a.matches(at, spelled) {
 		path := a.locate(at, match, true)
 		written := a.disk.file(at, path)
 		for _, text := range written.contents {
 			codes = append(codes, shell.Code{Text: text})
 		}
+		if written.overflowed {
+			a.gap(at, shell.Limit, rewrittenTooOften(match))
+		}
 		if hole := path.Hole(); hole != nil && hole.Origin != word.Output && language == program.Shell && written.contents == nil {
 			a.gap(at, shell.UnknownCode, "the script is unknown: "+path.String())
 			continue
 		}
+		limit := int64(MaxProgram)
+		if language == program.Shell {
+			limit = MaxScript
+		}
 		text, err := "", fs.ErrNotExist
 		if path.Known() && (!at.Remote || a.isSentAcross(at, path)) && !isPipe(path.Text) {
-			text, err = a.readScript(at, path.Text)
+			text, err = a.readScript(at, path.Text, limit)
 		}
-		// A script that is not there cannot run, unless an installed program makes it first.
-		missing := sys.IsMissing(err) || a.IsDir(path.Text)
 		switch {
 		case err == nil:
 			codes = append(codes, shell.Code{Text: word.Plain(text), Script: filepath.Clean(path.Text)})
-		case missing && written.contents != nil || path.Text == "/dev/null":
-		case missing && !isPipe(path.Text), errors.Is(err, utils.ErrTooLarge) && language != program.Shell:
+		case path.Text == "/dev/null":
+		case !a.isAbsent(path.Text, err):
+			a.cannotRead(at, match, limit, err)
+		case written.contents != nil:
+		case isPipe(path.Text):
+			a.gap(at, shell.UnknownCode, "the script comes from a pipe: "+match.String())
+		default: // a script that is not there cannot run, unless an installed program makes it first
 			a.gap(at, shell.Unseen, "the script cannot be read beforehand: "+match.String())
-		default:
-			a.gap(at, shell.UnknownCode, "the script cannot be read: "+match.String()+": "+err.Error())
 		}
 	}
 	return codes
+}
+
+func rewrittenTooOften(file word.Word) string {
+	return fmt.Sprintf("the command writes %s in more than the limit of %d ways", file, maxContents)
+}
+
+// isAbsent reports whether a read failed because there is no file at path.
+func (a *analysis) isAbsent(path string, err error) bool {
+	return sys.IsMissing(err) || errors.Is(err, utils.ErrNotRegular) && a.IsDir(path)
+}
+
+// cannotRead reports a file of code that is there, but was not read.
+func (a *analysis) cannotRead(at shell.Scope, file word.Word, limit int64, err error) {
+	if errors.Is(err, utils.ErrTooLarge) {
+		a.gap(at, shell.Limit, fmt.Sprintf("%s is larger than the limit of %d MB", file, limit>>20))
+	} else {
+		a.gap(at, facts.Unreadable, "the file cannot be read: "+err.Error())
+	}
 }
 
 // isSentAcross reports whether a file of this machine is the input of the call that led to the other side: ssh host sh < file.
@@ -80,9 +114,9 @@ func isPipe(path string) bool {
 
 // readScript takes the bytes as a shell would, which knows no encodings. A byte order
 // mark and CRLF are dropped, so that they hide nothing from the rules.
-func (a *analysis) readScript(at shell.Scope, path string) (string, error) {
-	data, err := utils.ReadFile(path, MaxScript)
-	if !a.shell.Spend(&at, 8*len(data)) {
+func (a *analysis) readScript(at shell.Scope, path string, limit int64) (string, error) {
+	data, err := utils.ReadFile(path, limit)
+	if !a.shell.Spend(&at, 3*len(data)) {
 		return "", nil
 	}
 	return strings.ReplaceAll(string(bytes.TrimPrefix(data, []byte("\ufeff"))), "\r\n", "\n"), err
@@ -97,7 +131,8 @@ func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
 	}
 	path := a.locate(cmd.Scope, spelled, true)
 	written := a.disk.file(cmd.Scope, path).contents
-	if written == nil && (!path.Known() || cmd.Remote || isInstalled(path.Text)) && path.Base() == spelled.Base() {
+	outOfSight := !path.Known() || cmd.Remote || isInstalled(path.Text)
+	if written == nil && outOfSight && path.Base() == spelled.Base() {
 		if !strings.HasPrefix(spelled.Text, "/") {
 			e.Raise(program.Local)
 		}
@@ -128,7 +163,7 @@ func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
 		firstLine = readFirstLine(path.Text)
 	}
 	if firstLine != "" && !strings.Contains(firstLine, "\x00") {
-		e.Runs = append(e.Runs, program.Run{File: spelled, Language: languageOf(firstLine), Args: cmd.Args})
+		e.Runs = append(e.Runs, program.Run{File: spelled, Language: program.LanguageOf(firstLine), Args: cmd.Args})
 	}
 }
 
@@ -172,31 +207,4 @@ func readFirstLine(path string) string {
 	n, _ := file.Read(start[:])
 	line, _, _ := strings.Cut(strings.TrimPrefix(string(start[:n]), "\ufeff"), "\n")
 	return line + "\n"
-}
-
-// languageOf reads a #! line. Without one, the shell runs the file itself.
-func languageOf(firstLine string) program.Language {
-	interpreter, ok := strings.CutPrefix(firstLine, "#!")
-	if !ok {
-		return program.Shell
-	}
-	for field := range strings.FieldsSeq(interpreter) {
-		switch name := strings.TrimRight(filepath.Base(field), "0123456789."); {
-		case utils.HasField("sh bash zsh dash ksh mksh ash", name):
-			return program.Shell
-		case utils.HasField("python pypy uv", name):
-			return program.Python
-		case utils.HasField("node nodejs bun deno tsx ts-node", name):
-			return program.JavaScript
-		case name == "perl":
-			return program.Perl
-		case name == "php":
-			return program.PHP
-		case name == "ruby":
-			return program.Ruby
-		case utils.HasField("awk gawk mawk", name):
-			return program.Awk
-		}
-	}
-	return program.OtherLanguage
 }

@@ -6,9 +6,10 @@ type GapKind uint8
 // The kinds up to PowerShell could hide any command; the others are ordinary.
 const (
 	Limit          GapKind = iota // the analysis ran out of budget
+	Unreadable                    // a script or task file is there, but cannot be read or parsed
 	Syntax                        // the text does not parse
 	NetworkCode                   // downloaded text runs as code
-	UnknownCode                   // computed or unreadable text runs as code
+	UnknownCode                   // computed text runs as code
 	UnknownProgram                // the program's name is unknown
 	PowerShell                    // PowerShell is not analysed
 
@@ -18,7 +19,7 @@ const (
 )
 
 func (k GapKind) String() string {
-	return [...]string{"limit", "syntax", "network-code", "unknown-code", "unknown-program", "powershell", "unseen", "fork-bomb", "arithmetic"}[k]
+	return [...]string{"limit", "unreadable", "syntax", "network-code", "unknown-code", "unknown-program", "powershell", "unseen", "fork-bomb", "arithmetic"}[k]
 }
 
 // Advice says what to do about a gap of this kind.
@@ -26,6 +27,8 @@ func (k GapKind) Advice() string {
 	switch k {
 	case Limit:
 		return "split it into smaller commands"
+	case Unreadable:
+		return "mend the file, or run its commands directly"
 	case Syntax:
 		return "fix the quoting or syntax"
 	case NetworkCode:
@@ -44,5 +47,5 @@ type Gap struct {
 }
 
 // Hides reports whether the gap could hide a match for any rule. A script on disk is
-// expected to be full of unknowns, so only a limit counts there.
-func (g Gap) Hides() bool { return g.Kind == Limit || g.Kind <= PowerShell && g.Script == "" }
+// expected to be full of unknowns, so there only a limit or an unreadable file counts.
+func (g Gap) Hides() bool { return g.Kind <= Unreadable || g.Kind <= PowerShell && g.Script == "" }

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -22,6 +23,15 @@ type World interface {
 	Content(path word.Word) word.Word
 	// ReadFile is Content, but reads a file of modest size from the disk.
 	ReadFile(path word.Word) (text string, ok bool)
+	// ReadCode is ReadFile for a file that says what would run. If it is there and
+	// cannot be read, that is reported as a gap, and its text is empty.
+	ReadCode(path word.Word) (text string, exists bool)
+	// Modified returns the time of a file's last change, if the file is there.
+	Modified(path word.Word) (at time.Time, exists bool)
+	// PastLimit reports a gap: something was left out because of the limit that detail names.
+	PastLimit(detail string)
+	// Unreadable reports a gap: a file that says what would run could not be read or parsed.
+	Unreadable(detail string)
 	// IsDir reports whether path is known to be a folder.
 	IsDir(path word.Word) bool
 	// Matches returns the files that a glob stands for, or else the word itself.

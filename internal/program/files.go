@@ -141,6 +141,9 @@ func refineMode(e *Effects) {
 	}
 }
 
+// maxPlacements is the number of a glob's matches that are placed one by one.
+const maxPlacements = 2000
+
 // placement is one source of cp, mv or ln with the path that it gets.
 type placement struct{ from, to word.Word }
 
@@ -156,7 +159,11 @@ func (e *Effects) placements() (placements []placement) {
 		intoFolder = !e.Has("-T") && !replacesLink && (len(sources) > 1 || sources[0].IsGlob() || strings.HasSuffix(target.Text, "/") || e.IsDir(target))
 	}
 	for _, source := range sources {
-		for _, from := range e.Matches(source) {
+		matches := e.Matches(source)
+		if len(matches) > maxPlacements {
+			matches = []word.Word{source} // the glob covers the same files, as one path
+		}
+		for _, from := range matches {
 			to := target
 			if name := from.Base(); intoFolder && name.Leading() != nil {
 				to = word.Join([]word.Word{target, e.Unknown(word.Output)}, "/")

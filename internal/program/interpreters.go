@@ -78,7 +78,7 @@ func refinePython(e *Effects) {
 	e.Runs = append(e.Runs, Run{Argv: append([]word.Word{name}, rest...)})
 	for _, suffix := range [...]string{".py", "/__main__.py"} {
 		file := given.With(strings.ReplaceAll(given.Raw(), ".", "/") + suffix)
-		if _, exists := e.ReadFile(file); exists {
+		if _, exists := e.ReadCode(file); exists {
 			e.RunFile(Python, append([]word.Word{file}, rest...))
 		}
 	}
@@ -120,7 +120,7 @@ func refineDeno(e *Effects) {
 	switch first := e.Operand(0); {
 	case len(e.Operands) == 0:
 	case e.Sub() == "task":
-		e.runScript(e.nearestManifest("deno.json", "tasks"), first.Text, e.Operands[1:], false)
+		e.runDenoTask(first.Text, e.Operands[1:])
 	case e.Sub() == "eval":
 		e.interpret(JavaScript, e.printedIf("-p", e.Operands[:1]), e.Operands[1:])
 	case strings.HasPrefix(first.Text, "https://") || strings.HasPrefix(first.Text, "http://"):
@@ -206,4 +206,32 @@ func awkOnlyPrints(source word.Word) bool {
 	}
 	_, afterPrint, _ := strings.Cut(text, "print")
 	return !strings.ContainsAny(strings.NewReplacer("||", "", ">=", "").Replace(afterPrint), ">|")
+}
+
+// LanguageOf reads the #! line at the start of a script. Without one, the shell runs the file itself.
+func LanguageOf(script string) Language {
+	firstLine, _, _ := strings.Cut(script, "\n")
+	interpreter, ok := strings.CutPrefix(firstLine, "#!")
+	if !ok {
+		return Shell
+	}
+	for field := range strings.FieldsSeq(interpreter) {
+		switch name := strings.TrimRight(path.Base(field), "0123456789."); {
+		case utils.HasField("sh bash zsh dash ksh mksh ash", name):
+			return Shell
+		case utils.HasField("python pypy uv", name):
+			return Python
+		case utils.HasField("node nodejs bun deno tsx ts-node", name):
+			return JavaScript
+		case name == "perl":
+			return Perl
+		case name == "php":
+			return PHP
+		case name == "ruby":
+			return Ruby
+		case utils.HasField("awk gawk mawk", name):
+			return Awk
+		}
+	}
+	return OtherLanguage
 }

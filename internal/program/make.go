@@ -3,10 +3,10 @@ package program
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/lang/makefile"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const makeOptions = "-C|--directory=dir -f|--file|--makefile= -I|--include-dir= -j|--jobs=? -l|--load-average=? -o|--old-file= -W|--what-if|--new-file= " +
@@ -62,12 +62,21 @@ func refineMake(e *Effects) {
 type makeHost struct{ *Effects }
 
 func (h makeHost) ReadFile(path string) (string, bool) {
-	return h.Effects.ReadFile(h.inDir(h.Holes().Word(path)))
+	return h.ReadCode(h.inDir(h.Holes().Word(path)))
 }
 
-func (h makeHost) Exists(path string) bool {
-	file := h.Resolve(h.inDir(h.Holes().Word(path)))
-	return file.Known() && utils.Exists(file.Text)
+func (h makeHost) Glob(pattern string) (paths []string) {
+	dir := h.Resolve(h.inDir(word.Plain(".")))
+	for _, match := range h.Matches(word.Under(dir, h.Holes().Word(word.Wild(pattern)))) {
+		if _, exists := h.Effects.Modified(match); exists {
+			paths = append(paths, strings.TrimPrefix(match.Text, dir.Text+"/"))
+		}
+	}
+	return paths
+}
+
+func (h makeHost) Modified(path string) (time.Time, bool) {
+	return h.Effects.Modified(h.inDir(h.Holes().Word(path)))
 }
 
 func (h makeHost) Unknown(source string) string { return h.Holes().Derive(word.Output, source).Raw() }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -24,51 +26,31 @@ type manifest struct {
 
 func (m manifest) script(name string) jsontext.JSON { return m.json.Field(m.key).Field(name) }
 
+// readManifest reads the first of the space-separated names in dir. Comments and
+// trailing commas are allowed in all of them, since bun and deno allow them.
+func (e *Effects) readManifest(dir word.Word, names, key string) (m manifest, found bool) {
+	path, text, found := e.firstFile(dir, names)
+	m = manifest{dir: dir, path: path, key: key}
+	if strings.TrimSpace(text) == "" {
+		return m, found
+	}
+	var err error
+	if m.json, err = jsontext.Parse(text); err != nil {
+		m.json, err = jsontext.Parse(string(jsonc.ToJSON([]byte(strings.ReplaceAll(text, "\r", "\n")))))
+	}
+	if err != nil {
+		e.doesNotParse(path, err)
+	}
+	return m, found
+}
+
 func (e *Effects) nearestManifest(names, key string) manifest {
-	dir, path, text, _ := e.nearestFile(names)
-	json, _ := jsontext.Parse(text) // the package manager refuses a malformed one too
-	return manifest{dir, path, json, key}
-}
-
-// packages returns the manifests that a call of a package manager works on.
-func (e *Effects) packages(workspaces []word.Word) (chosen []manifest) {
-	root := e.nearestManifest("package.json", "scripts")
-	all := e.Has("--workspaces --recursive")
-	if workspaces = append(workspaces, e.Values("--workspace --filter")...); len(workspaces) == 0 && !all {
-		return []manifest{root}
-	}
-	for _, member := range e.members(root) {
-		if all || slices.ContainsFunc(workspaces, func(wanted word.Word) bool {
-			name := word.Wild(strings.TrimPrefix(strings.Trim(strings.ReplaceAll(wanted.Text, "...", ""), "{}^/"), "./"))
-			return word.Match(name, member.json.Field("name").Text()) || word.Match(word.Star+"/"+name, member.dir.Text)
-		}) {
-			chosen = append(chosen, member)
+	for dir := range e.foldersUpward() {
+		if m, found := e.readManifest(dir, names, key); found {
+			return m
 		}
 	}
-	return chosen
-}
-
-func (e *Effects) members(root manifest) (members []manifest) {
-	var patterns []string
-	for _, pattern := range root.json.Field("workspaces").Strings() {
-		patterns = append(patterns, pattern)
-	}
-	_, yaml, _ := e.firstFile(root.dir, "pnpm-workspace.yaml")
-	for line := range strings.Lines(yaml) {
-		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
-			patterns = append(patterns, strings.Trim(item, ` "'`))
-		}
-	}
-	for _, pattern := range patterns {
-		glob := word.Under(root.dir, root.dir.With(word.Wild(word.Clean(strings.ReplaceAll(pattern, "**", "*")))))
-		for _, dir := range e.Matches(glob) {
-			if path, text, ok := e.firstFile(dir, "package.json"); ok {
-				json, _ := jsontext.Parse(text)
-				members = append(members, manifest{dir, path, json, "scripts"})
-			}
-		}
-	}
-	return members
+	return manifest{}
 }
 
 // runScript records a script, between its pre and post scripts if hooks is set. It reports whether there is one.
@@ -122,8 +104,12 @@ func refinePackageManager(e *Effects) {
 		return
 	}
 	words, workspaces := e.Words(), []word.Word(nil)
-	if e.Name == "yarn" && len(words) > 2 && words[0].Text == "workspace" {
+	switch group := e.Operand(0).Text; {
+	case e.Name != "yarn" || len(words) < 3:
+	case group == "workspace":
 		words, workspaces = words[2:], words[1:2:2]
+	case group == "workspaces" && utils.HasField("run foreach", words[1].Text):
+		words, workspaces = words[2:], []word.Word{word.Plain("*")}
 	}
 	if len(words) == 0 {
 		if e.Name != "yarn" || len(e.Options) > 0 {
@@ -205,6 +191,42 @@ func refineComposer(e *Effects) {
 		words = words[1:]
 	}
 	if len(words) > 0 {
-		e.runScript(e.nearestManifest("composer.json", "scripts"), words[0].Text, words[1:], false)
+		e.runLinkedScript(e.nearestManifest("composer.json", "scripts"), words[0].Text, words[1:], map[string]bool{}, 0)
+	}
+}
+
+// runDenoTask runs a task of deno.json, or else the script of that name in package.json.
+func (e *Effects) runDenoTask(name string, args []word.Word) {
+	m := e.nearestManifest("deno.json deno.jsonc", "tasks")
+	if config, given := e.Value("--config"); given {
+		m, _ = e.readManifest(folderOf(config), config.Base().Text, "tasks")
+	}
+	if m.script(name) == "" {
+		e.runScript(e.nearestManifest("package.json", "scripts"), name, args, true)
+		return
+	}
+	e.runLinkedScript(m, name, args, map[string]bool{}, 0)
+}
+
+// runLinkedScript records a script that may name others: by deno's "dependencies", or by composer's "@name".
+func (e *Effects) runLinkedScript(m manifest, name string, args []word.Word, done map[string]bool, depth int) {
+	if done[name] || !e.canDescend(m.path, depth) || !e.Spend(len(m.json)/16) {
+		return
+	}
+	done[name] = true
+	script := m.script(name)
+	if script.IsObject() {
+		for _, dependency := range script.Field("dependencies").Strings() {
+			e.runLinkedScript(m, dependency, nil, done, depth+1)
+		}
+		script = script.Field("command")
+	}
+	for _, code := range script.Strings() {
+		code, links := strings.CutPrefix(code, "@")
+		if other, _, _ := strings.Cut(code, " "); links && m.script(other) != "" {
+			e.runLinkedScript(m, other, nil, done, depth+1)
+		} else {
+			e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Script: e.taskName(m.path, name), Dir: m.dir})
+		}
 	}
 }

@@ -70,7 +70,7 @@ func refineSFTP(e *Effects) {
 	runsSSHSettings(e)
 	batch, _ := e.Stdin()
 	if file, ok := e.Value("-b"); ok && !IsStdin(file) {
-		text, _ := e.ReadFile(file)
+		text, _ := e.ReadCode(file)
 		batch = word.Plain(text)
 	}
 	for line := range strings.Lines(batch.Text) {

@@ -34,7 +34,7 @@ var runners = []Spec{
 	},
 	{Names: "conda mamba micromamba", Subs: []Spec{{Names: "run", Options: "-n|--name= -p|--prefix= --cwd=dir", Operands: command, Prints: Nothing}}},
 	{Names: "npx pnpx bunx", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
-	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces", Refine: refinePackageManager, Subs: []Spec{
+	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root", Refine: refinePackageManager, Subs: []Spec{
 		{Names: "exec|x", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	}},
 	{Names: "pnpm", Options: managerOptions + "-C|--dir|--prefix=dir -F|--filter= -r|--recursive -w|--workspace-root", Refine: refinePackageManager, Subs: []Spec{

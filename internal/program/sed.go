@@ -22,7 +22,7 @@ func refineSed(e *Effects) {
 	}
 	backsUp := suffix.Text != ""
 	for _, file := range e.Values("-f") {
-		text, _ := e.ReadFile(file)
+		text, _ := e.ReadCode(file)
 		scripts = append(scripts, word.Plain(text))
 	}
 	if len(scripts) == 0 && len(files) > 0 {

@@ -35,7 +35,7 @@ func (s *scanner) declare(c call) {
 	d.isSwitch = action.text != "" && action.text != "store" && action.text != "append"
 	d.turnsOn = action.text == "store_true"
 	d.fallback, _ = c.option("default")
-	if d.name != "" && len(s.declared) < maxChoices {
+	if d.name != "" && s.host.Spend(64*len(s.code.Args)) {
 		s.declared = append(s.declared, d)
 	}
 }

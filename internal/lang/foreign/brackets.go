@@ -47,16 +47,27 @@ func (s *scanner) items(block bool) (base int) {
 		default:
 			if item := s.item(); s.tok.start == before {
 				s.next()
-			} else if item.spread && item.kind == list && len(s.stack)-base < maxItems {
-				s.stack = append(s.stack, item.items...)
-			} else if len(s.stack)-base < maxItems {
-				s.stack = append(s.stack, item)
+			} else {
+				s.push(base, item)
 			}
 		}
 	}
 	s.brackets = brackets
 	s.next()
 	return base
+}
+
+// push adds an item to the bracket that starts at base on the stack.
+func (s *scanner) push(base int, item value) {
+	switch {
+	case len(s.stack)-base >= MaxItems:
+		s.stack[len(s.stack)-1].from |= truncated
+	case item.spread && item.kind == list && len(item.items) > 0:
+		s.stack = append(s.stack, item.items...)
+		s.stack[len(s.stack)-1].from |= item.from & truncated
+	case !item.spread || item.kind != list:
+		s.stack = append(s.stack, item)
+	}
 }
 
 // closes accepts any bracket, so that a misread one does not swallow the rest.
@@ -90,7 +101,7 @@ func (s *scanner) bareArguments() (args []value) {
 	if !s.startsOperand() && !s.is("<") && !s.is("<<") {
 		return nil
 	}
-	for more := true; more && len(args) < maxItems; more = s.take(",") {
+	for more := true; more && s.host.Spend(64); more = s.take(",") {
 		if s.language == program.Awk {
 			args = append(args, s.sum()) // > is a redirection here
 		} else {

@@ -53,6 +53,7 @@ func inheritsOutput(c call) bool {
 func (s *scanner) runProgram(first value, c call) value {
 	_, redirected := c.option("stdout")
 	captures := redirected || c.has("capture_output") || c.name == "subprocess.check_output" || s.language == program.JavaScript && !inheritsOutput(c)
+	s.checkWhole(first)
 	return first.each(func(first value) value {
 		words := call{args: []value{first}}.positional()
 		if s.language == program.JavaScript || strings.HasPrefix(c.name, "asyncio.") {
@@ -67,7 +68,7 @@ func (s *scanner) runProgram(first value, c call) value {
 }
 
 func (s *scanner) runShell(code value, c call, captures bool) value {
-	if s.waits(code) {
+	if s.checkWhole(code); s.waits(code) {
 		return value{}
 	}
 	return code.each(func(code value) value {
@@ -79,6 +80,7 @@ func (s *scanner) runShell(code value, c call, captures bool) value {
 func (s *scanner) runArgv(words []value, c call, captures bool) (output value) {
 	rounds := min(len(words), 1)
 	for _, w := range words {
+		s.checkWhole(w)
 		if rounds = max(rounds, len(w.choices())); s.waits(w) {
 			return value{}
 		}
@@ -115,11 +117,12 @@ func (s *scanner) run(run program.Run, c call, captures bool) value {
 }
 
 func (s *scanner) evaluate(code value) {
+	s.checkWhole(code)
 	for _, code := range code.choices() {
-		if code.isKnown() && s.calls < maxCalls {
-			s.calls++
+		if code.isKnown() && s.rereads < maxRereads {
+			s.rereads++
 			s.scan(code.text)
-			s.calls--
+			s.rereads--
 		} else {
 			s.host.Run(program.Run{Code: s.word(code), Language: s.language, Dir: s.dir}, word.Word{}, "eval")
 		}
@@ -168,7 +171,7 @@ func (s *scanner) request(c call) value {
 	if strings.HasSuffix(c.name, ".delete") || strings.EqualFold(method.text, "DELETE") {
 		curl(word.Word{}, "-X", "DELETE")
 	}
-	if body.from&^(parameter|listing) != 0 && (!s.code.OnDisk || body.isText() || body.kind == handle || body.from == wholeEnvironment) {
+	if body.from&^marks != 0 && (!s.code.OnDisk || body.isText() || body.kind == handle || body.from == wholeEnvironment) {
 		s.passOn(body.from)
 		curl(word.Join(s.origins(body.from), ""), "--data-binary", "@-")
 	}

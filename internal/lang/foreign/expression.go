@@ -21,6 +21,7 @@ func (s *scanner) expression() value {
 
 func (s *scanner) enter() bool {
 	if s.tooDeep = s.tooDeep || s.depth >= MaxDepth; s.tooDeep {
+		s.pastLimit("nests deeper than the limit of %d levels", MaxDepth)
 		s.pos = len(s.src)
 		s.next()
 		return false

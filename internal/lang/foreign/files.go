@@ -17,6 +17,7 @@ func (s *scanner) useFile(action action, c call) value {
 		use := program.FileUse{Role: program.Delete, Recursive: action == deletesTree || c.has("recursive")}
 		files := []value{file}
 		if file.kind == list || s.perlLike() {
+			s.checkWhole(file)
 			files = c.positional()
 		}
 		for _, file := range files {
@@ -45,7 +46,7 @@ func (s *scanner) useFile(action action, c call) value {
 		for i := range s.sources {
 			s.sources[i].config = s.sources[i].config || file.from&(1<<i) != 0
 		}
-		s.settings |= file.from &^ (parameter | listing)
+		s.settings |= file.from &^ marks
 		return value{kind: object, from: file.from}
 	case writes, appends:
 		use := program.FileUse{Role: program.Write}
@@ -83,12 +84,15 @@ func (s *scanner) changeMode(file, mode value, function string) {
 
 // use reports a file. An unknown path is ordinary in code, unless a whole tree is deleted.
 func (s *scanner) use(file value, use program.FileUse) {
+	if use.Role.Changes() && use.Role != program.Create {
+		s.checkWhole(file)
+	}
 	if s.waits(file) {
 		return
 	}
 	for _, file := range file.choices() {
 		use := use
-		if use.Path = s.word(file); s.filtered && file.from&listing != 0 {
+		if use.Path = s.word(file); s.isNarrowed(file) {
 			use.Path = s.narrowed(use.Path)
 		}
 		found := use.Path.Hole()
@@ -104,6 +108,9 @@ func (s *scanner) use(file value, use program.FileUse) {
 		s.host.Use(s.dir, use)
 	}
 }
+
+// isNarrowed reports whether a name comes from a listing of which a test keeps only a part.
+func (s *scanner) isNarrowed(file value) bool { return s.filtered && file.from&listing != 0 }
 
 // narrowed returns a path from a listing of which a test keeps only a part.
 func (s *scanner) narrowed(path word.Word) word.Word {
@@ -123,7 +130,8 @@ func (s *scanner) narrowed(path word.Word) word.Word {
 func (s *scanner) like(name string, args ...value) {
 	argv := []word.Word{word.Plain(name)}
 	for _, arg := range args {
-		if s.waits(arg) || !arg.isText() || word.HasHole(arg.text) || s.filtered && arg.from&listing != 0 {
+		s.checkWhole(arg)
+		if s.waits(arg) || !arg.isText() || word.HasHole(arg.text) || s.isNarrowed(arg) {
 			return
 		}
 		argv = append(argv, s.word(arg))
@@ -212,7 +220,7 @@ func (s *scanner) read(file value, config bool) value {
 		}
 		s.use(file, program.FileUse{Role: program.Load})
 		path := s.word(file)
-		if s.filtered && file.from&listing != 0 || path.Hole() != nil && !path.Has(word.Paths) {
+		if s.isNarrowed(file) || path.Hole() != nil && !path.Has(word.Paths) {
 			return value{}
 		}
 		return s.source(source{text: s.host.Content(word.Under(s.cwd(), path)), path: path, dir: s.dir, config: config})

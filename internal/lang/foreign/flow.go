@@ -1,6 +1,8 @@
 package foreign
 
 import (
+	"math/bits"
+
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -31,8 +33,8 @@ func (s *scanner) source(outside source) value {
 		if outside.config || outside.path.Text == "" && !outside.text.Has(word.Network) {
 			s.settings |= v.from
 		}
-	} else if !s.code.OnDisk {
-		s.expose(&outside)
+	} else if !s.code.OnDisk || !outside.config {
+		s.expose(&outside) // its way cannot be followed, so it may be shown
 	}
 	return v
 }
@@ -88,7 +90,7 @@ func (s *scanner) print(v value) {
 	}
 	s.printsUnknown = s.printsUnknown || !v.isKnown()
 	// A script prints much that is only computed with a secret's help, such as an API's answer.
-	if s.code.OnDisk && !v.isText() && v.kind != environment || len(s.printed) > maxItems {
+	if s.code.OnDisk && !v.isText() && v.kind != environment || !s.host.Spend(64*bits.OnesCount64(uint64(v.from))) {
 		return
 	}
 	if !s.code.OnDisk {

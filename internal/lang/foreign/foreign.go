@@ -7,6 +7,9 @@
 package foreign
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -30,16 +33,21 @@ type Code struct {
 	OnDisk   bool        // it is not the command's own, so nothing is assumed about it
 }
 
-// MaxDepth is how deeply expressions and blocks may nest.
-const MaxDepth = 500
+// The limits of one program. The host is told when one of them hides something.
+const (
+	MaxDepth   = 500     // expressions and blocks within one another
+	MaxCalls   = 32      // the code's own functions, each called by the one before
+	MaxModules = 5000    // files of the project, the first one included
+	MaxItems   = 256     // of a list, and the values that one variable may have
+	MaxText    = 1 << 20 // bytes in a string that the code builds
+)
 
-// Scan tells host what code would do. It returns the unknown text that the code would print,
-// and false if the code nests deeper than [MaxDepth].
-func Scan(code Code, host Host) (printed word.Word, complete bool) {
-	s := &scanner{code: code, vars: map[string]value{}}
+// Scan tells host what code would do, and returns the unknown text that it would print.
+func Scan(code Code, host Host) (printed word.Word) {
+	s := &scanner{code: code, vars: map[string]value{}, early: map[string][][]value{}}
 	s.host, s.language, s.modules = gate{host, s}, code.Language, []module{{code.Path, s.vars}}
 	s.dryRun = code.isDryRun()
-	s.scan(code.Text.Raw())
+	s.scan(s.withPlainLineEnds(code.Text.Raw()))
 	if s.printsUnknown && !code.OnDisk {
 		// The way from a file to the output may be one that we do not follow.
 		for i := range s.sources {
@@ -48,7 +56,23 @@ func Scan(code Code, host Host) (printed word.Word, complete bool) {
 			}
 		}
 	}
-	return word.Join(s.printed, ""), !s.tooDeep
+	return word.Join(s.printed, "")
+}
+
+// withPlainLineEnds is for Python and JavaScript, where a lone carriage return also ends a line.
+func (s *scanner) withPlainLineEnds(text string) string {
+	if s.language != program.Python && s.language != program.JavaScript {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// pastLimit reports the first limit that hides something. format has a %d for the limit.
+func (s *scanner) pastLimit(format string, limit int) {
+	if !s.limited {
+		s.limited = true
+		s.host.PastLimit("the " + s.language.String() + " code " + fmt.Sprintf(format, limit))
+	}
 }
 
 type scanner struct {
@@ -57,15 +81,18 @@ type scanner struct {
 	host Host
 	code Code
 
-	vars    map[string]value
-	undo    []binding // what the function being read has shadowed
-	modules []module
-	module  uint8    // the one being read
-	starred []string // modules imported with *
-	early   []earlyCall
-	stack   []value // the items of the open brackets
-	returns *value  // what the function being read returns
-	element *value  // what a callback in the current arguments would receive
+	vars     map[string]value
+	undo     []binding // what the function being read has shadowed
+	modules  []module
+	module   moduleIndex            // the one being read
+	looked   map[string]moduleIndex // the paths at which a module was looked for; noModule for none
+	starred  []string               // modules imported with *
+	early    map[string][][]value   // the arguments of calls whose function may be defined later, by its name
+	active   []string               // the bodies of the functions being called
+	followed map[ownCall]bool
+	stack    []value // the items of the open brackets
+	returns  *value  // what the function being read returns
+	element  *value  // what a callback in the current arguments would receive
 
 	blank         string // the hole for text about which nothing is known
 	dir           word.Word
@@ -81,8 +108,8 @@ type scanner struct {
 	declared  []declaration
 	dryRun    bool
 
-	depth, calls, searches int
-	tooDeep                bool
+	depth, rereads, searches int
+	tooDeep, limited         bool
 }
 
 // scan reads other text with the current variables, and returns its last value.

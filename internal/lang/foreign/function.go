@@ -6,13 +6,10 @@ import (
 	"github.com/hookrail/hookrail/internal/program"
 )
 
-// maxCalls is how many of the code's own functions are followed into one another.
-const maxCalls = 4
-
-// earlyCall is a call of a function whose definition may come later.
-type earlyCall struct {
-	name string
-	args []value
+// ownCall identifies a call of one of the code's own functions by its body and its arguments.
+type ownCall struct {
+	body, args string
+	idle       bool // its effects may have been held back
 }
 
 // waits reports whether an effect depends on a parameter. Its function is then read again for each call.
@@ -130,17 +127,45 @@ func (s *scanner) body(read func() value) value {
 }
 
 func (s *scanner) replayEarlyCalls(name string, f value) {
-	for _, early := range s.early {
-		if f.kind == function && early.name == name {
-			s.callOwn(f, call{args: early.args})
+	for _, args := range s.early[name] {
+		if f.kind == function {
+			s.callOwn(f, call{args: args})
 		}
 	}
+	delete(s.early, name)
+}
+
+// isRepeat reports whether a call deep in a chain is a recursion, or one that was followed before.
+// Following those would make the work grow exponentially. Shallow calls are all followed, for their results.
+func (s *scanner) isRepeat(f value, c call) bool {
+	const shallow = 4
+	if len(s.active) < shallow {
+		return false
+	}
+	key := ownCall{body: f.text, idle: s.idle || s.unproven != ""}
+	for _, arg := range c.args {
+		key.args += "\x00" + arg.key + "=" + arg.text
+		for _, item := range arg.items {
+			key.args += "\x01" + item.text
+		}
+	}
+	if s.followed == nil {
+		s.followed = map[ownCall]bool{}
+	}
+	repeated := s.followed[key] || slices.Contains(s.active, f.text)
+	s.followed[key] = true
+	return repeated
 }
 
 // callOwn reads one of the code's own functions again, with its arguments.
 func (s *scanner) callOwn(f value, c call) value {
-	const callCost = 4096 // so that the budget also bounds the number of calls
-	if s.calls >= maxCalls || !s.host.Spend(callCost) {
+	const callCost = 256 // so that the budget also bounds the number of calls
+	if !s.host.Spend(callCost) || s.isRepeat(f, c) {
+		s.deferrals++ // so the caller is kept as a function with effects
+		return s.resultOf(c)
+	}
+	if len(s.active) >= MaxCalls {
+		s.pastLimit("chains more than the limit of %d calls", MaxCalls)
 		return s.resultOf(c)
 	}
 	defer s.enterModule(f.module)()
@@ -155,8 +180,8 @@ func (s *scanner) callOwn(f value, c call) value {
 		}
 		s.bind(param, given)
 	}
-	s.calls++
-	defer func() { s.calls-- }()
+	s.active = append(s.active, f.text)
+	defer func() { s.active = s.active[:len(s.active)-1] }()
 	return s.body(func() value { return s.scan(f.text) })
 }
 
@@ -183,9 +208,9 @@ func (s *scanner) called(callee value) value {
 	if callee.ident != "" && s.language == program.JavaScript && s.is("{") && !s.tok.newline {
 		return s.function("."+callee.ident, value{kind: list, items: args}, -1) // a method's definition
 	}
-	if callee.kind == unknown && callee.ident != "" && len(s.early) < maxItems && slices.ContainsFunc(args, value.isKnown) {
-		if _, defined := s.vars[callee.ident]; !defined {
-			s.early = append(s.early, earlyCall{callee.ident, slices.Clone(args)})
+	if callee.kind == unknown && callee.ident != "" && slices.ContainsFunc(args, value.isKnown) {
+		if _, defined := s.vars[callee.ident]; !defined && s.host.Spend(64*len(args)) {
+			s.early[callee.ident] = append(s.early[callee.ident], slices.Clone(args))
 		}
 	}
 	return s.invoke(callee, args)

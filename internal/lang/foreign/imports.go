@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -19,8 +20,10 @@ func (s *scanner) importPython(keyword string) value {
 		if from = s.dottedName(); !s.take("import") {
 			return value{}
 		}
-		if own, _ = s.ownModule(from); s.take("*") && len(s.starred) < maxChoices {
-			s.starred = append(s.starred, from)
+		if own, _ = s.ownModule(from); s.take("*") {
+			if isLibrary := own.kind == unknown; isLibrary && !slices.Contains(s.starred, from) {
+				s.starred = append(s.starred, from)
+			}
 			for _, item := range own.items {
 				s.set(item.key, item)
 			}

@@ -37,7 +37,7 @@ func (s *scanner) member(v value, name string) value {
 		c.args = s.arguments(v, v.kind != unknown)
 	}
 	if v.kind == list && v.ident != "" && (name == "append" || name == "push" || name == "extend" || name == "insert") {
-		s.set(v.ident, s.concat(v, value{kind: list, items: c.positional()}))
+		s.set(v.ident, s.concat(v, value{kind: list, items: c.positional(), from: c.taint()}))
 	}
 	if name == "includes" && s.lacksFlag(v, c.at(0, "")) {
 		return value{flagMissing: true}
@@ -208,7 +208,7 @@ func (s *scanner) join(items, separator value) value {
 	if items.kind != list || len(items.items) == 0 {
 		return items.opaque()
 	}
-	result := s.concat(textValue(""), items.items[0])
+	result := s.concat(value{kind: text, from: items.from & truncated}, items.items[0])
 	for _, item := range items.items[1:] {
 		result = s.concat(s.concat(result, separator), item)
 	}
@@ -233,7 +233,10 @@ func (s *scanner) textMethod(v value, c call) value {
 			return fields(v.text)
 		}
 	case "replace", "replaceAll":
-		if v.isKnown() && first.isKnown() && second.isText() && len(v.text)*len(second.text) < maxText {
+		if v.isKnown() && first.isKnown() && second.isText() {
+			if strings.Count(v.text, first.text)*len(second.text) > MaxText {
+				return value{from: v.from | second.from | truncated}
+			}
 			return value{kind: text, text: strings.ReplaceAll(v.text, first.text, second.text), from: v.from | second.from}
 		}
 	case "slice", "substring", "substr":

@@ -10,10 +10,10 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	maxModules    = 16
-	maxModuleSize = 128 << 10
-)
+// moduleIndex is a place in scanner.modules.
+type moduleIndex int16
+
+const noModule moduleIndex = -1
 
 // module is one file of the program. The first is the code that was given.
 type module struct {
@@ -22,9 +22,9 @@ type module struct {
 }
 
 // enterModule makes a module's variables the current ones, until leave is called.
-func (s *scanner) enterModule(index uint8) (leave func()) {
+func (s *scanner) enterModule(index moduleIndex) (leave func()) {
 	outer, onDisk := s.module, s.code.OnDisk
-	use := func(index uint8, onDisk bool) {
+	use := func(index moduleIndex, onDisk bool) {
 		s.module, s.vars, s.code.Path, s.code.OnDisk = index, s.modules[index].vars, s.modules[index].path, onDisk
 	}
 	use(index, onDisk || index > 0)
@@ -43,15 +43,8 @@ func (s *scanner) imported(name string) value {
 }
 
 func (s *scanner) ownModule(name string) (value, bool) {
-	const lookCost = 4096
 	for _, path := range s.modulePaths(name) {
-		index := slices.IndexFunc(s.modules, func(m module) bool { return m.path == path })
-		if index < 0 && len(s.modules) < maxModules && s.host.Spend(lookCost) {
-			if text, ok := s.host.ReadFile(path); ok && len(text) <= maxModuleSize {
-				index = s.load(path, text)
-			}
-		}
-		if index >= 0 {
+		if index := s.moduleAt(path); index != noModule {
 			exported := s.modules[index].vars["exports"]
 			if exported.kind == function {
 				return exported, true
@@ -65,6 +58,24 @@ func (s *scanner) ownModule(name string) (value, bool) {
 		}
 	}
 	return value{}, false
+}
+
+// moduleAt returns the module in a file, which it reads the first time.
+func (s *scanner) moduleAt(path word.Word) moduleIndex {
+	const lookCost = 512
+	if index, looked := s.looked[path.Text]; looked {
+		return index
+	}
+	if s.looked == nil {
+		s.looked = map[string]moduleIndex{}
+	}
+	s.looked[path.Text] = noModule
+	if path.Text == filepath.Clean(s.modules[0].path.Text) {
+		s.looked[path.Text] = 0
+	} else if text, exists := s.host.ReadCode(path); s.host.Spend(lookCost) && exists {
+		s.load(path, text)
+	}
+	return s.looked[path.Text]
 }
 
 // modulePaths returns the files that an import could mean.
@@ -103,10 +114,15 @@ func isStandardModule(name string) bool {
 }
 
 // load reads a module's top level. Its functions count only once they are called.
-func (s *scanner) load(path word.Word, text string) (index int) {
-	index = len(s.modules)
+func (s *scanner) load(path word.Word, text string) {
+	if len(s.modules) >= MaxModules {
+		s.pastLimit("has more than the limit of %d modules", MaxModules)
+		return
+	}
+	index := moduleIndex(len(s.modules)) //nolint:gosec // at most MaxModules
+	s.looked[path.Text], text = index, s.withPlainLineEnds(text)
 	s.modules = append(s.modules, module{path: path, vars: map[string]value{}})
-	defer s.enterModule(uint8(index))() //nolint:gosec // at most maxModules
+	defer s.enterModule(index)()
 	for _, guard := range [...]string{"\nif __name__", "\nif (require.main", "\nif (import.meta", "\nif (process.argv[1]"} {
 		text, _, _ = strings.Cut(text, guard) // what follows is for when the file is run itself
 	}
@@ -114,7 +130,6 @@ func (s *scanner) load(path word.Word, text string) (index int) {
 	s.reading = reading{importing: true, idle: outer.idle}
 	s.scan(text)
 	s.reading = outer
-	return index
 }
 
 // reading is the state of the pass through one file.

@@ -125,6 +125,9 @@ func (s *scanner) lookup(name string) value {
 		return s.resolve(full)
 	}
 	for _, module := range s.starred {
+		if !s.host.Spend(16) {
+			break
+		}
 		if v := s.resolve(module + "." + name); v.kind != library || actionOf(v.text) != none || v.text == "os.path" {
 			return v
 		}
@@ -220,6 +223,9 @@ func (s *scanner) loop() (element value) {
 	return element
 }
 
+// maxRereads bounds the comprehensions and evals within one another. Each level doubles the work.
+const maxRereads = 8
+
 // comprehension reads the "for" of [body for x in items], and then the body again.
 func (s *scanner) comprehension(body string, waited bool) {
 	s.next()
@@ -229,10 +235,12 @@ func (s *scanner) comprehension(body string, waited bool) {
 	}
 	if last := &s.stack[len(s.stack)-1]; element.kind == unknown && !waited {
 		*last = value{from: last.from&^parameter | element.from}
-	} else if !s.isWord("for") && s.calls < maxCalls {
-		s.calls++
+	} else if s.rereads >= maxRereads {
+		s.pastLimit("nests comprehensions and evals deeper than the limit of %d levels", maxRereads)
+	} else if !s.isWord("for") {
+		s.rereads++
 		v := s.scan(body)
-		s.calls--
+		s.rereads--
 		s.stack[len(s.stack)-1] = value{kind: v.kind, text: v.text, items: v.items, from: v.from &^ parameter}
 	}
 }

@@ -29,13 +29,12 @@ const (
 type taint uint64
 
 const (
+	truncated        taint = 1 << 60 // a limit has dropped a part of the value: see scanner.checkWhole
 	wholeEnvironment taint = 1 << 61
-	listing          taint = 1 << 62 // names found on disk
-	parameter        taint = 1 << 63 // the value comes later: see scanner.waits
-	maxSources             = 61
-	maxChoices             = 32
-	maxItems               = 256
-	maxText                = 1 << 20
+	listing          taint = 1 << 62                         // names found on disk
+	parameter        taint = 1 << 63                         // the value comes later: see scanner.waits
+	marks                  = truncated | listing | parameter // the bits that stand for no source
+	maxSources             = 60
 )
 
 type value struct {
@@ -46,7 +45,7 @@ type value struct {
 	key   string // in an object or among arguments
 	kind  kind
 
-	module uint8 // in which a function is defined
+	module moduleIndex // in which a function is defined
 
 	flagMissing      bool // it tests for a flag that the command line does not have
 	assigned, spread bool // the expression is an assignment; or stands after * or ...
@@ -63,8 +62,18 @@ func fields(raw string) value {
 }
 
 func (v *value) add(item value) {
-	if v.from |= item.from; len(v.items) < maxItems {
+	if v.from |= item.from; len(v.items) < MaxItems {
 		v.items = append(v.items, item)
+	} else {
+		v.from |= truncated
+	}
+}
+
+// checkWhole is for a value that is about to be run or changed. Only then does a dropped part matter:
+// a long table of data is ordinary.
+func (s *scanner) checkWhole(v value) {
+	if v.from&truncated != 0 && !s.dryRun && !s.isIdle() {
+		s.pastLimit("acts on a value that outgrows the limit of %d items, or 1 MB of text", MaxItems)
 	}
 }
 
@@ -91,8 +100,10 @@ func either(values ...value) value {
 	switch {
 	case len(result.items) == 1:
 		return result.items[0]
-	case len(result.items) > maxChoices || !slices.ContainsFunc(result.items, func(v value) bool { return v.kind != unknown }):
+	case !slices.ContainsFunc(result.items, func(v value) bool { return v.kind != unknown }):
 		return result.opaque()
+	case len(result.items) > MaxItems:
+		return value{from: result.from | truncated}
 	}
 	return result
 }
@@ -106,7 +117,9 @@ func (v value) each(change func(value) value) value {
 	for i, item := range v.items {
 		changed[i] = change(item)
 	}
-	return either(changed...)
+	result := either(changed...)
+	result.from |= v.from & truncated
+	return result
 }
 
 // element returns what a loop over v yields.
@@ -114,7 +127,9 @@ func (v value) element() value {
 	return v.each(func(v value) value {
 		switch {
 		case (v.kind == list || v.kind == handle) && len(v.items) > 0:
-			return either(v.items...)
+			element := either(v.items...)
+			element.from |= v.from & truncated
+			return element
 		case v.kind == environment || v.kind == object:
 			return value{} // only keys
 		}
@@ -137,7 +152,7 @@ func (s *scanner) raw(v value) string {
 	switch {
 	case v.isText():
 		return v.text
-	case v.from&^(parameter|listing) != 0:
+	case v.from&^marks != 0:
 		return s.host.Holes().Derive(word.Computed, "...", s.origins(v.from)...).Raw()
 	case s.blank == "":
 		s.blank = s.host.Holes().Derive(word.Computed, "...").Raw()
@@ -150,13 +165,16 @@ func (s *scanner) word(v value) word.Word { return s.host.Holes().Word(s.raw(v))
 // combine joins two values as text, for each of their choices.
 func (s *scanner) combine(a, b value, result kind, join func(a, b string) string) value {
 	if a.kind == choice || b.kind == choice {
+		if count := len(a.choices()) * len(b.choices()); count > MaxItems || !s.host.Spend(16*count) {
+			return value{from: a.from | b.from | truncated}
+		}
 		return a.each(func(a value) value {
 			return b.each(func(b value) value { return s.combine(a, b, result, join) })
 		})
 	}
 	size := len(a.text) + len(b.text)
-	if size > maxText || size > 256 && !s.host.Spend(size/8) {
-		return value{from: a.from | b.from}
+	if size > MaxText || size > 256 && !s.host.Spend(size/8) {
+		return value{from: a.from | b.from | truncated}
 	}
 	return value{kind: result, text: join(s.raw(a), s.raw(b)), from: a.from | b.from}
 }
@@ -166,7 +184,7 @@ func (s *scanner) concat(a, b value) value {
 	case a.kind == text && a.text == "" && b.kind == text:
 		return value{kind: text, text: b.text, from: a.from | b.from}
 	case a.kind == list:
-		sum := value{kind: list, items: slices.Clip(a.items), from: a.from}
+		sum := value{kind: list, items: slices.Clip(a.items), from: a.from | b.from&truncated}
 		if b.kind != list {
 			sum.add(b.opaque())
 			return sum

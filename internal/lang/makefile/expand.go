@@ -1,6 +1,7 @@
 package makefile
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -15,10 +16,9 @@ func (m *maker) expand(text string) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
-	if m.depth >= 2*maxDepth {
+	if !m.descend() {
 		return m.unknown()
 	}
-	m.depth++
 	defer func() { m.depth-- }()
 	var out strings.Builder
 	for {
@@ -139,8 +139,7 @@ func (m *maker) shell(code string) string {
 
 // function expands a call. Those here decide which of their arguments are expanded.
 func (m *maker) function(name, text string) string {
-	const maxArguments = 32
-	args := append(splitArguments(text, maxArguments), "", "")
+	args := append(splitArguments(text, math.MaxInt), "", "")
 	switch name {
 	case "shell":
 		return m.shell(m.expand(text))
@@ -151,12 +150,13 @@ func (m *maker) function(name, text string) string {
 		m.expand(text)
 		return ""
 	case "eval":
-		if code := m.expand(text); m.depth < maxDepth {
-			m.depth++
+		if code := m.expand(text); m.descend() {
 			m.read(File{Text: code})
 			m.depth--
 		}
 		return ""
+	case "wildcard":
+		return m.wildcard(m.expand(text))
 	case "if":
 		args = append(splitArguments(text, 3), "", "")
 		condition := strings.TrimSpace(m.expand(args[0]))
@@ -190,6 +190,16 @@ func (m *maker) function(name, text string) string {
 		defer m.shadow(strconv.Itoa(i+1), variable{text: arg, simple: true})()
 	}
 	return m.variable(strings.TrimSpace(args[0]))
+}
+
+// wildcard lists makefiles only. A project's sources are many, and seldom decide what runs.
+func (m *maker) wildcard(patterns string) string {
+	return mapWords(patterns, func(pattern string) string {
+		if isMakefile := m.including || strings.HasSuffix(pattern, ".mk"); !isMakefile || word.HasHole(pattern) {
+			return m.unknown()
+		}
+		return strings.Join(m.host.Glob(pattern), " ")
+	})
 }
 
 func mapWords(text string, change func(string) string) string {

@@ -1,13 +1,14 @@
 // Package makefile works out which shell code GNU make would run for some goals, without running any.
 //
-// A target is remade if it is phony or missing, or if a prerequisite is: times are not compared.
-// It leaves out the built-in rules. What it cannot
-// work out becomes a hole in the code.
+// As in make, a target is remade if it is phony, missing or older than a prerequisite, or if a
+// prerequisite is remade. The built-in rules are left out. What cannot be worked out becomes a hole in the code.
 package makefile
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
@@ -17,8 +18,12 @@ import (
 type Host interface {
 	// ReadFile reads a makefile, by a path from make's folder.
 	ReadFile(path string) (text string, ok bool)
-	// Exists reports whether a target is a file that is there.
-	Exists(path string) bool
+	// Glob returns the files that a pattern matches.
+	Glob(pattern string) []string
+	// Modified returns the time of a file's last change, if the file is there.
+	Modified(path string) (at time.Time, exists bool)
+	// PastLimit is told when something is left out because of the limit that detail names.
+	PastLimit(detail string)
 	// Getenv returns a variable of the environment, or "".
 	Getenv(name string) string
 	// Unknown returns a hole.
@@ -52,6 +57,7 @@ func Plan(request Request, host Host) []Recipe {
 	m := &maker{
 		host: host, dir: request.Dir, vars: map[string]variable{}, rules: map[string]*rule{},
 		done: map[string]bool{}, exported: map[string]bool{}, always: request.Always,
+		reading: map[string]bool{}, phony: map[string]bool{},
 	}
 	m.vars["MAKECMDGOALS"] = variable{text: strings.Join(request.Goals, " "), simple: true}
 	for _, override := range request.Overrides {
@@ -60,34 +66,44 @@ func Plan(request Request, host Host) []Recipe {
 	for _, file := range request.Texts {
 		m.read(file)
 	}
+	m.addSuffixRules()
 	goals := request.Goals
 	if len(goals) == 0 {
 		goals = strings.Fields(m.expand("$(or $(.DEFAULT_GOAL)," + m.first + ")"))
 	}
 	for _, goal := range goals {
 		if !request.DryRun {
-			m.build(goal, true)
+			m.build(goal, 0)
 		}
 	}
 	return m.recipes
 }
 
-const maxDepth = 64 // of variables, includes and prerequisites
+// The limits of one call of make.
+const (
+	MaxChain   = 10_000 // targets, each a prerequisite of the one before
+	MaxNesting = 1000   // variables, functions and includes within one another
+)
 
 type maker struct {
 	host   Host
 	dir    string
 	always bool
 
-	vars     map[string]variable
-	rules    map[string]*rule
-	exported map[string]bool // "*" stands for all
-	patterns []string        // the targets with a %
-	first    string
+	vars        map[string]variable
+	rules       map[string]*rule
+	exported    map[string]bool // "*" stands for all
+	patterns    []string        // the targets with a %
+	suffixRules []string        // the targets such as .c.o
+	phony       map[string]bool
+	reading     map[string]bool // the files that are being read
+	first       string
 
 	doubtful   bool // a variable may have been set where we cannot see
 	maybe      bool // the current line stands under a condition that is unknown
 	failed     bool // $(error) was reached
+	including  bool // the names after an include are being expanded
+	tooDeep    bool
 	depth      int
 	expanding  []string
 	done       map[string]bool // the targets that were looked at, and whether each is remade
@@ -105,6 +121,7 @@ type rule struct {
 	prerequisites []string
 	lines         []string
 	assignments   []string // for this target alone
+	applied       bool     // a pattern's recipe has been planned for some file
 }
 
 func (m *maker) unknown() string {
@@ -114,46 +131,116 @@ func (m *maker) unknown() string {
 	return m.unknownRaw
 }
 
-// find returns a target's rule. A pattern that matches anything applies only to a goal.
-func (m *maker) find(target string, isGoal bool) (found rule, stem string) {
+// descend goes one level down. If it returns true, decrement depth afterwards.
+func (m *maker) descend() bool {
+	if m.depth >= MaxNesting {
+		m.pastLimit(fmt.Sprintf("the makefile nests variables or includes deeper than the limit of %d levels", MaxNesting))
+		return false
+	}
+	m.depth++
+	return true
+}
+
+func (m *maker) pastLimit(detail string) {
+	if !m.tooDeep {
+		m.tooDeep = true
+		m.host.PastLimit(detail)
+	}
+}
+
+// addSuffixRules turns each old-style rule, such as .c.o, into the pattern rule that it stands for.
+func (m *maker) addSuffixRules() {
+	for _, target := range m.suffixRules {
+		source, product, _ := strings.Cut(target[1:], ".")
+		if pattern := "%." + product; m.rules[pattern] == nil {
+			m.rules[pattern] = &rule{prerequisites: []string{"%." + source}, lines: m.rules[target].lines}
+			m.patterns = append(m.patterns, pattern)
+		}
+	}
+}
+
+// find returns a target's rule, with the recipe of the first pattern that fits if it has none of its own.
+// compiler is that pattern's rule, if it compiles.
+func (m *maker) find(target string, isGoal bool) (found rule, compiler *rule, stem string) {
 	if explicit := m.rules[target]; explicit != nil {
 		found = *explicit
 	}
-	for _, pattern := range m.patterns {
-		matched, ok := matchPattern(pattern, target)
-		general := m.rules[pattern]
-		// Rules from one suffix to another compile files, and are many.
-		if ok && len(found.lines) == 0 && len(general.lines) > 0 && (isGoal || pattern[0] != '%') && !strings.Contains(pattern, "%.") {
-			found.lines, stem = general.lines, matched
-			for _, prerequisite := range general.prerequisites {
-				found.prerequisites = append(slices.Clip(found.prerequisites), strings.Replace(prerequisite, "%", stem, 1))
-			}
-		}
+	if len(found.lines) > 0 {
+		return found, nil, ""
 	}
-	return found, stem
+	for _, name := range m.patterns {
+		stem, matches := matchPattern(name, target)
+		matchesAnything := name == "%"
+		pattern := m.rules[name]
+		if !matches || len(pattern.lines) == 0 || matchesAnything && !isGoal {
+			continue
+		}
+		var sources []string
+		for _, prerequisite := range pattern.prerequisites {
+			sources = append(sources, strings.Replace(prerequisite, "%", stem, 1))
+		}
+		if compiles(name, pattern) && !m.canBeHad(sources[0]) {
+			continue
+		}
+		found.lines, found.prerequisites = pattern.lines, append(sources, found.prerequisites...)
+		if compiles(name, pattern) {
+			compiler = pattern
+		}
+		return found, compiler, stem
+	}
+	return found, nil, ""
 }
 
-// build reports whether the target is remade.
-func (m *maker) build(target string, isGoal bool) (remade bool) {
-	if before, done := m.done[target]; done || m.failed || m.depth >= maxDepth || !m.host.Spend(64+len(m.patterns)) {
+// compiles reports whether a pattern rule makes one kind of file from another, as %.o: %.c does.
+func compiles(name string, pattern *rule) bool {
+	return strings.Contains(name, "%.") && len(pattern.prerequisites) > 0 && strings.Contains(pattern.prerequisites[0], "%")
+}
+
+func (m *maker) canBeHad(source string) bool {
+	_, exists := m.host.Modified(source)
+	return exists || m.rules[source] != nil
+}
+
+// isStale reports whether a target that has a rule is missing, or may be older than a prerequisite.
+func (m *maker) isStale(target string, prerequisites []string) bool {
+	made, exists := m.host.Modified(target)
+	return !exists || slices.ContainsFunc(prerequisites, func(prerequisite string) bool {
+		changed, _ := m.host.Modified(prerequisite)
+		return word.HasHole(prerequisite) || changed.After(made)
+	})
+}
+
+// build reports whether the target is remade. chain is the number of targets that led to it.
+func (m *maker) build(target string, chain int) (remade bool) {
+	if before, done := m.done[target]; done || m.failed || !m.host.Spend(256+len(m.patterns)) {
 		return before
 	}
+	if chain >= MaxChain {
+		m.pastLimit(fmt.Sprintf("the makefile chains more than the limit of %d targets", MaxChain))
+		return true
+	}
 	m.done[target] = false
-	found, stem := m.find(target, isGoal)
+	found, compiler, stem := m.find(target, chain == 0)
 	for _, assignment := range found.assignments {
 		name, _, _, _ := splitAssignment(assignment)
 		defer m.shadow(name, m.vars[name])()
 		m.assign(assignment, false)
 	}
-	m.depth++
 	for _, prerequisite := range found.prerequisites {
-		remade = m.build(prerequisite, false) || remade
+		remade = m.build(prerequisite, chain+1) || remade
 	}
-	m.depth--
-	phony := m.rules[".PHONY"] != nil && slices.Contains(m.rules[".PHONY"].prerequisites, target)
+	forced := remade || m.phony[target] || m.always
 	hasRule := m.rules[target] != nil || len(found.lines) > 0
-	if m.done[target] = remade || phony || m.always || hasRule && !m.host.Exists(target); !m.done[target] || len(found.lines) == 0 {
+	m.done[target] = forced || hasRule && m.isStale(target, found.prerequisites)
+	if !m.done[target] || len(found.lines) == 0 {
 		return m.done[target]
+	}
+	// A rule that compiles runs the same commands for thousands of files, so the first one stands for all.
+	if compiler != nil {
+		if compiler.applied && chain > 0 {
+			return true
+		}
+		compiler.applied = true
 	}
 	all := strings.Join(found.prerequisites, " ")
 	first, _, _ := strings.Cut(all, " ")

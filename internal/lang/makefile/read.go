@@ -3,7 +3,6 @@ package makefile
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
@@ -59,6 +58,8 @@ func (r *reader) active() truth {
 
 func (m *maker) read(file File) {
 	m.vars["MAKEFILE_LIST"] = variable{text: strings.TrimSpace(m.vars["MAKEFILE_LIST"].text + " " + file.Name), simple: true}
+	m.reading[file.Name] = true
+	defer delete(m.reading, file.Name)
 	r, outerMaybe := reader{maker: m}, m.maybe
 	for line := range logicalLines(file.Text) {
 		m.maybe = outerMaybe || r.active() == perhaps
@@ -67,13 +68,20 @@ func (m *maker) read(file File) {
 			return
 		case r.defining != "":
 			r.define(line)
-		case strings.HasPrefix(line, "\t") && r.current != nil:
+		case r.current != nil && strings.HasPrefix(line, r.recipePrefix()):
 			r.recipeLine(line[1:])
 		default:
 			r.statement(withoutComment(line))
 		}
 	}
 	m.maybe = outerMaybe
+}
+
+func (m *maker) recipePrefix() string {
+	if prefix := m.vars[".RECIPEPREFIX"].text; prefix != "" {
+		return prefix[:1]
+	}
+	return "\t"
 }
 
 func withoutComment(line string) string {
@@ -179,17 +187,31 @@ func (r *reader) test(keyword, operands string) truth {
 }
 
 func (r *reader) include(names string) {
-	for name := range strings.FieldsSeq(r.expand(names)) {
-		if slices.Contains(strings.Fields(r.vars["MAKEFILE_LIST"].text), name) || r.depth >= maxDepth {
-			continue
+	outer := r.including
+	r.including = true
+	expanded := r.expand(names)
+	r.including = outer
+	for pattern := range strings.FieldsSeq(expanded) {
+		files := []string{pattern}
+		if strings.ContainsAny(pattern, "*?[") {
+			files = r.host.Glob(pattern)
 		}
-		text, ok := r.host.ReadFile(name)
-		if r.doubtful = r.doubtful || !ok; ok {
-			r.depth++
-			r.read(File{name, text})
-			r.depth--
+		for _, name := range files {
+			r.includeFile(name)
 		}
 	}
+}
+
+func (r *reader) includeFile(name string) {
+	if r.reading[name] || !r.descend() {
+		return
+	}
+	if text, ok := r.host.ReadFile(name); ok {
+		r.read(File{name, text})
+	} else {
+		r.doubtful = true
+	}
+	r.depth--
 }
 
 // indexOutside finds one of chars outside of any $(...).
@@ -258,6 +280,10 @@ func (m *maker) set(name string, v variable) {
 	}
 }
 
+func isSuffixRule(target string) bool {
+	return target[0] == '.' && strings.Count(target, ".") == 2 && !strings.Contains(target, "/")
+}
+
 func (r *reader) rule(line string) {
 	r.current = nil
 	colon := indexOutside(line, ":")
@@ -285,6 +311,13 @@ func (r *reader) rule(line string) {
 			one = &rule{}
 			if r.rules[target] = one; isPattern {
 				r.patterns = append(r.patterns, target)
+			} else if isSuffixRule(target) {
+				r.suffixRules = append(r.suffixRules, target)
+			}
+		}
+		if target == ".PHONY" {
+			for _, name := range prerequisites {
+				r.phony[name] = true
 			}
 		}
 		if assigns {
