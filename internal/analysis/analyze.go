@@ -96,9 +96,8 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		call.Dir = a.folder(cmd.Scope, effects.Dir)
 	}
 	a.runAsFile(cmd, effects)
-	if surroundings.readsGlob || cmd.Dir.IsGlob() && runsLocalFile(cmd, effects) {
+	if (surroundings.readsCode || runsLocalFile(cmd, effects)) && a.runInEachFolder(cmd, call.Invocation) {
 		effects.Runs = nil
-		a.runInEachFolder(cmd, call.Invocation)
 	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.gitConfig = append(a.gitConfig, effects.Stores...)

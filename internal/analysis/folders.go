@@ -12,27 +12,26 @@ import (
 // runsLocalFile reports whether a call runs a file that it finds by its working folder.
 func runsLocalFile(cmd *shell.Command, effects *program.Effects) bool {
 	isRelative := func(path word.Word) bool { return path.Text != "" && path.Text[0] != '/' }
-	if !cmd.Dir.Known() || cmd.Remote {
-		return false
-	}
 	return isRelative(cmd.Args[0]) && strings.Contains(cmd.Args[0].Text, "/") ||
 		slices.ContainsFunc(effects.Runs, func(run program.Run) bool { return isRelative(run.File) })
 }
 
-// runInEachFolder repeats a call for each match of the glob that stands for its folder or its task file.
-// The shell evaluates "for d in packages/*" once, with the glob as $d, but each folder has code of its own.
-func (a *analysis) runInEachFolder(cmd *shell.Command, inv *program.Invocation) {
+// runInEachFolder repeats a call for each match of a glob that stands for its folder or its task file,
+// and reports whether there is such a glob. The shell evaluates "for d in packages/*" with the glob
+// as $d, but each folder has code of its own.
+func (a *analysis) runInEachFolder(cmd *shell.Command, inv *program.Invocation) (repeated bool) {
 	glob, at := cmd.Dir, -1
 	if !glob.IsGlob() {
-		if glob, at = globbedOption(inv); at < 0 {
-			return
-		}
+		glob, at = globbedPathOption(inv)
+	}
+	if !glob.IsGlob() || !glob.Known() || cmd.Remote {
+		return false
 	}
 	for _, match := range a.matches(cmd.Scope, glob) {
 		one := *cmd
 		switch {
-		case match.IsGlob(): // nothing matches
-			continue
+		case match.IsGlob(): // nothing on disk matches, but the command may make it
+			return false
 		case at < 0:
 			one.Dir = match
 		default:
@@ -41,13 +40,19 @@ func (a *analysis) runInEachFolder(cmd *shell.Command, inv *program.Invocation) 
 		}
 		a.Print(a.Run(&one).Output)
 	}
+	return true
 }
 
-// globbedOption returns the first value of an option that is a glob, and the index of the argument that ends in it.
-func globbedOption(inv *program.Invocation) (glob word.Word, at int) {
+// globbedPathOption returns a glob that is given as a folder or a task file, and the index of the argument that ends in it.
+func globbedPathOption(inv *program.Invocation) (glob word.Word, at int) {
 	for _, option := range slices.Concat(inv.Globals, inv.Options) {
-		if option.Value.IsGlob() {
-			return option.Value, slices.IndexFunc(inv.Args, func(arg word.Word) bool { return strings.HasSuffix(arg.Raw(), option.Value.Raw()) })
+		if option.Role != program.Dir && !option.Is("--makefile --justfile --taskfile --working-directory") {
+			continue
+		}
+		for i, arg := range inv.Args {
+			if attachedTo, ok := strings.CutSuffix(arg.Text, option.Value.Text); ok && arg.IsGlob() && strings.HasPrefix(arg.Raw(), attachedTo) {
+				return arg.With(arg.Raw()[len(attachedTo):]), i
+			}
 		}
 	}
 	return word.Word{}, -1

@@ -19,7 +19,7 @@ type world struct {
 	cmd      *shell.Command
 	number   int
 
-	readsGlob bool // the call's code is in a folder that a glob stands for
+	readsCode bool // the call has looked for a task file or a script
 }
 
 func (w *world) Stdin() (word.Word, bool) { return w.cmd.Stdin, w.cmd.HasStdin }
@@ -63,11 +63,11 @@ func (w *world) ReadFile(path word.Word) (text string, ok bool) {
 
 func (w *world) ReadCode(spelled word.Word) (text string, exists bool) {
 	a, at := w.analysis, w.cmd.Scope
+	w.readsCode = true
 	path, content := a.locate(at, spelled, true), w.Content(spelled)
 	switch hole := content.Hole(); {
 	case path.IsGlob() && path.Known():
-		w.readsGlob = true
-		return "", true
+		return "", true // see runInEachFolder
 	case a.disk.file(at, path).overflowed:
 		w.PastLimit(rewrittenTooOften(spelled))
 		return "", true

@@ -15,6 +15,9 @@ import (
 // MaxDepth is how deeply JSON may nest.
 const MaxDepth = 256
 
+// ErrTooDeep is wrapped by the error for JSON that is past [MaxDepth].
+var ErrTooDeep = errors.New("the JSON nests deeper than the limit")
+
 // JSON is a valid JSON value whose shape only the tool knows, or "" for an absent one.
 // Keys match exactly and the last duplicate wins, as in the clients; encoding/json
 // would let "Command" shadow "command".
@@ -27,7 +30,7 @@ const longString = 64 << 10
 func Parse(text string) (JSON, error) {
 	outline := withoutLongStrings(text)
 	if tooDeep(outline) {
-		return "", fmt.Errorf("the JSON nests deeper than the limit of %d levels", MaxDepth)
+		return "", fmt.Errorf("%w of %d levels", ErrTooDeep, MaxDepth)
 	}
 	if !gjson.Valid(outline) {
 		return "", errors.New("the JSON is malformed or cut off")

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,9 +9,6 @@ import (
 
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
-
-// MaxTOMLBrackets is the number of opening brackets in a TOML file, whose parser recurses without limit.
-const MaxTOMLBrackets = 50_000
 
 // miseConfigs are the files that mise reads in a folder, the one that wins first.
 const miseConfigs = "mise.local.toml .mise.local.toml mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml .config/mise/config.toml"
@@ -167,10 +163,6 @@ func (p *miseProject) runFileTask(name string, args []word.Word) {
 
 // eachTOMLString visits the strings of a document with their keys, and reports one that it cannot read to its end.
 func (e *Effects) eachTOMLString(file word.Word, text string, visit func(key []string, value string)) {
-	if strings.Count(text, "[")+strings.Count(text, "{") > MaxTOMLBrackets {
-		e.PastLimit(fmt.Sprintf("%s has more than the limit of %d brackets", e.shownPath(file), MaxTOMLBrackets))
-		return
-	}
 	below := func(key []string, node *unstable.Node) []string {
 		const deepestRead = 4 // tasks.NAME.run.task; one more part tells a deeper key from that
 		key = slices.Clip(key)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -38,7 +39,9 @@ func (e *Effects) readManifest(dir word.Word, names, key string) (m manifest, fo
 	if m.json, err = jsontext.Parse(text); err != nil {
 		m.json, err = jsontext.Parse(string(jsonc.ToJSON([]byte(strings.ReplaceAll(text, "\r", "\n")))))
 	}
-	if err != nil {
+	if errors.Is(err, jsontext.ErrTooDeep) {
+		e.PastLimit(e.shownPath(path) + ": " + err.Error())
+	} else if err != nil {
 		e.doesNotParse(path, err)
 	}
 	return m, found

@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -65,9 +66,14 @@ func (r *guardedReader) Read(buffer []byte) (int, error) {
 // parse returns the statements of text. After an error it returns those before it, since a
 // shell runs them too.
 func (e *Evaluator) parse(at *Scope, text string) []*syntax.Stmt {
+	stmts, _ := e.parseUpToError(at, text)
+	return stmts
+}
+
+func (e *Evaluator) parseUpToError(at *Scope, text string) ([]*syntax.Stmt, error) {
 	if e.budget.source += len(text); e.budget.source > MaxSource {
 		e.Exhaust(at, errTooMuch.Error())
-		return nil
+		return nil, errTooMuch
 	}
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\ufffd")
@@ -76,11 +82,11 @@ func (e *Evaluator) parse(at *Scope, text string) []*syntax.Stmt {
 	if err != nil && !isLimit(err) {
 		// Agents on macOS write zsh.
 		if asZsh, zshErr := parseAs(syntax.LangZsh, text); zshErr == nil {
-			return asZsh
+			return asZsh, nil
 		}
 		if mended, ok := mend(text, err); ok {
 			if all, err := parseAs(syntax.LangBash, mended); err == nil {
-				return all
+				return all, nil
 			}
 		}
 	}
@@ -90,7 +96,7 @@ func (e *Evaluator) parse(at *Scope, text string) []*syntax.Stmt {
 	case err != nil:
 		e.gap(at, Syntax, "the command does not parse: "+e.Holes.Word(err.Error()).String())
 	}
-	return stmts
+	return stmts, err
 }
 
 func parseAs(language syntax.LangVariant, text string) (stmts []*syntax.Stmt, err error) {
@@ -161,7 +167,13 @@ func (e *Evaluator) code(f *frame, st *state, code Code) flow {
 	if code.Text.Has(word.Network) {
 		e.gap(&inner.Scope, NetworkCode, "downloaded text runs as code: "+e.brief(code.Text))
 	}
-	return e.source(&inner, st, code.Text.Raw())
+	stmts, err := e.parseUpToError(&inner.Scope, code.Text.Raw())
+	result := e.list(&inner, st, stmts)
+	// A real shell may accept what the parser does not. But an archive after a script's "exit" is never read.
+	if reachesError := err != nil && result != (flow{}); reachesError && code.Script != "" && !isLimit(err) {
+		e.gap(&inner.Scope, facts.Unreadable, "the script does not parse: "+e.Holes.Word(err.Error()).String())
+	}
+	return result
 }
 
 // unknownStatement handles a hole that stands in code where a whole statement would.
