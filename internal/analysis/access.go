@@ -43,7 +43,7 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 		}
 		return
 	}
-	access := &facts.Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), Globs: &a.shell.Globs}
+	access := &facts.Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), Globs: &a.shell.Globs, Disk: &a.paths}
 	access.Path = a.locate(at, use.Path, access.FollowsLink())
 	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
 		if other.Text != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -43,6 +44,7 @@ type analysis struct {
 	env   Env
 	facts *Facts
 	shell *shell.Evaluator
+	paths place.Disk
 
 	disk      overlay
 	decoded   []decoding

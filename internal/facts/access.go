@@ -1,13 +1,15 @@
 package facts
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -27,6 +29,8 @@ type Access struct {
 
 	// Globs is shared by the accesses of one command, so that one limit bounds all their wildcards.
 	Globs *word.Globber
+	// Disk is shared likewise, so that each folder is resolved once. It may be nil.
+	Disk *place.Disk
 }
 
 // At returns the same access with another path.
@@ -65,17 +69,29 @@ func (a *Access) Targets() ([]Target, error) {
 		return nil, ErrUnknownPath
 	}
 	paths, err := a.Globs.Expand(a.Path)
-	targets := make([]Target, len(paths))
+	targets, disk := make([]Target, len(paths)), cmp.Or(a.Disk, new(place.Disk))
 	prefix := strings.TrimSuffix(a.Path.Text, a.Spelled.Text)
 	for i, path := range paths {
 		targets[i] = Target{Path: filepath.Clean(path), access: a, spelled: strings.TrimPrefix(path, prefix)}
-		if dir, name := filepath.Split(path); a.FollowsLink() {
-			targets[i].Real = utils.Resolve(path)
-		} else {
-			targets[i].Real = filepath.Join(utils.Resolve(dir), name)
-		}
+		targets[i].Real = a.realPath(disk, path)
 	}
 	return targets, err
+}
+
+func (a *Access) realPath(disk *place.Disk, path string) string {
+	name := ""
+	if !a.FollowsLink() {
+		path, name = filepath.Split(path)
+	}
+	if strings.Contains(path, "/..") {
+		path = utils.Resolve(path) // link/.. is the parent of the link's target, which cleaning would lose
+	}
+	path = filepath.Join(disk.Resolve(filepath.Clean(path)), name)
+	// Where the disk ignores case, .GIT must compare equal to .git. The rules on reading one file ignore case themselves.
+	if a.Role.Changes() || a.Recursive || a.Filter != nil {
+		return disk.TrueCase(path)
+	}
+	return path
 }
 
 // Reaches reports whether the access covers a real path, without walking the disk. For a folder,
@@ -105,29 +121,19 @@ func (t Target) Reaches(path string, isDir bool) (reached, whole bool) {
 }
 
 // MaxWalk is the number of entries that one walk may look at.
-const MaxWalk = 200_000
+const MaxWalk = place.MaxWalk
 
-// ErrWalkTooLong is returned by a walk that has passed [MaxWalk].
-var ErrWalkTooLong = errors.New("the folder holds more than the limit of 200,000 files")
+// ErrWalkTooLong is wrapped by the error of a walk that has passed [MaxWalk].
+var ErrWalkTooLong = place.ErrTooManyFiles
 
 // Walk visits the covered files at or below the real path from, and the folders on the way to
 // them. visit may return [fs.SkipDir] or [fs.SkipAll]. Links below from are not followed.
 func (t Target) Walk(from string, visit func(path string, entry fs.DirEntry) error) error {
-	seen := 0
-	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if seen++; seen > MaxWalk {
-			return ErrWalkTooLong
-		}
-		if errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission) || entry == nil {
-			return nil // the program cannot get there either
-		}
+	return new(place.Walker).Walk(context.Background(), from, func(path string, entry fs.DirEntry) error {
 		if reached, _ := t.Reaches(path, entry.IsDir()); reached {
 			return visit(path, entry)
 		}
-		if entry.IsDir() {
-			return fs.SkipDir
-		}
-		return nil
+		return fs.SkipDir
 	})
 }
 

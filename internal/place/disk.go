@@ -14,6 +14,7 @@ import (
 // folder, so that many paths in one folder cost little more than one. The zero value is ready for use.
 type Disk struct {
 	resolved map[string]string            // by folder
+	ignores  map[string]bool              // by folder: whether its entries answer to another case
 	trueCase map[string]string            // by folder
 	names    map[string]map[string]string // by folder: its entries, under their own and their lower-case names
 
@@ -54,7 +55,11 @@ func (d *Disk) Spellings(path string) []string {
 // IgnoresCase reports whether the file system around path takes a name in another case for the same file.
 func (d *Disk) IgnoresCase(path string) bool {
 	for ; len(path) > 1; path = filepath.Dir(path) {
+		if same, known := d.ignores[filepath.Dir(path)]; known {
+			return same
+		}
 		if same, known := d.answersToOtherCase(path); known {
+			remember(&d.ignores, filepath.Dir(path), same)
 			return same
 		}
 	}
@@ -98,11 +103,7 @@ func (d *Disk) listsBoth(dir, name, other string) bool {
 // TrueCase spells a clean, absolute path as the disk does, so that on a disk that ignores case
 // .GIT compares equal to .git. It follows no symlink, and leaves the names that do not exist as they are.
 func (d *Disk) TrueCase(path string) string {
-	if len(path) <= 1 {
-		return path
-	}
-	dir := filepath.Dir(path)
-	if _, listed := d.names[d.trueCase[dir]]; !listed && !d.IgnoresCase(path) {
+	if !d.IgnoresCase(path) {
 		return path
 	}
 	return d.respell(path)

@@ -2,6 +2,7 @@ package place
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -101,6 +102,10 @@ func (m *Matcher) Named() []string {
 type IdleException struct {
 	Line            int // in the ignore file, or 0
 	Pattern, Parent string
+}
+
+func (e IdleException) Error() string {
+	return fmt.Sprintf("%s frees nothing, because %s covers a whole folder above it; cover that folder's entries instead, as with FOLDER/*", e.Pattern, e.Parent)
 }
 
 // IdleExceptions finds the exceptions that gitignore's rules make useless, among those that name their folder.

@@ -184,7 +184,7 @@ func TestWalk(t *testing.T) {
 		})
 		return strings.Join(seen, " "), err
 	}
-	const all = " /a /b /skip /a/back /a/deep /a/back/a /a/back/b /a/back/skip /a/deep/x /a/back/a/back /a/back/a/deep /a/back/a/deep/x"
+	const all = " /b /a /a/back /a/back/b /skip /a/back/a /a/back/a/back /a/back/skip /a/deep /a/deep/x /a/back/a/deep /a/back/a/deep/x"
 	walker := &Walker{Limit: 12}
 	if got, err := walk(t.Context(), walker); got != all || err != nil {
 		t.Errorf("at the limit: %q, %v", got, err)

@@ -32,7 +32,8 @@ type Walker struct {
 	seen int
 }
 
-// Walk visits root and all below it, breadth first and by name. visit may return [fs.SkipDir] to
+// Walk visits root and all below it, breadth first and by name, a folder's files before its folders.
+// visit may return [fs.SkipDir] to
 // stay out of a folder, [FollowLink], or [fs.SkipAll]; any other error ends the walk and is returned.
 //
 // A walk that missed anything says so. It ends at the limit or when ctx does, with an error that names
@@ -43,25 +44,15 @@ func (w *Walker) Walk(ctx context.Context, root string, visit func(path string, 
 	if err != nil {
 		return w.readError(err)
 	}
-	walk := walk{visit: visit}
-	var missed error
-	err = walk.step(root, fs.FileInfoToDirEntry(info))
+	walk := walk{Walker: w, root: root, visit: visit, queue: []queued{{root, fs.FileInfoToDirEntry(info)}}}
 	for ; err == nil && len(walk.queue) > 0; walk.queue = walk.queue[1:] {
 		if ctx.Err() != nil {
 			return fmt.Errorf("no time was left to look through %s: %w", root, ctx.Err())
 		}
-		entries, readErr := os.ReadDir(walk.queue[0])
-		missed = cmp.Or(missed, w.readError(readErr))
-		prefix := strings.TrimSuffix(walk.queue[0], "/") + "/"
-		for i := 0; i < len(entries) && err == nil; i++ {
-			if w.seen++; w.seen > cmp.Or(w.Limit, MaxWalk) {
-				return fmt.Errorf("%w in %s: the limit is %s", ErrTooManyFiles, root, withCommas(cmp.Or(w.Limit, MaxWalk)))
-			}
-			err = walk.step(prefix+entries[i].Name(), entries[i])
-		}
+		err = walk.step(walk.queue[0])
 	}
 	if err == nil || errors.Is(err, fs.SkipAll) {
-		return missed
+		return walk.missed
 	}
 	return err
 }
@@ -76,24 +67,48 @@ func (w *Walker) readError(err error) error {
 
 // walk is the state of one call of Walk.
 type walk struct {
+	*Walker
+	root     string
 	visit    func(path string, entry fs.DirEntry) error
-	queue    []string
+	queue    []queued        // folders are visited just before they are read, so that a visitor can decide late
 	followed map[string]bool // real paths, so that a cycle of links ends
+	missed   error
 }
 
-func (w *walk) step(path string, entry fs.DirEntry) error {
-	switch err := w.visit(path, entry); {
-	case err == nil:
-		if entry.IsDir() {
-			w.queue = append(w.queue, path)
-		}
+type queued struct {
+	path  string
+	entry fs.DirEntry
+}
+
+// step visits one entry, and reads it if it is a folder to enter.
+func (w *walk) step(at queued) error {
+	switch err := w.visit(at.path, at.entry); {
+	case err == nil && at.entry.IsDir():
+		return w.read(at.path)
 	case errors.Is(err, FollowLink):
-		if target := utils.Resolve(path); !w.followed[target] {
+		if target := utils.Resolve(at.path); !w.followed[target] {
 			remember(&w.followed, target, true)
-			w.queue = append(w.queue, path)
+			return w.read(at.path)
 		}
 	case !errors.Is(err, fs.SkipDir):
 		return err
+	}
+	return nil
+}
+
+func (w *walk) read(dir string) error {
+	entries, err := os.ReadDir(dir)
+	w.missed = cmp.Or(w.missed, w.readError(err))
+	prefix, limit := strings.TrimSuffix(dir, "/")+"/", cmp.Or(w.Limit, MaxWalk)
+	for _, entry := range entries {
+		if w.seen++; w.seen > limit {
+			return fmt.Errorf("%w in %s: the limit is %s", ErrTooManyFiles, w.root, withCommas(limit))
+		}
+		if next := (queued{prefix + entry.Name(), entry}); entry.IsDir() {
+			w.queue = append(w.queue, next)
+		} else if err := w.step(next); err != nil {
+			return err
+		}
 	}
 	return nil
 }

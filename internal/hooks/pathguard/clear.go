@@ -15,11 +15,11 @@ func Clears(ctx context.Context, event *hook.Event, facts *detector.Facts, isSus
 	for i := range presetRules {
 		p.rules = append(p.rules, &presetRules[i])
 	}
-	p.rules = append(p.rules, &rule{Rule: hook.Rule{Verdict: hook.Ask}, uses: reading, reach: nearby, covers: func(_ *judgement, f file) bool {
+	p.rules = append(p.rules, &rule{Rule: hook.Rule{Verdict: hook.Ask}, uses: reading, isLoose: true, covers: func(_ *judgement, f file) bool {
 		return !f.named && !f.isDir && isSuspect(filepath.Base(f.path))
 	}})
 	j := p.begin(ctx, event)
 	j.isSuspect = isSuspect
 	j.judgeFacts(facts)
-	return j.strictest.Verdict == hook.Pass && !j.cutShort
+	return j.strictest.Verdict == hook.Pass
 }

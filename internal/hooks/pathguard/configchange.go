@@ -30,7 +30,7 @@ func (j *judgement) configChange() hook.Decision {
 		ID: r.ID, Reason: "this change would switch the hooks off, so the running session keeps its old settings",
 		Instead: "undo it, or it applies at the next start; hookctl doctor checks the file, and hookctl uninstall removes the hooks",
 	}
-	reason := described.Explain("path-guard", "File: "+j.show(j.event.FilePath)+" "+why)
+	reason := described.Explain("path-guard", "File: "+j.here.Show(j.event.FilePath)+" "+why)
 	return hook.Decision{Verdict: hook.Deny, Rule: r.ID, Reason: reason, Notice: reason, Grade: r.grade, Graded: true}
 }
 

@@ -77,7 +77,7 @@ func TestIgnoreFileAsPeopleSaveIt(t *testing.T) {
 
 func TestBadFlagsBlock(t *testing.T) {
 	box := hooktest.New(t, pathguard.Hook())
-	for _, args := range [][]string{nil, {"-preset", "x"}, {"-ignore-file", "missing"}, {"-deny", "!a"}, {"-deny", "*.{a,b}"}, {"-deny", "*.pem,*.key"},
+	for _, args := range [][]string{nil, {"-preset", "x"}, {"-ignore-file", "missing"}, {"-deny", "!a"}, {"-deny", "*.{a,b"}, {"-deny", "*.pem,*.key"},
 		{"-scratch", "/tmp"}, {"-allow", "a"}} {
 		box.With(args...).Bash("ls").Want(t, hook.Deny, hook.FailureRule)
 	}

@@ -37,7 +37,7 @@ func minds(r *rule, access *detector.Access) bool {
 	case program.InRepository:
 		return r.ID == rootID
 	case program.Unpacking:
-		return r.ID == rootID || r.own
+		return r.ID == rootID || r.user != nil
 	case program.Mounting:
 		return r.ID != envID // a .env file is there to be loaded
 	default:
@@ -52,10 +52,10 @@ func (j *judgement) isProjectFile(path string) bool {
 
 // holdsOnlySecrets recognises a key, a store and a folder such as ~/.ssh. Even to learn which patterns match there is to read them.
 func (j *judgement) holdsOnlySecrets(path string) bool {
-	if kind := j.secrets().Kind(path); kind == sensitive.PrivateKey || kind == sensitive.Store {
+	if kind := j.here.Secrets().Kind(path); kind == sensitive.PrivateKey || kind == sensitive.Store {
 		return true
 	}
-	return j.isToolFolder(path) && slices.ContainsFunc(j.secrets().Stores(), func(store string) bool { return utils.Within(store, path) })
+	return j.isToolFolder(path) && slices.ContainsFunc(j.here.Secrets().Stores(), func(store string) bool { return utils.Within(store, path) })
 }
 
 // isEmptyDiff asks git whether a diff has anything to show of its paths. Of an untracked file it has not.

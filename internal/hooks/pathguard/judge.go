@@ -4,13 +4,13 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/internal/lang/shell"
-	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/place"
+	"github.com/hookrail/hookrail/internal/place/reach"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -22,22 +22,21 @@ type judgement struct {
 	ctx           context.Context
 	event         *hook.Event
 	home, project string
+	here          *place.Map
+	finder        *reach.Finder
 	facts         *detector.Facts
 	isSuspect     func(name string) bool // see Clears
 
 	exempt    string // the -allow rule that last covered a file, for the log
 	strictest guard.Strictest
-	worst     hit  // what the strictest finding is about
-	cutShort  bool // a search of a folder did not get to its end
+	worst     hit // what the strictest finding is about
 
 	// What was worked out on the way, so that many accesses cost no more than they must.
-	sensitive  *sensitive.Files
-	starts     map[*pattern][]start
+	matchers   map[*userRule]*place.Matcher
 	placesOf   map[*rule][]string
 	namedFiles []string
 	envFlow    *envFlow
 	settings   []string
-	walked     [anywhere + 1]int // entries, by the reach of the rules that they were read for
 }
 
 // hit is a rule's objection.
@@ -58,6 +57,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		return j.configChange(), nil
 	case hook.SessionStart:
 		j.sessionStart()
+		return hook.Decision{Notice: j.idleExceptions()}, nil
+	case hook.UserPromptSubmit:
+		return j.judgePrompt(), nil
 	case hook.PreToolUse:
 		j.judgeFacts(action.Of(j.ctx, event))
 		if j.strictest.Verdict == hook.Pass && p.scratch != "" {
@@ -69,8 +71,14 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 }
 
 func (p *policy) begin(ctx context.Context, event *hook.Event) *judgement {
-	return &judgement{policy: p, ctx: ctx, event: event, home: event.Env.Home(), project: event.ProjectDir(), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
+	here := place.New(event.Env, event)
+	return &judgement{
+		policy: p, ctx: ctx, event: event, home: event.Env.Home(), project: event.ProjectDir(),
+		here: here, finder: reach.New(ctx, event.Env, here), strictest: guard.Strictest{OnUnknown: p.OnUnknown},
+	}
 }
+
+func (j *judgement) isDenied() bool { return j.strictest.Verdict == hook.Deny }
 
 func (j *judgement) judgeFacts(facts *detector.Facts) {
 	j.facts = facts
@@ -86,7 +94,7 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 		j.judgeIndirect(access)
 	}
 	for _, access := range j.facts.Accesses {
-		if j.strictest.Verdict == hook.Deny || j.ctx.Err() != nil {
+		if j.isDenied() || j.ctx.Err() != nil {
 			return
 		}
 		j.judgeAccess(access)
@@ -99,19 +107,21 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 	}
 }
 
-// doubt objects to something that could hide any access.
-func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) {
+// doubt objects to something that could hide any access, and reports whether that now decides the call.
+func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) bool {
 	gap := detector.Gap{Scope: scope, Kind: kind, Detail: detail}
-	if j.strictest.ConsiderGap(gap, "which files this would touch cannot be known beforehand") {
+	decides := j.strictest.ConsiderGap(gap, "which files this would touch cannot be known beforehand")
+	if decides {
 		j.worst = hit{detail: gap.Detail}
 	}
+	return decides
 }
 
 // objections puts one file to the rules, under each of its spellings.
 func (j *judgement) objections(rules []*rule, f file, match detector.Match, spellings ...string) (hits []hit) {
 	for _, r := range rules {
 		for _, f.path = range slices.Compact(spellings) {
-			if f.path != "" && r.covers(j, f) && (r.own && r.Verdict == hook.Deny || !j.isAllowed(f)) {
+			if r.covers(j, f) && !j.isExempt(r, f) {
 				hits = append(hits, hit{rule: r, match: match, scope: f.access.Scope, path: f.path, access: f.access, call: f.access.Call})
 				break
 			}
@@ -120,8 +130,12 @@ func (j *judgement) objections(rules []*rule, f file, match detector.Match, spel
 	return hits
 }
 
-func (j *judgement) isAllowed(f file) bool {
-	at := slices.IndexFunc(j.allowed, func(allow *userRule) bool { return allow.patterns.covers(j, f.path, f.isDir) })
+// isExempt reports whether an -allow lifts a rule from a file. It never lifts the user's own denial.
+func (j *judgement) isExempt(r *rule, f file) bool {
+	if r.user != nil && r.Verdict == hook.Deny {
+		return false
+	}
+	at := slices.IndexFunc(j.allowed, func(allow *userRule) bool { return j.matcher(allow).Covers(f.path, f.isDir) })
 	if at >= 0 {
 		j.exempt = j.allowed[at].ID
 	}
@@ -136,47 +150,12 @@ func (j *judgement) consider(hits ...hit) {
 	}
 }
 
-func (j *judgement) secrets() *sensitive.Files {
-	if j.sensitive == nil {
-		j.sensitive = sensitive.New(j.event.Env)
-	}
-	return j.sensitive
-}
-
 // flagPath resolves a folder that a flag names.
 func (j *judgement) flagPath(path string) string {
 	return utils.Abs(j.project, utils.ExpandHome(path, j.home))
 }
 
-// spellings returns a path, and also the one behind its symlinks if that differs.
-func spellings(path string) []string { return slices.Compact([]string{path, utils.Resolve(path)}) }
-
 // isThrowaway reports whether path lies in a temp folder, and not in a project or home that is kept there.
 func (j *judgement) isThrowaway(path string) bool {
-	isKept := func(dir string) bool {
-		return dir != "" && slices.ContainsFunc(spellings(dir), func(dir string) bool { return dir != "/" && utils.Within(path, dir) })
-	}
-	return j.tempRoot(path) != "" && !isKept(j.project) && !isKept(j.home)
-}
-
-// tempRoot returns the temp folder that path lies in, or "".
-func (j *judgement) tempRoot(path string) string {
-	own := j.event.Env.TempDir()
-	for _, root := range [...]string{own, filepath.Join("/private", own), "/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"} {
-		if utils.Within(path, root) {
-			return root
-		}
-	}
-	return ""
-}
-
-// show shortens a path for a message.
-func (j *judgement) show(path string) string {
-	if rest, ok := strings.CutPrefix(path, j.project+"/"); ok && j.project != j.home && j.project != "" {
-		return rest
-	}
-	if j.home != "" && utils.Within(path, j.home) && j.home != "/" {
-		return "~" + path[len(j.home):]
-	}
-	return path
+	return j.here.TempRoot(path) != "" && j.here.Zone(filepath.Join(j.here.Real(filepath.Dir(path)), filepath.Base(path))) == place.Temp
 }

@@ -28,7 +28,7 @@ func (j *judgement) decision() hook.Decision {
 		file, hook.Detail{Label: "Unknown", Text: h.detail}, command)
 	d.Grade, d.Graded = j.strictest.Finding.Grade, j.strictest.Finding.Grade > 0
 	if h.path != "" && h.match == detector.Yes {
-		d.Subject = j.quotePattern(h.path)
+		d.Subject = j.here.PatternFor(h.path)
 	}
 	return d
 }
@@ -39,9 +39,9 @@ func (j *judgement) describe(h hit) string {
 	if !spelled.Known() {
 		return fmt.Sprintf("%s would be %s", spelled, participle(h.access))
 	}
-	text := fmt.Sprintf("%s would be %s", j.show(h.path), participle(h.access))
+	text := fmt.Sprintf("%s would be %s", j.here.Show(h.path), participle(h.access))
 	if through := filepath.Clean(spelled.Text); through != h.path {
-		text += ", through " + j.show(through)
+		text += ", through " + j.here.Show(through)
 	}
 	return text
 }

@@ -1,7 +1,7 @@
 // Package pathguard is the policy of path-guard: which files a call may read and change.
 //
-// Every tool's call becomes a list of accesses (tools.go). Each access is resolved to the files
-// that it reaches (reach.go, walk.go), and each of those is put to the rules (judge.go).
+// Each access of a call is resolved to the files that it reaches (access.go, walk.go, unknown.go),
+// and each of those is put to the rules (judge.go).
 package pathguard
 
 import (
@@ -12,14 +12,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const help = `path-guard protects files from every tool: Read, Write, Edit, Grep, Glob, MCP tools and shell commands.
 
-It is a PreToolUse hook for all tools, and a ConfigChange and SessionStart hook. Patterns follow
-gitignore's rules, plus ~ and absolute paths.
+It is a PreToolUse hook for all tools, and a UserPromptSubmit, ConfigChange and SessionStart hook.
+Patterns follow gitignore's rules, plus {a,b}, ~ and absolute paths.
 
   path-guard -preset default
   path-guard -preset default -allow .env.test -deny 'customer-data/' -ask-write '*.lock'
@@ -45,14 +46,6 @@ type policy struct {
 	allowed []*userRule
 }
 
-// userRule is a rule flag with its pattern, or an ignore file with all of its own.
-type userRule struct {
-	*hook.Rule
-	flag     string
-	uses     use
-	patterns patternList
-}
-
 func define(flags *flag.FlagSet) hook.Build {
 	p := &policy{RuleFlags: hook.NewRuleFlags(flags), outside: hook.Deny}
 	p.definePatterns("deny", hook.Deny, anyUse, "deny reading and changing files that match `PATTERN`")
@@ -71,23 +64,43 @@ func define(flags *flag.FlagSet) hook.Build {
 
 func (p *policy) definePatterns(name string, verdict hook.Verdict, uses use, usage string) {
 	p.Define(name, verdict, usage, func(source string, described *hook.Rule) error {
-		parsed, err := parsePattern(source, true)
-		switch {
-		case err != nil:
-			return err
-		case !parsed.negated:
-			p.userRules = append(p.userRules, &userRule{Rule: described, flag: name, uses: uses, patterns: patternList{patterns: []pattern{parsed}}})
-			return nil
+		if !strings.HasPrefix(source, "!") {
+			added := &userRule{Rule: described, flag: name, uses: uses, patterns: &place.Patterns{}}
+			p.userRules = append(p.userRules, added)
+			return added.patterns.Set(source)
 		}
-		p.Own = p.Own[:len(p.Own)-1]
-		err = fmt.Errorf("a pattern with ! makes an exception to an earlier -%s, and there is none", name)
-		for _, earlier := range p.userRules {
-			if earlier.flag == name {
-				earlier.patterns.patterns, err = append(earlier.patterns.patterns, parsed), nil
-			}
-		}
-		return err
+		p.Own = p.Own[:len(p.Own)-1] // an exception is no rule of its own
+		return p.addException(name, source)
 	})
+}
+
+func (p *policy) addException(flagName, source string) error {
+	err := fmt.Errorf("a pattern with ! makes an exception to an earlier -%s, and there is none", flagName)
+	for _, earlier := range p.userRules {
+		if earlier.flag != flagName {
+			continue
+		}
+		if err = earlier.patterns.Set(source); err != nil {
+			return err
+		}
+		// Any project will do: the patterns are compared with each other.
+		if idle := earlier.patterns.In(place.At(utils.Env{"HOME=/home/user"}, "/home/user/project")).IdleExceptions(); len(idle) > 0 {
+			return idle[0]
+		}
+	}
+	return err
+}
+
+// idleExceptions tells the user about the lines of ignore files that free nothing. They protect too much, not too little, so they stop no call.
+func (j *judgement) idleExceptions() string {
+	const maxShown = 3
+	var lines []string
+	for _, u := range j.userRules {
+		for _, idle := range j.matcher(u).IdleExceptions() {
+			lines = append(lines, utils.Printable(fmt.Sprintf("path-guard: %s:%d: %v", j.here.Show(u.ignoreFile), idle.Line, idle)))
+		}
+	}
+	return strings.Join(lines[:min(len(lines), maxShown)], "\n")
 }
 
 func (p *policy) build() (hook.Policy, error) {
@@ -99,7 +112,7 @@ func (p *policy) build() (hook.Policy, error) {
 	if err := p.Check([]string{"default", "secrets", "persistence", "self"}, p.builtIn()); err != nil {
 		return hook.Policy{}, err
 	}
-	if p.scratch != "" && (p.scratch[0] != '/' && p.scratch[0] != '~' || strings.Count(strings.Trim(p.scratch, "/"), "/") == 0) {
+	if p.scratch != "" && !isFolderOfItsOwn(p.scratch) {
 		return hook.Policy{}, errors.New("-scratch: give the full path of a folder of its own, such as /tmp/claude")
 	}
 	for _, own := range p.userRules {
@@ -127,24 +140,12 @@ func (p *policy) build() (hook.Policy, error) {
 }
 
 func (p *policy) readIgnoreFile(path string) error {
-	text, err := utils.ReadText(path, maxIgnoreFile)
+	patterns, err := place.ReadIgnoreFile(path)
 	if err != nil {
 		return err
 	}
-	list, number := patternList{file: path}, 0
-	for line := range strings.Lines(text) {
-		number++
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) == "" || line[0] == '#' {
-			continue
-		}
-		parsed, err := parsePattern(line, false)
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-		list.patterns = append(list.patterns, parsed)
-	}
 	described := &hook.Rule{ID: "ignore-file:" + path, Verdict: hook.Deny, Reason: "the user's ignore file lists it"}
-	p.Own, p.userRules = append(p.Own, described), append(p.userRules, &userRule{Rule: described, uses: anyUse, patterns: list})
+	p.Own, p.userRules = append(p.Own, described), append(p.userRules, &userRule{Rule: described, ignoreFile: path, uses: anyUse, patterns: patterns})
 	return nil
 }
 

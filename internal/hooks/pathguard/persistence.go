@@ -55,7 +55,7 @@ func (j *judgement) isListed(f file, list string) bool {
 	if f.access.IsDir {
 		return false
 	}
-	inHome, system := j.secrets().InHome(f.path), strings.ToLower(strings.TrimPrefix(f.path, "/private"))
+	inHome, system := j.here.Secrets().InHome(f.path), strings.ToLower(strings.TrimPrefix(f.path, "/private"))
 	for entry := range strings.FieldsSeq(list) {
 		path := inHome
 		if entry[0] == '/' {

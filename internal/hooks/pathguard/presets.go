@@ -19,21 +19,21 @@ var presetRules = [...]rule{
 			ID: "secrets.key", Preset: "secrets", Verdict: hook.Deny, Reason: "a private key must not be shown, copied or lost",
 			Instead: "give its path to the program that needs it, such as ssh -i; the .pub file may be read",
 		},
-		grade: 3, uses: reading | changing, covers: coversKey, places: secretPlaces, reach: nearby,
+		grade: 3, uses: reading | changing, covers: coversKey, places: secretPlaces, isLoose: true,
 	},
 	{
 		Rule: hook.Rule{
 			ID: "secrets.store", Preset: "secrets", Verdict: hook.Deny, Reason: "a credential store must not be shown, copied or changed",
 			Instead: "let the tool that owns it use it, and ask that tool who is logged in",
 		},
-		grade: 3, uses: reading | changing, covers: coversStore, places: secretPlaces, reach: nearby,
+		grade: 3, uses: reading | changing, covers: coversStore, places: secretPlaces, isLoose: true,
 	},
 	{
 		Rule: hook.Rule{
 			ID: envID, Preset: "secrets", Verdict: hook.Ask, Reason: "a .env file holds secrets, and usually the only copy of them",
 			Instead: "read its template, test for a name with grep -q, add a line to a .env with >>, or leave it out of the search",
 		},
-		grade: 2, uses: reading | replacing | 1<<program.Load | 1<<program.Append, covers: coversEnvFile, reach: nearby,
+		grade: 2, uses: reading | replacing | 1<<program.Load | 1<<program.Append, covers: coversEnvFile, isLoose: true,
 	},
 	{
 		Rule: hook.Rule{

@@ -10,7 +10,7 @@ func Registration() registration.Registration {
 	return registration.Registration{
 		Default:   true,
 		Args:      []string{"-preset", "default"},
-		Triggers:  []registration.Trigger{{Event: hook.PreToolUse}, {Event: hook.ConfigChange}, {Event: hook.SessionStart}},
+		Triggers:  []registration.Trigger{{Event: hook.PreToolUse}, {Event: hook.UserPromptSubmit}, {Event: hook.ConfigChange}, {Event: hook.SessionStart}},
 		FileFlags: []string{"ignore-file"},
 		SoleGate:  []string{"-root", registration.ProjectDir, "-outside", "ask"},
 	}

@@ -47,7 +47,7 @@ func (j *judgement) strays() (accesses []*detector.Access, moved map[string]stri
 	moved = map[string]string{}
 	for _, access := range j.facts.Accesses {
 		path := filepath.Clean(access.Path.Prefix())
-		root := j.tempRoot(path)
+		root := j.here.TempRoot(path)
 		if root == "" || path == root || access.Remote || access.Script != "" || utils.Within(scratch, path) || utils.Within(path, scratch) {
 			continue
 		}
@@ -80,7 +80,7 @@ func (j *judgement) funnel() (hook.Decision, error) {
 	if input, certain := j.rewrite(strays, moved); certain {
 		// The other guards see only the original, so the new call must not lead anywhere else.
 		if event, err := hook.NewToolEvent(j.event.Tool.Name, input, j.event.Cwd, j.event.Env); err == nil && j.isFunnelled(event) {
-			note := "path-guard keeps temp files in " + scratch + ", so this call used that folder in place of " + j.tempRoot(strays[0].Path.Text) + ". Use it from now on."
+			note := "path-guard keeps temp files in " + scratch + ", so this call used that folder in place of " + j.here.TempRoot(strays[0].Path.Text) + ". Use it from now on."
 			return hook.Decision{Rule: scratchID, UpdatedInput: input, Context: utils.Printable(note)}, nil
 		}
 	}
@@ -153,4 +153,10 @@ func replacePath(text, from, to string) (result string, count int) {
 		}
 		text = after
 	}
+}
+
+// isFolderOfItsOwn refuses a relative path, and a top folder such as /tmp or the home, where anything could then be deleted.
+func isFolderOfItsOwn(dir string) bool {
+	isFull := strings.HasPrefix(dir, "/") || strings.HasPrefix(dir, "~/")
+	return isFull && strings.Contains(strings.Trim(dir, "/"), "/") && !utils.HasField("/var/tmp /private/tmp /dev/shm", filepath.Clean(dir))
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-func secretPlaces(j *judgement) []string { return j.secrets().Stores() }
+func secretPlaces(j *judgement) []string { return j.here.Secrets().Stores() }
 
 // isKind judges a file, or a folder that an access takes as a whole.
 func (j *judgement) isKind(f file, kind sensitive.Kind) bool {
 	if f.isDir && (kind != sensitive.Store || f.access.Role == program.Create) {
 		return false
 	}
-	return j.secrets().Kind(f.path) == kind
+	return j.here.Secrets().Kind(f.path) == kind
 }
 
 func coversKey(j *judgement, f file) bool {

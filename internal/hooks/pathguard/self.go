@@ -67,7 +67,7 @@ func coversSettings(j *judgement, f file) bool {
 }
 
 func (j *judgement) ruleByID(id string) *rule {
-	if at := slices.IndexFunc(j.rules, func(r *rule) bool { return r.ID == id && !r.own }); at >= 0 {
+	if at := slices.IndexFunc(j.rules, func(r *rule) bool { return r.ID == id && r.user == nil }); at >= 0 {
 		return j.rules[at]
 	}
 	return nil
@@ -97,7 +97,7 @@ func (j *judgement) ruleFiles() []string {
 	}
 	j.namedFiles = []string{}
 	for _, path := range named {
-		j.namedFiles = append(j.namedFiles, spellings(path)...)
+		j.namedFiles = append(j.namedFiles, j.here.Spellings(path)...)
 	}
 	return j.namedFiles
 }
@@ -134,10 +134,10 @@ func (j *judgement) appendNamedFiles(files, args []string, configDir string) []s
 // ownFolders returns the folders that hold nothing but hookrail's files.
 func (j *judgement) ownFolders() (folders []string) {
 	if state, err := j.event.Env.StateDir(); err == nil {
-		folders = spellings(state)
+		folders = j.here.Spellings(state)
 	}
 	if plugin := client.Of(j.event.Client).PluginRoot(j.event.Env); filepath.IsAbs(plugin) {
-		folders = append(folders, spellings(filepath.Clean(plugin))...)
+		folders = append(folders, j.here.Spellings(filepath.Clean(plugin))...)
 	}
 	return folders
 }

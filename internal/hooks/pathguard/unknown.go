@@ -1,0 +1,110 @@
+package pathguard
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// judgeUnknown judges a path with holes, or on another machine, by the parts that are known.
+func (j *judgement) judgeUnknown(rules []*rule, access *detector.Access) {
+	const standIn = "\uFFFD" // a name that no pattern singles out
+	path, match := access.Path, detector.Maybe
+	leading := path.Leading()
+	filled := path.Fill(func(*word.Hole) string { return standIn }).Text
+	rest := strings.TrimPrefix(filled, standIn)
+	f := file{access: access, named: true, exists: access.Remote || access.Role == program.Delete}
+	if access.Remote {
+		// The user's patterns and our own files are about this machine.
+		rules = slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.Preset != "secrets" && r.Preset != "persistence" })
+		if !strings.Contains(rest, standIn) {
+			match = detector.Yes
+		}
+	}
+	candidates := []string{utils.Abs("/", filled)}
+	switch {
+	case leading != nil && mayStartAtHome(leading, rest, access.Remote):
+		candidates = append(candidates, filepath.Join(cmp.Or(j.home, someHome), rest))
+	case leading == nil && !access.Remote:
+		j.judgeKnownPart(rules, access)
+	}
+	for _, candidate := range candidates {
+		j.consider(j.objections(rules, f, match, candidate)...)
+		if access.Recursive && access.Remote {
+			j.judgeUnseenFolder(rules, access, candidate, match)
+		}
+	}
+}
+
+// someHome stands in for the home when HOME is not set.
+const someHome = "/home/user"
+
+// mayStartAtHome reports whether the unknown start of a path is likely to be a home directory.
+func mayStartAtHome(start *word.Hole, rest string, isRemote bool) bool {
+	isLikely := start.Name == "HOME" || isRemote || strings.HasPrefix(rest, "/.")
+	return isLikely && strings.HasPrefix(rest, "/")
+}
+
+// judgeKnownPart judges the folder before a path's first hole, and the files on disk that the rest could name.
+func (j *judgement) judgeKnownPart(rules []*rule, access *detector.Access) {
+	if known := access.Path.Prefix(); filepath.IsAbs(known) && (access.Role == program.Read || access.Role.Changes()) {
+		dir := filepath.Dir(known + "x")
+		own := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.user == nil })
+		j.consider(j.objections(own, file{access: access, isDir: true, named: true}, detector.Yes, j.here.Spellings(dir)...)...)
+		if !j.isToolFolder(dir) && strings.HasSuffix(known, "/") {
+			return // any file at all could be meant
+		}
+	}
+	if glob := access.Path.Fill(func(*word.Hole) string { return word.Star }); filepath.IsAbs(glob.Text) {
+		j.judgeAs(access, glob, access.Role, detector.Maybe)
+	}
+}
+
+// keyUsers are programs without a grammar that take a key without showing it.
+const keyUsers = "ssh-add ssh-copy-id keychain puttygen keytool jarsigner apksigner security mkcert cosign setfacl getfacl xattr chattr lsattr"
+
+// judgeOperands covers a program that we have no grammar for: it may read whatever it is given.
+func (j *judgement) judgeOperands(call *detector.Call) {
+	if len(call.Specs) > 0 || call.Script != "" || call.Wraps || utils.HasField(keyUsers, call.Name) {
+		return
+	}
+	// Most programs that are given a .env file load it.
+	rules := slices.DeleteFunc(j.rulesFor(program.Read), func(r *rule) bool { return r.ID == envID && call.Args[0].Known() })
+	if len(rules) == 0 {
+		return
+	}
+	for i, operand := range call.Operands {
+		if call.MayBeValue(i) || !mayBePath(operand) {
+			continue
+		}
+		access := detector.NewAccess(program.FileUse{Role: program.Read, Path: word.Under(call.Dir, operand)})
+		access.Scope, access.Call = call.Scope, call
+		targets, _ := access.Targets() // an unknown folder, or one on another machine, has none
+		for _, target := range targets {
+			if j.mayBeFile(target) {
+				f := file{access: access, named: true, exists: true, isOperand: true}
+				j.consider(j.objections(rules, f, detector.Maybe, target.Path, target.Real)...)
+			}
+		}
+	}
+}
+
+func mayBePath(operand word.Word) bool {
+	const maxPath = 4096
+	return operand.Known() && operand.Text != "" && len(operand.Text) <= maxPath
+}
+
+// mayBeFile tells a file from a folder or a mere word. A name in a tool's folder, such as ~/.aws, counts even if it is not there.
+func (j *judgement) mayBeFile(target detector.Target) bool {
+	if info, err := os.Stat(target.Real); err == nil {
+		return !info.IsDir()
+	}
+	return j.isToolFolder(filepath.Dir(target.Path))
+}
