@@ -5,40 +5,58 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // fileUses returns what a tool that runs no command does to files.
-func fileUses(event *hook.Event) (uses []program.FileUse) {
+func fileUses(event *client.Event) (uses []program.FileUse) {
 	switch tool := &event.Tool; tool.Kind {
-	case hook.ReadTool:
+	case client.ReadTool:
 		return []program.FileUse{{Role: program.Read, Path: word.Plain(tool.Path)}}
-	case hook.ChangeTool:
+	case client.ChangeTool:
 		for _, change := range tool.Changes {
-			role := [...]program.Role{hook.WriteFile: program.Write, hook.EditFile: program.Edit, hook.DeleteFile: program.Delete}[change.Op]
+			role := [...]program.Role{client.WriteFile: program.Write, client.EditFile: program.Edit, client.DeleteFile: program.Delete}[change.Op]
 			uses = append(uses, program.FileUse{Role: role, Path: word.Plain(change.Path), Content: new(word.Plain(change.New))})
 		}
-	case hook.SearchTool:
+	case client.SearchTool:
 		return searchUses(tool)
-	case hook.ListTool:
+	case client.ListTool:
 		return []program.FileUse{{Role: program.List, Path: word.Plain(listedFolder(tool, event.Env.Home()))}}
-	case hook.FetchTool:
+	case client.FetchTool:
 		for _, address := range tool.URLs {
 			if path, ok := filePath(address); ok {
 				uses = append(uses, program.FileUse{Role: program.Read, Path: word.Plain(path)})
 			}
 		}
 	default:
+		if client.DeclaresFiles(event.Client, tool) {
+			return declaredUses(tool)
+		}
 		return guessUses(event)
 	}
 	return uses
 }
 
+// declaredUses is for a client's other tools that name files, such as one that uploads them.
+func declaredUses(tool *client.Tool) (uses []program.FileUse) {
+	for _, path := range tool.Reads {
+		use := program.FileUse{Role: program.Read, Path: word.Plain(path)}
+		uses = append(uses, use)
+		if use.Path = use.Path.With(word.Wild(path)); use.Path.IsGlob() { // some of these tools take wildcards
+			uses = append(uses, use)
+		}
+	}
+	if tool.SavesIn != "" {
+		uses = append(uses, program.FileUse{Role: program.Create, Path: word.Plain(tool.SavesIn), IsDir: true})
+	}
+	return uses
+}
+
 // searchUses follows the clients' search tools, which run ripgrep over hidden files too.
-func searchUses(tool *hook.Tool) []program.FileUse {
+func searchUses(tool *client.Tool) []program.FileUse {
 	walk := program.Ripgrep{Hidden: true, Ignored: tool.SearchesIgnored}
 	for glob := range strings.FieldsSeq(tool.Glob) {
 		parts := []string{glob}
@@ -64,7 +82,7 @@ func searchUses(tool *hook.Tool) []program.FileUse {
 }
 
 // listedFolder returns the folder in which a Glob's wildcards begin.
-func listedFolder(tool *hook.Tool, home string) string {
+func listedFolder(tool *client.Tool, home string) string {
 	fixed := tool.Pattern
 	if wildcard := strings.IndexAny(fixed, "*?[{"); wildcard >= 0 {
 		fixed = filepath.Dir(fixed[:wildcard] + "x")

@@ -41,8 +41,14 @@ var claude = Adapter{
 		{Names: "WebFetch", Kind: FetchTool, Args: Args{URL: "url"}, Traits: Web},
 		{Names: "WebSearch", Traits: Web},
 		{Names: "CronCreate ScheduleWakeup SendMessage", Traits: SendsPrompt},
-		{Names: "Agent Task BashOutput KillShell LSP Skill SlashCommand ToolSearch Workflow AskUserQuestion " +
-			"EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +
+		{Names: "Projects", Args: Args{Reads: "local_path"}, Resolve: claudePath, Traits: Uploads}, // its "path" names a document on the server
+		{Names: "Artifact", Args: Args{Reads: "file_path file_paths", SavesIn: "out_dir"}, Resolve: claudePath, Traits: Uploads},
+		{Names: "SendUserFile", Args: Args{Reads: "files"}, Resolve: claudePath, Traits: Uploads},
+		{Names: "LSP", Args: Args{Reads: "filePath"}, Resolve: claudePath},
+		{Names: "Workflow", Args: Args{Reads: "scriptPath"}, Resolve: claudePath},
+		{Names: "ExitWorktree", Traits: RemovesWorktree, Refine: claudeExitWorktree},
+		{Names: "Agent Task BashOutput KillShell Skill SlashCommand ToolSearch AskUserQuestion " +
+			"EnterPlanMode ExitPlanMode EnterWorktree TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +
 			"ListAgents ReportFindings CronDelete CronList ReadNotifications McpTaskCheck ListMcpResourcesTool ReadMcpResourceTool"},
 		{Names: "MultiEdit NotebookRead LS TodoRead KillBash"}, // of earlier versions
 	},
@@ -94,6 +100,11 @@ func claudePath(e *Event, path string) string {
 
 func claudeGrep(_ *Event, t *Tool, input *Fields) {
 	t.OutputMode, t.MatchCase = input.Text("output_mode"), input.Value("-i") == ""
+}
+
+// claudeExitWorktree leaves out a removal without discard_changes, which the tool refuses where anything would be lost.
+func claudeExitWorktree(_ *Event, t *Tool, input *Fields) {
+	t.DiscardsWorktree = input.Text("action") == "remove" && input.IsTrue("discard_changes")
 }
 
 func claudeAnswer(e *Event, a Answer) jsontext.JSON {

@@ -14,12 +14,17 @@ const (
 	ShellTools               // those that run a command
 	ChangeTools              // those that write a file
 	PromptTools              // those that schedule or send a prompt
+
+	// CommandTools are the ShellTools and those that may amount to a command: every MCP tool, and one that removes a worktree.
+	CommandTools
 )
 
 func (set Tools) holds(spec *ToolSpec) bool {
 	switch set {
 	case ShellTools:
 		return spec.Kind == ShellTool || spec.Kind == PowerShellTool
+	case CommandTools:
+		return ShellTools.holds(spec) || spec.Traits&RemovesWorktree != 0
 	case ChangeTools:
 		return spec.Kind == ChangeTool
 	case PromptTools:
@@ -42,6 +47,9 @@ func (a *Adapter) ToolNames(set Tools) (names []string) {
 // Matcher returns the matcher that selects a set of tools.
 func (a *Adapter) Matcher(set Tools) string {
 	names := a.ToolNames(set)
+	if set == CommandTools {
+		names = append(names, "mcp_.*") // how each client's names for them start
+	}
 	switch list := strings.Join(names, "|"); {
 	case set == AllTools:
 		return ""

@@ -16,15 +16,15 @@ type ToolKind uint8
 
 // The kinds of tool, each with the fields of [Tool] that it fills.
 const (
-	OtherTool      ToolKind = iota
-	ShellTool               // Command, Dir
-	PowerShellTool          // Command, Dir
-	ReadTool                // Path
-	ChangeTool              // Changes
-	SearchTool              // Path, Pattern, Glob, FileType, OutputMode, MatchCase, SearchesIgnored
-	ListTool                // Path, Pattern
-	FetchTool               // URL, URLs
-	MCPTool                 // only Input
+	OtherTool      ToolKind = iota // Reads, SavesIn and DiscardsWorktree, for the few tools that do such things
+	ShellTool                      // Command, Dir
+	PowerShellTool                 // Command, Dir
+	ReadTool                       // Path
+	ChangeTool                     // Changes
+	SearchTool                     // Path, Pattern, Glob, FileType, OutputMode, MatchCase, SearchesIgnored
+	ListTool                       // Path, Pattern
+	FetchTool                      // URL, URLs
+	MCPTool                        // only Input
 )
 
 // Tool is one call of a tool. The typed fields are read from Input according to Kind.
@@ -47,6 +47,10 @@ type Tool struct {
 	SearchesIgnored bool     // the search also reads the files that git ignores
 	URL             string   // the first of URLs
 	URLs            []string // some clients fetch several in one call
+
+	Reads            []string // the files that it reads or uploads; absolute
+	SavesIn          string   // the folder that it downloads into; absolute
+	DiscardsWorktree bool     // it deletes the worktree around Cwd and its branch, with whatever is unsaved there
 
 	rewritten string // what the client makes of Command after the hooks have seen it
 }
@@ -112,6 +116,9 @@ type Args struct {
 	Patch                string // in the format of [ParsePatch]
 	Pattern, Glob, Type  string
 	URL                  string
+
+	// These are for an OtherTool. Every key of Reads counts, and each may hold a list.
+	Reads, SavesIn string
 }
 
 // Trait is something about a tool that its Kind does not say.
@@ -119,8 +126,12 @@ type Trait uint8
 
 // The traits.
 const (
-	// Web marks a tool that fetches or searches the web. Every other declared tool stays on the machine.
+	// Web marks a tool that fetches or searches the web. Without it or Uploads, a declared tool stays on the machine.
 	Web Trait = 1 << iota
+	// Uploads marks a tool that sends files to the client's maker or to the user's other devices.
+	Uploads
+	// RemovesWorktree marks a tool whose Refine may set DiscardsWorktree.
+	RemovesWorktree
 	// SendsPrompt marks a tool that schedules or sends text which arrives as if the user had typed it.
 	SendsPrompt
 	// CommandOptional marks a shell tool that is something else when it has no command.
@@ -159,7 +170,13 @@ func HasTrait(client Name, tool *Tool, trait Trait) bool {
 // IsLocalTool reports whether a client's tool is a built-in one that stays on the machine.
 func IsLocalTool(client Name, tool *Tool) bool {
 	spec := Of(client).Spec(tool.Name)
-	return spec != nil && spec.Traits&Web == 0 && spec.Kind == tool.Kind
+	return spec != nil && spec.Traits&(Web|Uploads) == 0 && spec.Kind == tool.Kind
+}
+
+// DeclaresFiles reports whether a client's tool is an OtherTool whose Reads and SavesIn are all the files that it names.
+func DeclaresFiles(client Name, tool *Tool) bool {
+	spec := Of(client).Spec(tool.Name)
+	return spec != nil && spec.Args.Reads != ""
 }
 
 // MCPName takes the name of an MCP tool apart, in the named client's spelling or else in another's.
@@ -193,6 +210,7 @@ func (e *Event) readTool(t *Tool) error {
 		return nil
 	}
 	if t.Kind = spec.Kind; t.Kind == OtherTool {
+		spec.fillOther(e, t)
 		return nil
 	}
 	if !t.Input.IsObject() {
@@ -212,15 +230,35 @@ func (e *Event) readTool(t *Tool) error {
 	return nil
 }
 
+// fillOther reads the declared arguments of an OtherTool. It refuses no input, since clients change these tools often.
+func (s *ToolSpec) fillOther(e *Event, t *Tool) {
+	input := fieldsOf(t.Input)
+	for key := range strings.FieldsSeq(s.Args.Reads) {
+		for _, path := range input.Value(key).Strings() {
+			if path != "" {
+				t.Reads = append(t.Reads, s.abs(e, path))
+			}
+		}
+	}
+	if dir := input.Text(s.Args.SavesIn); dir != "" {
+		t.SavesIn = s.abs(e, dir)
+	}
+	if s.Refine != nil {
+		s.Refine(e, t, input)
+	}
+}
+
+func (s *ToolSpec) abs(e *Event, path string) string {
+	if s.Resolve != nil {
+		return s.Resolve(e, path)
+	}
+	return utils.Abs(e.Cwd, path)
+}
+
 // fill reads the declared arguments. It returns the keys of a required one that the input lacks.
 func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 	args := &s.Args
-	abs := func(path string) string {
-		if s.Resolve != nil {
-			return s.Resolve(e, path)
-		}
-		return utils.Abs(e.Cwd, path)
-	}
+	abs := func(path string) string { return s.abs(e, path) }
 	path := input.Text(args.Path)
 	switch {
 	case args.Command != "" && input.Value(args.Command) == "":

@@ -13,8 +13,8 @@ import (
 
 const help = `bash-block stops shell commands, however they are spelled or wrapped.
 
-It is a PreToolUse hook for Bash, Monitor and PowerShell. A pattern is a program and
-its words in order; words may have wildcards and braces.
+It is a PreToolUse hook for shell tools, those of MCP servers too. A pattern is a program
+and its words in order; words may have wildcards and braces.
 
   bash-block -preset default
   bash-block -cmd 'git push' -instead 'open a pull request'

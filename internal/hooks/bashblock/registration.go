@@ -11,7 +11,7 @@ func Registration() registration.Registration {
 	return registration.Registration{
 		Default:        true,
 		Args:           []string{"-preset", "default"},
-		Triggers:       []registration.Trigger{{Event: hook.PreToolUse, Tools: client.ShellTools}},
+		Triggers:       []registration.Trigger{{Event: hook.PreToolUse, Tools: client.CommandTools}},
 		SoleGate:       []string{"-default", "ask"},
 		TellsIfMissing: true,
 	}

@@ -72,7 +72,7 @@ func (e *examination) checkLostEntries() {
 
 // sampleTool names a tool that a trigger must cover, or "" if any will do.
 func sampleTool(trigger registration.Trigger, c *client.Adapter) string {
-	if trigger.Tools != client.ShellTools {
+	if trigger.Tools != client.ShellTools && trigger.Tools != client.CommandTools {
 		return ""
 	}
 	return c.ToolNames(client.ShellTools)[0]
