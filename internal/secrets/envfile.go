@@ -2,20 +2,17 @@ package secrets
 
 import (
 	"cmp"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	maxEnvFile = 1 << 20
-	// maxListed bounds the search for .env.* in a folder with very many files.
-	maxListed = 2000
-)
+// maxEnvFile is how much of a .env file is read.
+const maxEnvFile = 64 << 20
 
 // Around returns the secrets in env, and in the .env files from dir up to root.
 func Around(env utils.Env, root, dir string) []Known {
@@ -27,12 +24,7 @@ func fromEnvFiles(root, dir string) (known []Known) {
 		dir = root
 	}
 	for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
-		for _, name := range envFilesIn(dir) {
-			// One that cannot be read, such as a secret manager's FIFO, only leaves its values to the other rules.
-			if data, err := utils.ReadFile(filepath.Join(dir, name), maxEnvFile); err == nil {
-				known = append(known, FromEnv(parseEnvFile(data))...)
-			}
-		}
+		known = append(known, InFolder(dir)...)
 		if dir == root {
 			break
 		}
@@ -40,43 +32,44 @@ func fromEnvFiles(root, dir string) (known []Known) {
 	return known
 }
 
-func envFilesIn(dir string) []string {
-	folder, err := os.Open(dir + "/.")
+// InFolder returns the secrets in the .env files of one folder.
+func InFolder(dir string) (known []Known) {
+	folder, err := os.Open(dir + "/.") // the dot keeps a FIFO from being opened
 	if err != nil {
 		return nil
 	}
 	defer folder.Close()
-	names, _ := folder.Readdirnames(maxListed)
-	if len(names) == maxListed {
-		names = append(names, ".env", ".env.local")
+	names, _ := folder.Readdirnames(-1) // those before an error still count
+	for _, name := range names {
+		if sensitive.IsEnvFile(name) {
+			known = append(known, InEnvFile(filepath.Join(dir, name))...)
+		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !sensitive.IsEnvFile(name) })
+	return known
 }
 
-// parseEnvFile reads each line on its own. The dotenv libraries drop a whole file for one line
-// in another dialect, and expand the $ in a password. A commented-out secret is still one.
-func parseEnvFile(data []byte) (env utils.Env) {
-	text, err := utils.DecodeText(data)
+// InEnvFile returns the secrets in a file, if it is named like a .env file. One that cannot be
+// read, such as a secret manager's FIFO, leaves its values to the other rules.
+func InEnvFile(path string) []Known {
+	if !sensitive.IsEnvFile(filepath.Base(path)) {
+		return nil
+	}
+	file, _, err := utils.OpenRegular(path)
 	if err != nil {
-		text = string(data)
+		return nil
 	}
-	for line := range strings.Lines(text) {
-		name, value, ok := strings.Cut(line, "=")
-		words := strings.Fields(strings.TrimLeft(name, "# \t"))
-		if value = strings.TrimSpace(value); !ok || len(words) == 0 || value == "" {
-			continue
-		}
-		if quote := value[:1]; strings.ContainsAny(quote, "\"'`") {
-			value, _, _ = strings.Cut(value[1:], quote)
-		} else {
-			value = strings.Fields(value)[0]
-		}
-		env = append(env, words[len(words)-1]+"="+value)
-	}
-	return env
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, maxEnvFile)) // what was read before an error still counts
+	seen := map[string]bool{}
+	return slices.DeleteFunc(FromEnv(parseEnvFile(data)), func(k Known) bool {
+		repeated := seen[k.Value]
+		seen[k.Value] = true
+		return repeated
+	})
 }
 
-// ForProject returns a scanner that also knows the secrets in env and in the project's .env files.
+// ForProject returns a scanner that also knows the secrets in env and in the project's
+// .env files, and the rules that secret-scan has shared for the project.
 func ForProject(env utils.Env, project, cwd string) Scanner {
-	return Scanner{Known: Around(env, cmp.Or(utils.RepoRoot(project), project), cmp.Or(cwd, project))}
+	return Scanner{Known: Around(env, cmp.Or(utils.RepoRoot(project), project), cmp.Or(cwd, project)), Extra: sharedWith(env, project)}
 }

@@ -70,3 +70,21 @@ func MayHoldKnown(text string) bool {
 	}
 	return false
 }
+
+// MayHoldRandom is a stricter [MayHoldKnown], for when the values are costly to find. It wants
+// a word with the mix of characters that a random value of its length must have.
+func MayHoldRandom(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		if !mayBeRandom(word) {
+			continue
+		}
+		var seen kind
+		for i := range len(word) {
+			seen |= kind(kinds[word[i]])
+		}
+		if seen&letter != 0 && (seen&digit != 0 || len(word) >= minRandomLetters(seen)) {
+			return true
+		}
+	}
+	return false
+}

@@ -12,7 +12,7 @@ func Mask(text string) string { return Scanner{}.Mask(text) }
 // Mask is the package's [Mask] with the scanner's additions, such as the values from [FromEnv].
 func (s Scanner) Mask(text string) string {
 	s.eager = true
-	s.Extra = append(s.Extra[:len(s.Extra):len(s.Extra)], optionPasswords)
+	s.Extra = append(s.Extra[:len(s.Extra):len(s.Extra)], optionPasswords, placedPasswords)
 	return replace(text, s.Scan(text), func(f Finding, written string) string {
 		if f.Rule == privateKeyRule || strings.Contains(written, "\n") {
 			return maskKeyLines(written)

@@ -14,6 +14,11 @@ func TestMask(t *testing.T) {
 		"curl -H 'Cookie: #' host", "NAME_TOKEN=# make", "export PGPASSWORD='#'; psql", "sshpass -p # ssh -p 22 host",
 		"docker login -u bob -p # registry", "redis-cli -a # ping", "git clone https://bob:#@host/repo",
 		`curl -d '{"password":"#"}'`, `curl -d "{\"password\": \"#\"}"`, "curl 'https://host/?access_token=#&a=1'",
+		"echo # | sudo -S ls", "echo '#' | sudo -u root -kS ls", `printf '%s\n' "#" | docker login -u bob --password-stdin`, "echo -n #|gh auth login --with-token",
+		"ssh host 'echo # | sudo -S ls'", "sudo -S ls <<< #", "sudo --stdin ls <<<'#'", "echo # | sudo chpasswd", "echo # | sudo -S bash", "echo # | gh secret set A",
+		"echo # | openssl enc -pass stdin", `mysql -e "create user a identified by '#'"`, "ALTER USER a IDENTIFIED WITH plugin BY '#';", "create user a identified by #;",
+		`psql -c "alter role a with password '#'"`, "SET PASSWORD FOR a = PASSWORD('#')", "htpasswd -b f u #", "htpasswd -nbB u '#' 2>/dev/null", "openssl passwd -6 #",
+		"mysqladmin -u root password #", "rabbitmqctl add_user bob #", "wpa_passphrase net #", "smbclient -U bob%# //h/s", "lftp -u bob,# host", "ssh-keygen -N # -f a",
 		"openssl enc -k # -in a", "aws configure set aws_secret_access_key #", "Command: `mysql -p# shop`",
 	} {
 		text, want := strings.ReplaceAll(shape, "#", "hunter"), strings.ReplaceAll(shape, "#", masked)
@@ -32,7 +37,9 @@ func TestMaskKeepsOrdinaryText(t *testing.T) {
 		"docker login --password-stdin registry", "echo $AWS_SECRET_ACCESS_KEY", `TOKEN=$(cat f) make`, `TOKEN="a$(rm -r b)"`,
 		`curl -H "Authorization: Bearer $TOKEN"`, "MAX_TOKENS=100 CACHE_KEY=abc run", "curl -u bob host",
 		"bash-block [print-token]: it prints the token: gh auth token", "https://host:8080/a@b", Marker("jwt"),
-		"cat ~/.ssh/deploy_key && ls", "the -token flag",
+		"echo text | sudo tee a", "echo text | sudo ls -S", "echo text | sort -S 1G", "echo text || sudo -S ls", "echo $PW | sudo -S ls", "echo rm -r a | su",
+		"echo text | grep passwd", "echo text; sudo -S ls", "sudo tee a <<< text", "cat <<< text", "htpasswd -c file bob", "htpasswd -b file", "openssl rand 16",
+		"it is identified by name", "the password is wrong", `grep "password" a`, "cat ~/.ssh/deploy_key && ls", "the -token flag",
 	} {
 		if got := Mask(text); got != text {
 			t.Errorf("Mask(%q) = %q", text, got)
@@ -59,5 +66,16 @@ func TestTellingName(t *testing.T) {
 func BenchmarkMask(b *testing.B) {
 	for b.Loop() {
 		Mask("cd /home/dev/project && git commit -m 'Fix the parser' && go test -run TestKey ./internal/...")
+	}
+}
+
+func TestStorageAlsoHidesUnexplainedTokens(t *testing.T) {
+	mask := Scanner{}.ForStorage().Mask
+	if got := mask("deploy house_" + envValue); got != "deploy house_"+masked {
+		t.Errorf("got %q", got)
+	}
+	const ordinary = "git show 3f9a1c0be47d52a86e01f3b7c9d45e2a61b08f7c && go test -run TestStorageAlsoHides3Tokens Zq8wKd3x71"
+	if got := mask(ordinary); got != ordinary {
+		t.Errorf("got %q", got)
 	}
 }

@@ -10,20 +10,24 @@ import (
 type passwordOption struct {
 	after    string // programs or subcommands, one of which stands earlier in the command
 	options  string
-	attached bool // only as -pVALUE
-	withUser bool // the value is user:password
+	attached bool   // only as -pVALUE
+	userEnd  string // if set, the value is a user's name, this, and the password
 }
 
 var passwordOptions = [...]passwordOption{
 	{after: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump 7z 7za unrar", options: "-p", attached: true},
-	{after: "curl", options: "-u -U --user --proxy-user", withUser: true},
-	{after: "http https xh", options: "-a --auth", withUser: true},
+	{after: "curl", options: "-u -U --user --proxy-user", userEnd: ":"},
+	{after: "http https xh", options: "-a --auth", userEnd: ":"},
 	{after: "sshpass login mongo mongosh mongodump mongorestore cqlsh", options: "-p"},
 	{after: "redis-cli valkey-cli", options: "-a --pass"},
 	{after: "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool", options: "-P"},
 	{after: "ldapsearch ldapadd ldapmodify ldapdelete add-generic-password", options: "-w"},
 	{after: "openssl", options: "-k -pass -passin -passout"},
 	{after: "secret", options: "-b --body"},
+	{after: "useradd usermod", options: "-p"},
+	{after: "ssh-keygen", options: "-N -P"},
+	{after: "smbclient rpcclient", options: "-U --user", userEnd: "%"},
+	{after: "lftp", options: "-u", userEnd: ","},
 	{after: "keytool jarsigner", options: "-storepass -keypass"},
 }
 
@@ -74,7 +78,7 @@ func (p *passwordOption) value(text string, start, end int) (from, to int) {
 		if !p.attached {
 			from = skipSpace(text, from)
 		}
-	case p.withUser && len(name) > 2 && name[1] != '-' && utils.HasField(p.options, "-"+name[len(name)-1:]):
+	case p.userEnd != "" && len(name) > 2 && name[1] != '-' && utils.HasField(p.options, "-"+name[len(name)-1:]):
 		from = skipSpace(text, end) // curl -su user:password
 	default:
 		return end, end
@@ -84,8 +88,8 @@ func (p *passwordOption) value(text string, start, end int) (from, to int) {
 		stops, from = text[from:from+1], from+1
 	}
 	to = from + valueLength(text[from:], stops)
-	if p.withUser {
-		user, _, _ := strings.Cut(text[from:to], ":")
+	if p.userEnd != "" {
+		user, _, _ := strings.Cut(text[from:to], p.userEnd)
 		from = min(from+len(user)+1, to)
 	}
 	return from, to

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 const (
 	// minKeyLine is the shortest run of base64 that counts as a line of a key.
@@ -105,4 +108,47 @@ func keyLinesStart(text string, floor, to int) int {
 		end = min(start, end-1)
 	}
 	return first
+}
+
+// minKnownKeyLine is the shortest run of base64 that is recognised as a line of a known key.
+const minKnownKeyLine = 16
+
+// keyLines yields the runs of base64 in text that could be lines of a key.
+func keyLines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		chars := classNamed("base64")
+		for start, end := 0, 0; start < len(text); start = end + 1 {
+			if strings.HasPrefix(text[start:], "n") && strings.HasSuffix(text[:start], `\`) {
+				start++ // an escaped line break, as in a service account's JSON
+			}
+			end = chars.runEnd(text, start, unbounded)
+			if end-start >= minKnownKeyLine && isKeyLine(text[start:end]) && !yield(text[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// MayHoldKeyLine reports whether text could hold a value from [KeyLinesIn].
+func MayHoldKeyLine(text string) bool {
+	for range keyLines(text) {
+		return true
+	}
+	return false
+}
+
+// KeyLinesIn returns each line of the private keys in a file's text. Apart from
+// their first and last lines, nothing else tells them from any other base64.
+func KeyLinesIn(text string) (known []Known) {
+	if !strings.Contains(text, keyKeyword) && !strings.Contains(text, puttyKeyword) {
+		return nil
+	}
+	for _, f := range (Scanner{}).Scan(text) {
+		if f.Rule == privateKeyRule || f.Rule == puttyKeyRule {
+			for line := range keyLines(text[f.Start:f.End]) {
+				known = append(known, Known{Rule: f.Rule, Level: Certain, Value: strings.Clone(line)})
+			}
+		}
+	}
+	return known
 }

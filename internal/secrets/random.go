@@ -106,16 +106,21 @@ func mayBeRandom(value string) bool {
 	return len(value) >= 16 || len(value) >= minPassword && strings.ContainsAny(value, "0123456789")
 }
 
+// minRandomLetters is the length from which a value without digits can be told from a word.
+func minRandomLetters(seen kind) int {
+	if seen&lower != 0 && seen&upper != 0 {
+		return 16
+	}
+	return 24
+}
+
 // looksRandom reports whether a value could have come from a generator. It errs towards no.
 func looksRandom(value string) bool {
 	t := textureOf(value)
 	hasLetter, hasDigit := t.kinds&letter != 0, t.kinds&digit != 0
-	minLetters, isMixed := 24, t.kinds&lower != 0 && t.kinds&upper != 0
-	if isMixed {
-		minLetters = 16
-	}
+	isMixed := t.kinds&lower != 0 && t.kinds&upper != 0
 	switch {
-	case !hasLetter, !hasDigit && len(value) < minLetters:
+	case !hasLetter, !hasDigit && len(value) < minRandomLetters(t.kinds):
 		return false
 	case t.distinct < min(len(value)/2+1, 10), t.counting*100 > len(value)*45:
 		return false

@@ -32,13 +32,13 @@ func (in *Instance) Record(event *Event, d Decision, now time.Time) audit.Record
 		Verdict: d.Verdict.String(), Rule: d.Rule, Subject: d.Subject,
 	}
 	// Other events' reasons can quote a program's output, and so a file's content.
-	if event.Name == PreToolUse || d.Rule == FailureRule {
+	if event.Name == PreToolUse || event.Name == PostToolBatch || d.Rule == FailureRule {
 		record.Reason = d.Reason
 	}
 	if d.Graded {
 		record.Grade = &d.Grade
 	}
-	return record.Masked(maskerFor(event, d.Secrets, record.Call, record.Rule, record.Subject, record.Reason))
+	return record.Masked(maskerFor(event, d.Secrets, record.Call, record.Rule, record.Subject, record.Reason).ForStorage())
 }
 
 // isStdout reports whether a record would follow the answer, which makes the client ignore both.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/lint"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -80,6 +81,9 @@ type inspection struct {
 func (in *inspection) judge(ctx context.Context) (hook.Decision, error) {
 	switch in.event.Name {
 	case hook.PreToolUse:
+		if len(in.options.SharedRules()) > 0 {
+			in.shareRules() // the file may have changed since the session started
+		}
 		return in.beforeTool(ctx)
 	case hook.PostToolUse:
 		return in.redactOutput(ctx)
@@ -104,10 +108,18 @@ func (in *inspection) startSession() hook.Decision {
 	case "clear":
 		in.release() // whichever id the new conversation has, it holds nothing
 	}
+	in.shareRules()
 	if err := in.installExitScript(); err != nil {
 		return hook.Decision{Notice: name + ": a secret in a failing command's output will hold the conversation instead of being redacted: " + err.Error()}
 	}
 	return hook.Decision{}
+}
+
+// shareRules lets the other hooks mask what -rules finds. hookctl's trials have no session, and leave nothing behind.
+func (in *inspection) shareRules() {
+	if in.event.SessionID != "" && !in.event.Replayed {
+		_ = secrets.Share(in.event.Env, in.event.ProjectDir(), in.options.SharedRules()) // the log shares the folder's fate
+	}
 }
 
 // checker returns a checker that is ready for the sources. It is usable after an error too.
@@ -117,9 +129,4 @@ func (in *inspection) checker(ctx context.Context, sources ...checker.Source) (c
 		in.project = &project
 	}
 	return in.project.Consult(ctx, sources...)
-}
-
-// outputChecker is [inspection.checker] for the output of a call.
-func (in *inspection) outputChecker(ctx context.Context, _ *hook.Tool, sources ...checker.Source) (checker.Checker, error) {
-	return in.checker(ctx, sources...)
 }

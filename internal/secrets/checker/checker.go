@@ -37,6 +37,7 @@ type Checker struct {
 	root      string
 	own       func() []secrets.Known // the project's values, read on first use
 	consulted []secrets.Known
+	more      func(text string) []secrets.Known
 }
 
 // For returns a checker that knows the secrets in env, and in the .env files from dir up to root.
@@ -58,6 +59,13 @@ func (c Checker) Consult(ctx context.Context, sources ...Source) (Checker, error
 	known, err := c.options.Scanner.Scan(ctx, c.env, all.String())
 	c.consulted = known
 	return c, err
+}
+
+// Knowing returns a checker that also asks more for the values that a text may hold.
+// It is safe for concurrent use only if more is.
+func (c Checker) Knowing(more func(text string) []secrets.Known) Checker {
+	c.more = more
+	return c
 }
 
 // Consults reports whether [Checker.Consult] does anything.
@@ -112,6 +120,9 @@ func (c Checker) scanner(source Source) secrets.Scanner {
 	scanner := secrets.Scanner{Known: c.consulted, Extra: o.Extra}
 	if secrets.MayHoldKnown(source.Text) {
 		scanner.Known = slices.Concat(c.own(), c.consulted)
+		if c.more != nil {
+			scanner.Known = append(scanner.Known, c.more(source.Text)...)
+		}
 	}
 	if !o.rules.Empty() {
 		scanner.Extra = append(slices.Clip(o.Extra), func(text string) []secrets.Finding { return o.rules.Find(place, text) })

@@ -59,6 +59,9 @@ func (o *Options) Load() error {
 	return o.Check([]string{"default"}, o.allRules)
 }
 
+// SharedRules returns the rules of -rules, for the other hooks to mask with.
+func (o *Options) SharedRules() []secrets.SharedRule { return o.rules.Shared() }
+
 // Rules returns the rules in force.
 func (o *Options) Rules() []hook.Rule { return o.InForce(o.allRules) }
 

@@ -58,6 +58,7 @@ type (
 
 // A pattern is checked when it is read, and compiled only once a text has its rule's keyword.
 type pattern struct {
+	source   string
 	groups   int
 	compiled func() *regexp.Regexp
 }
@@ -71,6 +72,7 @@ func (p *pattern) UnmarshalText(text []byte) error {
 	if err != nil {
 		return err
 	}
+	p.source = source
 	p.groups, p.compiled = parsed.MaxCap(), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 	return nil
 }

@@ -26,6 +26,16 @@ func (s *Set) Rules() iter.Seq2[string, secrets.Level] {
 	}
 }
 
+// Shared returns the rules that have a regex, for the other hooks to mask with.
+func (s *Set) Shared() (shared []secrets.SharedRule) {
+	for _, r := range s.rules {
+		if r.Regex != nil && !r.SkipReport {
+			shared = append(shared, secrets.SharedRule{Regex: r.Regex.source, Group: r.SecretGroup, Keywords: r.Keywords})
+		}
+	}
+	return shared
+}
+
 // Find returns what the rules that have a regex match in text.
 func (s *Set) Find(place Place, text string) (found []secrets.Finding) {
 	if len(s.rules) == 0 {
@@ -65,14 +75,7 @@ func (s *Set) matches(r *rule, place Place, text string) (found []secrets.Findin
 		return nil
 	}
 	for _, groups := range r.Regex.compiled().FindAllStringSubmatchIndex(text, -1) {
-		// Unless the rule picks one, the secret is the first group that matched, or else the whole match.
-		group := r.SecretGroup
-		for i := 1; group == 0 && 2*i < len(groups); i++ {
-			if groups[2*i] < groups[2*i+1] {
-				group = i
-			}
-		}
-		start, end := groups[2*group], groups[2*group+1]
+		start, end := secrets.SecretOf(groups, r.SecretGroup)
 		if start == end {
 			continue
 		}

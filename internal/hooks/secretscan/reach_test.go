@@ -1,0 +1,78 @@
+package secretscan
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/secrets/secretstest"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+func afterBash(box *hooktest.Sandbox, command, output string) string {
+	return box.AfterTool("Bash", hooktest.Object("command", command), hooktest.Object("stdout", output)).UpdatedOutput.Field("stdout").Text()
+}
+
+func TestEnvFilesWhereACommandGoes(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	box.WriteFile("api/.env", "DB_PASSWORD="+random)
+	box.WriteFile("api/src/main.go", "")
+	for command, redacted := range map[string]bool{
+		"cd api && ./app": true, "(cd api/src && go run .)": true, "make -C api": true, "set -a; . api/.env; ./app": true,
+		"./app": false, "cd web && ./app": false, "ssh host 'cd " + box.Dir + "/api && ./app'": false,
+	} {
+		if got := afterBash(box, command, "connecting with "+random); (got == "connecting with "+secrets.Marker(secrets.EnvRule)) != redacted {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+	box.Dir += "/web" // where the command ended
+	if got := afterBash(box, "cd api && ./app; cd ../web", random); got != secrets.Marker(secrets.EnvRule) {
+		t.Errorf("from another folder: got %q", got)
+	}
+}
+
+func madeUpKey() (key string, lines []string) {
+	for made := secretstest.New(4); len(lines) < 6; {
+		lines = append(lines, made.Text(secretstest.Alnum+"+/", 64))
+	}
+	return "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Join(lines, "\n") + "\n-----END RSA PRIVATE KEY-----\n", lines
+}
+
+func TestTheMiddleOfAKey(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	key, lines := madeUpKey()
+	box.WriteFile("keys/deploy.txt", key)
+	box.WriteFile("account.json", string(hook.Quote(key)))
+	box.WriteFile("cert.txt", strings.ReplaceAll(key, "RSA PRIVATE KEY", "CERTIFICATE"))
+	middle, hidden := strings.Join(lines[1:4], "\n"), strings.TrimSpace(strings.Repeat(secrets.Marker("private-key")+"\n", 3))
+	for command, want := range map[string]string{
+		"sed -n 3,5p keys/deploy.txt": hidden, "cd keys; head -5 *.txt | tail -3": hidden, "grep -rh / .": hidden, "jq -r . account.json | sed -n 3,5p": hidden,
+		"sed -n 3,5p cert.txt": "", "ls keys/deploy.txt": "",
+	} {
+		if got := afterBash(box, command, middle); got != want {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+	for tool, input := range map[string]hook.JSON{
+		"Read": hooktest.Object("file_path", "keys/deploy.txt"), "Grep": hooktest.Object("pattern", ".", "output_mode", "content"),
+		"mcp__fs__read_file": hooktest.Object("path", "keys/deploy.txt"),
+	} {
+		if got := box.AfterTool(tool, input, hooktest.Object("content", middle)).UpdatedOutput.Field("content").Text(); got != hidden {
+			t.Errorf("%s: got %q", tool, got)
+		}
+	}
+}
+
+func TestAFailingCommandKnowsWhatItReached(t *testing.T) {
+	eachShell(t, func(t *testing.T, s *clientShell) {
+		key, lines := madeUpKey()
+		s.WriteFile("deploy.txt", key)
+		s.WriteFile("api/.env", "DB_PASSWORD="+random)
+		s.WriteFile("api/log", random)
+		got, _ := s.run("sed -n '3,4p' deploy.txt; (cd api && cat log); false")
+		if strings.Contains(got, lines[1]) || strings.Contains(got, random) || !strings.Contains(got, secrets.Marker(secrets.EnvRule)) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
