@@ -18,7 +18,7 @@ func withToken(s *sandbox, client string) (token string) {
 	token = secretstest.New(1).GitHub()
 	s.write("notes.txt", "first\nvalue "+token+"\nlast\n")
 	hooks := fmt.Sprintf(`[{"hooks":[{"type":"command","command":%q}]}]`, must(filepath.Abs("../bin/secret-scan"))+" -client "+client)
-	file, events := "~/.claude/settings.json", "PreToolUse PostToolUse PostToolUseFailure PostToolBatch UserPromptSubmit PreCompact SessionStart"
+	file, events := "~/.claude/settings.json", "PreToolUse PostToolUse PostToolUseFailure PostToolBatch UserPromptSubmit PreCompact SessionStart SessionEnd"
 	switch client {
 	case "codex":
 		file, events = "~/.codex/hooks.json", "PreToolUse PostToolUse UserPromptSubmit"
@@ -129,9 +129,11 @@ func TestSecretScanRedactsAfterClearAndCompaction(t *testing.T) {
 func TestSecretScanHoldsAFailingCommand(t *testing.T) {
 	s := newSandbox(t)
 	token, c := withToken(s, "claude"), s.claude()
-	if turn := c.tryPrompt("look", bash(unreachable)); len(turn.results) > 0 || !strings.Contains(turn.output, "/clear") || !strings.Contains(turn.output, "Call: Bash exec") {
-		t.Errorf("the turn went on, or gave no advice:\n%s", turn.output)
+	c.args = []string{"--output-format", "text"}
+	if turn := c.tryPrompt("look", bash(unreachable)); len(turn.results) > 0 || !strings.Contains(turn.output, "Call: Bash exec") {
+		t.Errorf("the turn went on, or ended in silence:\n%s", turn.output)
 	}
+	c.args = nil
 	for _, prompt := range []string{"go on", "go on", "/compact", "do not send anyway"} {
 		if turn := c.tryPrompt(prompt); len(turn.requests) > 0 || !strings.Contains(turn.output, "secret-scan") {
 			t.Errorf("%q was not refused:\n%s", prompt, turn.output)

@@ -23,6 +23,7 @@ const (
 	UserPromptSubmit   EventName = "UserPromptSubmit"
 	PreCompact         EventName = "PreCompact"
 	SessionStart       EventName = "SessionStart"
+	SessionEnd         EventName = "SessionEnd"
 	Stop               EventName = "Stop"
 	ConfigChange       EventName = "ConfigChange"
 )

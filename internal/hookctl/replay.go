@@ -96,9 +96,15 @@ func (a *App) replayProgress(transcripts []tune.Transcript) (update func(read in
 }
 
 func (a *App) printReplay(o tune.Outcome) error {
-	stops := o.Deny + o.Ask
+	stops := o.Deny + o.Ask + o.Hold
 	a.printf("%s in %s: %d would be stopped (%.2f%%), %d denied and %d asked about.\n",
 		utils.Plural(o.Calls, "call"), utils.Plural(o.Transcripts, "transcript"), stops, 100*float64(stops)/float64(max(o.Calls, 1)), o.Deny, o.Ask)
+	if o.Hold > 0 {
+		a.printf("The stops include %s: a failed call's output has a secret that cannot be redacted, which ends the turn.\n", utils.Plural(o.Hold, "hold"))
+	}
+	if o.Redacted > 0 {
+		a.printf("The output of %s would be redacted, and the run would go on.\n", utils.Plural(o.Redacted, "failed command"))
+	}
 	if o.Allow > 0 {
 		a.printf("%d would be approved without a prompt.\n", o.Allow)
 	}

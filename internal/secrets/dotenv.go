@@ -79,6 +79,7 @@ func appendReadings(env utils.Env, name, written string) utils.Env {
 	}
 	env = append(env, name+"="+value)
 	for field := range strings.FieldsSeq(value + " " + rest) {
+		field = strings.Replace(strings.Replace(field, `="`, "=", 1), "='", "=", 1)
 		for part := range strings.FieldsFuncSeq(field, func(c rune) bool { return strings.ContainsRune(",;#"+quotes, c) }) {
 			// export A=1 B=2, or the fields of a connection string.
 			if inner, innerValue, _ := strings.Cut(part, "="); innerValue != "" && innerValue[0] != '=' {

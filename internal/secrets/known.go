@@ -80,7 +80,9 @@ func MayHoldRandom(text string) bool {
 		}
 		var seen kind
 		for i := range len(word) {
-			seen |= kind(kinds[word[i]])
+			if alnum.has(word[i]) {
+				seen |= kind(kinds[word[i]])
+			}
 		}
 		if seen&letter != 0 && (seen&digit != 0 || len(word) >= minRandomLetters(seen)) {
 			return true

@@ -79,3 +79,22 @@ func TestStorageAlsoHidesUnexplainedTokens(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// Every prefix of these texts is a command or a file that was cut short.
+func TestLooseReadersTakeAnyText(t *testing.T) {
+	for _, text := range []string{
+		"echo 'p\xff' | sudo -u '' -S <<< \"x", "htpasswd -b '' \"\" 2> identified with a by '\"'\"' password(", "A_KEY='\\\xff\nB_TOKEN=${A:-é" + envValue + "\\n#,;='",
+		"A_TOKEN=#" + envValue + " \nA_TOKEN: \u0085" + envValue + "\nA_TOKEN=\v\f" + envValue,
+	} {
+		for end := range len(text) + 1 {
+			cut := text[:end]
+			if got := (Scanner{}).ForStorage().Mask(cut); got != cut && !strings.Contains(got, masked) {
+				t.Errorf("Mask(%q) = %q", cut, got)
+			}
+			if known := FromEnv(parseEnvFile([]byte(cut))); len(known) > 0 && !MayHoldRandom(cut) {
+				t.Errorf("the quick test misses the value in %q", cut)
+			}
+			MayHoldKeyLine(cut)
+		}
+	}
+}

@@ -54,7 +54,7 @@ func optionPasswords(text string) (found []Finding) {
 			}
 		case active != nil:
 			start, stop := active.value(text, at, end)
-			if isLiteral(text[start:stop]) {
+			if isLiteral(text[start:stop]) && text[start:stop] != "stdin" {
 				found = append(found, Finding{Rule: GenericRule, Start: start, End: stop, Value: text[start:stop]})
 			}
 			if stop > start && active.options == "-p" {

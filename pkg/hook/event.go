@@ -36,6 +36,7 @@ const (
 	UserPromptSubmit   = client.UserPromptSubmit
 	PreCompact         = client.PreCompact
 	SessionStart       = client.SessionStart
+	SessionEnd         = client.SessionEnd
 	Stop               = client.Stop
 	ConfigChange       = client.ConfigChange
 )

@@ -175,7 +175,11 @@ func (in *Instance) respond(p Process, event *Event, d Decision) int {
 	}
 	d, logged := in.deliverAsk(p.Args, event, d)
 	status := 0
-	if text := answer(event, d); text != "" {
+	if event.Name == SessionEnd && d.Verdict >= Ask {
+		// Nothing is left to block, and the client shows only what a failing hook prints.
+		_, _ = fmt.Fprintln(p.Stderr, d.Reason)
+		status = 2
+	} else if text := answer(event, d); text != "" {
 		_, err := io.WriteString(p.Stdout, string(text))
 		_, _ = io.WriteString(p.Stdout, "\n")
 		if err != nil && d.Verdict >= Ask {

@@ -41,6 +41,8 @@ type Outcome struct {
 	Deny        int            `json:"deny"`
 	Ask         int            `json:"ask"`
 	Allow       int            `json:"allow"`
+	Hold        int            `json:"hold"`       // failed calls whose output would end the turn, since it holds a secret that cannot be redacted
+	Redacted    int            `json:"redacted"`   // failed commands whose secret would be redacted instead
 	Skipped     int            `json:"skipped"`    // damaged lines, and calls that the client would have refused as malformed
 	FolderGone  int            `json:"folderGone"` // stops of calls whose working directory no longer exists
 	Rules       []*RuleCount   `json:"rules"`
@@ -55,7 +57,8 @@ type project struct {
 
 type batch struct {
 	*project
-	calls []pastCall
+	calls    []pastCall
+	failures []failure
 }
 
 // tally collects the workers' results.
@@ -79,6 +82,9 @@ func (r *Replay) Run(ctx context.Context, transcripts []Transcript) (Outcome, er
 			for b := range batches {
 				for _, call := range b.calls {
 					total.judge(ctx, b.project, call)
+				}
+				for _, f := range b.failures {
+					total.judgeFailure(ctx, b.project, f)
 				}
 			}
 		})
@@ -150,12 +156,18 @@ func (r *reader) read(ctx context.Context, path string) error {
 	}
 	defer file.Close()
 	var next batch
+	var turn turn
 	size, cwd := 0, r.Dir
 	err = eachLine(file, func(line []byte) bool {
 		r.bytes += int64(len(line))
 		calls, ok := callsIn(line)
 		if !ok {
 			r.damaged++
+		}
+		if len(calls) > 0 {
+			next.failures = append(next.failures, turn.takeFailures()...)
+		} else {
+			size += turn.read(line)
 		}
 		for _, call := range calls {
 			cwd = cmp.Or(call.cwd, cwd)
@@ -165,15 +177,17 @@ func (r *reader) read(ctx context.Context, path string) error {
 			}
 			if r.isNew(call) {
 				next.calls, size = append(next.calls, call), size+len(line)
+				turn.await(call)
 			}
 		}
 		if size >= batchBytes {
 			r.batches <- next
-			next.calls, size = nil, 0
+			next.calls, next.failures, size = nil, nil, 0
 			r.Progress(r.bytes, r.calls)
 		}
 		return ctx.Err() == nil
 	})
+	next.failures = append(next.failures, turn.takeFailures()...)
 	r.batches <- next
 	r.Progress(r.bytes, r.calls)
 	if err == nil {

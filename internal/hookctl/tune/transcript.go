@@ -27,8 +27,11 @@ func FindTranscripts(paths []string, since time.Time) (found []Transcript, err e
 	for _, root := range paths {
 		root = utils.Resolve(root)
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || seen[path] || path != root && filepath.Ext(path) != ".jsonl" {
+			if err != nil || entry.IsDir() {
 				return err
+			}
+			if isTranscript := path == root || filepath.Ext(path) == ".jsonl"; seen[path] || !isTranscript {
+				return nil
 			}
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !info.ModTime().Before(since) {
 				found, seen[path] = append(found, Transcript{path, info.Size()}), true

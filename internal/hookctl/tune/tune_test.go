@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/secrets/secretstest"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/internal/store/audit"
@@ -48,6 +49,39 @@ func TestReplayAcrossBatches(t *testing.T) {
 	}
 	if len(read) < 3 || !slices.IsSorted(read) || read[len(read)-1] != transcripts[0].Size {
 		t.Errorf("the progress was %v of %d", read, transcripts[0].Size)
+	}
+}
+
+func TestReplayCountsHolds(t *testing.T) {
+	token := secretstest.New(1).GitHub()
+	result := func(id int, text string, isError bool) string {
+		return fmt.Sprintf(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"%d","content":%q,"is_error":%t}]}}`, id, text, isError)
+	}
+	lines := []string{
+		transcriptLine(1, "Bash", `{"command":"exec 2>&1; pytest"}`), result(1, token, true),
+		transcriptLine(2, "Bash", `{"command":"exec pytest"}`), result(2, token, true),
+		transcriptLine(3, "mcp__a__b", "{}"), transcriptLine(4, "mcp__a__b", "{}"), result(3, token, true), result(4, token, false),
+		transcriptLine(5, "mcp__a__b", "{}"), result(5, "plain", true),
+		transcriptLine(6, "Bash", `{"command":"make"}`), result(6, token, true),
+		`{"type":"attachment","attachment":{"type":"hook_stopped_continuation","hookEvent":"PostToolBatch"}}`,
+	}
+	home := t.TempDir()
+	for _, name := range []string{"a.jsonl", "a.txt"} {
+		if err := os.WriteFile(filepath.Join(home, name), []byte(strings.Join(lines, "\n")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	transcripts, err := FindTranscripts([]string{home, home}, time.Time{})
+	if err != nil || len(transcripts) != 1 {
+		t.Fatal(transcripts, err)
+	}
+	replay := Replay{Chain: catalog.Chain{catalog.Trial("secret-scan", nil, settings.Place{})}, Env: []string{"HOME=" + home}, Progress: func(int64, int) {}}
+	got, err := replay.Run(t.Context(), transcripts)
+	if err != nil || got.Hold != 3 || got.Redacted != 1 || got.Stops[0].Call != "exec pytest" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if left, _ := os.ReadDir(home); len(left) != 2 {
+		t.Errorf("the replay left state behind: %v", left)
 	}
 }
 

@@ -3,9 +3,12 @@ package secretscan
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
@@ -47,12 +50,15 @@ func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 		if len(found) == 0 {
 			continue
 		}
+		if in.event.Replayed {
+			return in.replayHold(ctx, tool, in.holdFor(tool, found))
+		}
 		record, advice := in.holdFor(tool, found), heldAdvice
 		if in.event.AgentID != "" {
 			advice = agentAdvice
 		}
 		d := record.refusal(advice)
-		d.Notice = notice
+		d.Notice = cmp.Or(notice, name+" stopped at "+record.Summary+", whose output holds a secret that could not be redacted.")
 		if in.saveHold(in.event.AgentID, record) != nil {
 			d.Notice = name + ": this hold could not be recorded, so use /clear before your next prompt"
 		}
@@ -60,6 +66,18 @@ func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 		return d
 	}
 	return hook.Decision{Notice: failure}
+}
+
+// replayHold judges a past call that failed with a secret in its output. It passes, with the
+// rule's name, if the exit script would have redacted that.
+func (in *inspection) replayHold(ctx context.Context, tool *hook.Tool, record hold) hook.Decision {
+	replacesShell := func(call *facts.Call) bool {
+		return call.Name == "exec" && call.Wraps && call.Parent == 0 && !call.InScript()
+	}
+	if tool.Kind == hook.ShellTool && !slices.ContainsFunc(action.OfCommand(ctx, in.event, tool.Command, tool.Dir).Calls, replacesShell) {
+		return hook.Decision{Rule: record.Rule}
+	}
+	return record.refusal(heldAdvice)
 }
 
 // noteFailure covers a call that the user interrupts, after which no batch event may come.
@@ -125,6 +143,16 @@ func (in *inspection) checkHold() hook.Decision {
 		return record.refusal(heldAdvice)
 	}
 	return hook.Decision{}
+}
+
+// reportHoldAtExit covers a run without a terminal, which a hold would end with an empty result and no word of why.
+func (in *inspection) reportHoldAtExit() hook.Decision {
+	record, held := in.heldRecord("")
+	if !held || in.event.Env.Get("CLAUDE_CODE_SESSION_ATTENDED") == "1" {
+		return hook.Decision{}
+	}
+	return record.refusal("The run was stopped before it had finished. To go on, start a new one, or continue this one with a prompt that starts with \"" +
+		prompt.Phrase + "\", which lets the model see the secret.")
 }
 
 // checkMessageToAgent keeps a stopped subagent from being continued, which would send its output.

@@ -133,6 +133,11 @@ func TestAHoldNamesItsCall(t *testing.T) {
 	if held.Logged.Call != "x" || held.Logged.Tool != "Bash" {
 		t.Errorf("the log has %+v", held.Logged)
 	}
+	hooktest.WantText(t, held.Logged.Reason, "/clear", "send anyway")
+	hooktest.WantText(t, box.Event(hook.SessionEnd, "").Stderr, "Call: Bash x", "send anyway")
+	want(t, box.Event(hook.SessionEnd, `"session_id":"another"`), hook.Pass, "")
+	box.Env = append(box.Env, "CLAUDE_CODE_SESSION_ATTENDED=1")
+	want(t, box.Event(hook.SessionEnd, ""), hook.Pass, "")
 }
 
 func TestTheParentLearnsOfAHold(t *testing.T) {

@@ -13,6 +13,7 @@ func Registration() registration.Registration {
 		Triggers: []registration.Trigger{
 			{Event: hook.PreToolUse}, {Event: hook.PostToolUse}, {Event: hook.PostToolUseFailure},
 			{Event: hook.PostToolBatch}, {Event: hook.UserPromptSubmit}, {Event: hook.PreCompact}, {Event: hook.SessionStart},
+			{Event: hook.SessionEnd},
 		},
 		FileFlags: []string{"rules", "terms"},
 	}

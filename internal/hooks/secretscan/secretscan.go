@@ -95,6 +95,8 @@ func (in *inspection) judge(ctx context.Context) (hook.Decision, error) {
 		return in.checkPrompt(ctx), nil
 	case hook.PreCompact:
 		return in.withinDeadline(in.checkHold), nil
+	case hook.SessionEnd:
+		return in.reportHoldAtExit(), nil
 	case hook.SessionStart:
 		return in.startSession(), nil
 	}

@@ -1,0 +1,93 @@
+package tune
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
+	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// A failure is a past call that failed, with its output.
+type failure struct {
+	pastCall
+	output hook.JSON
+	held   bool // the transcript shows that a hook ended the turn there
+}
+
+// turn pairs the calls of a transcript with their results.
+type turn struct {
+	running []pastCall
+	failed  []failure
+}
+
+// maxRunning bounds the calls that wait for a result. One that was interrupted never gets any.
+const maxRunning = 64
+
+func (t *turn) await(call pastCall) {
+	t.running = append(t.running[max(len(t.running)+1-maxRunning, 0):], call)
+}
+
+// read notes the failures on a line that holds no call, and returns the size of what it kept.
+func (t *turn) read(line []byte) (kept int) {
+	if bytes.Contains(line, []byte(`"hook_stopped_continuation"`)) && bytes.Contains(line, []byte(`"PostToolBatch"`)) {
+		for i := range t.failed {
+			t.failed[i].held = true
+		}
+	}
+	if !bytes.Contains(line, []byte(`"is_error":true`)) && !bytes.Contains(line, []byte(`"is_error": true`)) {
+		return 0
+	}
+	entry, _ := hook.ParseJSON(string(bytes.TrimSpace(line))) // a damaged line has no members
+	for _, block := range entry.Field("message").Field("content").Members() {
+		at := slices.IndexFunc(t.running, func(call pastCall) bool { return call.id == block.Field("tool_use_id").Text() })
+		if at >= 0 && block.Field("is_error") == "true" {
+			t.failed, kept = append(t.failed, failure{pastCall: t.running[at], output: block.Field("content")}), len(line)
+			t.running = slices.Delete(t.running, at, at+1)
+		}
+	}
+	return kept
+}
+
+func (t *turn) takeFailures() (failed []failure) {
+	failed, t.failed = t.failed, nil
+	return failed
+}
+
+// judgeFailure asks the hooks that watch a turn's results whether they would hold the conversation.
+func (t *tally) judgeFailure(ctx context.Context, p *project, f failure) {
+	event, err := hook.NewToolEvent(f.tool, f.input, f.cwd, p.env)
+	if err != nil {
+		return // the call is counted as skipped
+	}
+	event.Tool.Response = f.output
+	event.Name, event.Batch, event.Replayed, event.SessionID = hook.PostToolBatch, []hook.Tool{event.Tool}, true, f.session
+	for _, l := range p.chain {
+		entry, _ := catalog.Lookup(l.Name) // a chain holds only known hooks
+		if !slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == event.Name }) {
+			continue
+		}
+		l.Handlers = []settings.Handler{{Event: string(event.Name)}} // a hook on trial is registered only before a tool
+		if d, err := l.Judge(ctx, event); err == nil && d.Rule != "" {
+			t.countFailure(l, event, d, f)
+			return
+		}
+	}
+}
+
+func (t *tally) countFailure(by catalog.Loaded, event *hook.Event, d hook.Decision, f failure) {
+	t.Lock()
+	defer t.Unlock()
+	if d.Verdict == hook.Pass && !f.held {
+		t.Redacted++
+		return
+	}
+	t.Hold++
+	d.Verdict = hook.Deny
+	record := by.Hook.Record(event, d, f.time)
+	t.summary.Add(record)
+	t.latest.Add(record)
+}
