@@ -3,11 +3,13 @@
 package sys
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,14 +36,14 @@ func Symlink(target, path string) error { return renameio.Symlink(target, path) 
 // Replace gives an existing regular file new content in one step, and keeps its owner, mode and extended
 // attributes. The error is [ErrChanged] if the file is no longer as seen. It wraps [ErrNotReplaceable] if
 // a new file cannot stand in for it: the file has hard links, is a mount point, has an owner that this
-// user cannot give away, or lies in a folder that is not writable. [Overwrite] works there.
+// user cannot give away, or no temporary file can be made beside it. [Overwrite] works there.
 func Replace(path string, data []byte, seen Stat) error {
 	if seen.Links > 1 {
 		return fmt.Errorf("%w: it has hard links", ErrNotReplaceable)
 	}
 	err := replace(path, data, seen)
 	isMountPoint := errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV)
-	if isMountPoint || IsNotWritable(err) {
+	if isMountPoint || IsNotWritable(err) || errors.Is(err, syscall.ENAMETOOLONG) {
 		return fmt.Errorf("%w: %w", ErrNotReplaceable, err)
 	}
 	return err
@@ -67,7 +69,23 @@ func replace(path string, data []byte, seen Stat) error {
 	if now, err := os.Lstat(path); err != nil || StatOf(now) != seen {
 		return ErrChanged
 	}
-	return pending.CloseAtomicallyReplace()
+	return swapIn(pending.Name(), path, seen)
+}
+
+// swapIn puts the file temporary in the place of path. It exchanges the two where the file system can, so
+// that an edit which came after the last look is still found, and is put back.
+func swapIn(temporary, path string, seen Stat) error {
+	if exchange(temporary, path) != nil {
+		return os.Rename(temporary, path)
+	}
+	if displaced, err := os.Lstat(temporary); err == nil {
+		stat := StatOf(displaced)
+		stat.Ctime = seen.Ctime // the exchange itself has moved it
+		if stat == seen {
+			return nil
+		}
+	}
+	return errors.Join(ErrChanged, os.Rename(temporary, path))
 }
 
 // copyAttributes copies the extended attributes that this user may set. On Linux they include access control lists.
@@ -85,14 +103,19 @@ func copyAttributes(from, to string) {
 	}
 }
 
-// Overwrite writes data into an existing file, which so stays the same file. It is not atomic, but it
-// never empties the file first: it makes one write, and then cuts off what is left of the old content.
+// Overwrite writes data into an existing file, which so stays the same file. It is not atomic, but comes
+// close for text: one write covers all the old content, with spaces after data, and then those are cut off.
 func Overwrite(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
+	info, err := file.Stat()
+	if err == nil {
+		padding := bytes.Repeat([]byte(" "), max(int(info.Size())-len(data), 0))
+		_, err = file.Write(slices.Concat(data, padding))
+	}
+	if err == nil {
 		err = errors.Join(file.Truncate(int64(len(data))), file.Sync())
 	}
 	return errors.Join(err, file.Close())

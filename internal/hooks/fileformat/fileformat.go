@@ -30,7 +30,7 @@ const (
 )
 
 const help = `file-format runs a formatter on each file that the agent writes (PostToolUse, and Stop for -defer).
-After a failure or a timeout the file is put back as the agent wrote it, and the agent is told.
+After a failure or a timeout the file is as the agent wrote it, and the agent is told.
 
   file-format -preset default
   file-format -cmd 'gofmt -w {FILEPATH}' -ext .go
@@ -40,7 +40,7 @@ After a failure or a timeout the file is put back as the agent wrote it, and the
 func Hook() hook.Hook { return hook.Hook{Name: name, Role: hook.Helper, Help: help, Flags: define} }
 
 type policy struct {
-	commands        []template
+	commands        []command
 	presets         []string
 	files           selection
 	timeout         time.Duration
@@ -50,8 +50,8 @@ type policy struct {
 func define(flags *flag.FlagSet) hook.Build {
 	p := policy{timeout: defaultTimeout}
 	flags.Func("cmd", "run `COMMAND` on the file, without a shell; "+placeholder+" stands for its path, which is otherwise appended. Repeatable", func(text string) error {
-		command, err := parseTemplate(text)
-		p.commands = append(p.commands, command)
+		parsed, err := parseCommand(text)
+		p.commands = append(p.commands, parsed)
 		return err
 	})
 	utils.ListFlag(flags, &p.presets, "preset", "with the `NAME` default, run the formatter that the project itself uses")
@@ -91,6 +91,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	if event.Name == hook.Stop && p.deferred {
 		return p.formatQueued(ctx, event)
 	}
+	if event.Name == hook.Stop {
+		return p.report(hook.Decision{}, event, strings.Join(recoverKilled(event.Env), "\n\n")), nil
+	}
 	if event.Name != hook.PostToolUse {
 		return hook.Decision{}, nil
 	}
@@ -103,6 +106,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	slices.Sort(paths)
 	if paths = slices.Compact(paths); p.deferred {
 		return hook.Decision{}, p.enqueue(event, paths)
+	}
+	if len(paths) == 0 {
+		return hook.Decision{}, nil
 	}
 	decision, _ := p.formatAll(ctx, event, paths)
 	return decision, nil
@@ -124,24 +130,24 @@ func (p *policy) covers(path, project string) bool {
 
 // formatAll formats files in turn, and says how many it got to before the time ran out.
 func (p *policy) formatAll(ctx context.Context, event *hook.Event, paths []string) (d hook.Decision, reached int) {
+	failures := recoverKilled(event.Env)
 	if len(paths) == 0 {
-		return d, 0
+		return p.report(d, event, strings.Join(failures, "\n\n")), 0
 	}
 	ctx, stop := child.Interruptible(ctx)
 	defer stop()
 	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout+spareTime-cleanUpTime, errors.New("the hook ran out of time"))
 	defer cancel()
 
-	var failures []string
 	for ; reached < len(paths) && ctx.Err() == nil; reached++ {
 		path := paths[reached]
-		steps, err := p.stepsFor(event, path)
-		if untrusted, ok := errors.AsType[untrustedError](err); ok {
-			d.Notice += state.Once(event.Env, event.SessionID, name+": "+untrusted.Error()+"\n")
-			err = nil
+		result, err := p.format(ctx, event, path)
+		if d.Rule != string(formatted) {
+			d.Rule = string(result)
 		}
-		if err == nil {
-			err = p.format(ctx, event, path, steps)
+		if skip, ok := errors.AsType[skipError](err); ok {
+			d.Notice += state.Once(event.Env, event.SessionID, name+": "+skip.notice+"\n")
+			continue
 		}
 		if err != nil {
 			failures = append(failures, fmt.Sprintf("%s: %s: %v", name, utils.Printable(utils.Relative(path, event.ProjectDir())), err))
@@ -160,30 +166,12 @@ func (p *policy) report(d hook.Decision, event *hook.Event, failures string) hoo
 	switch {
 	case failures == "":
 	case p.block:
-		d.Rule, d.Verdict, d.Reason = "format-failed", hook.Deny, failures
+		d.Rule, d.Verdict, d.Reason = string(failed), hook.Deny, failures
 	case event.Name == hook.Stop && !event.Client.Can(client.PassesContextAtStop):
-		d.Rule, d.Notice = "format-failed", d.Notice+"\n"+failures
+		d.Rule, d.Notice = string(failed), d.Notice+"\n"+failures
 	default:
-		d.Rule, d.Context = "format-failed", failures
+		d.Rule, d.Context = string(failed), failures
 	}
 	d.Notice = strings.TrimSpace(d.Notice)
 	return d
-}
-
-// stepsFor returns the programs to run on a file. With an [untrustedError] the steps still hold.
-func (p *policy) stepsFor(event *hook.Event, path string) (steps []step, err error) {
-	preset, commands := p.uses(path, event.ProjectDir())
-	// A formatter that replaces its file must not replace a symlink.
-	target := utils.Resolve(path)
-	if preset {
-		steps, err = presetSteps(event, target)
-	}
-	for i := 0; commands && i < len(p.commands); i++ {
-		argv, err := p.commands[i].expand(target, event.Env.Home())
-		if err != nil {
-			return nil, err
-		}
-		steps = append(steps, step{argv: argv, dir: event.ProjectDir()})
-	}
-	return steps, err
 }

@@ -73,6 +73,7 @@ func TestFailuresLeaveTheFileAsWritten(t *testing.T) {
 		{"removed", "exit status 4", []string{"-cmd", sh(`rm "$1"; exit 4`)}},
 		{"replaced by a link", "put back", []string{"-cmd", sh(`echo x >other; ln -sf ../other "$1"; exit 1`)}},
 		{"emptied", "emptied", []string{"-cmd", sh(`: >"$1"`)}},
+		{"only a newline", "emptied", []string{"-cmd", sh(`echo >"$1"`)}},
 		{"mode changed", "put back", []string{"-cmd", sh(`chmod 666 "$1"; exit 1`)}},
 		{"hanging", "timed out after 100ms", []string{"-timeout", "100ms", "-cmd", sh(`echo half >"$1"; sleep 600`)}},
 	} {
@@ -214,7 +215,7 @@ func TestDeferredFailureBlocksOnce(t *testing.T) {
 func FuzzTemplate(f *testing.F) {
 	f.Add(`fmt --in={FILEPATH} 'a b' ~/c`)
 	f.Fuzz(func(t *testing.T, text string) {
-		command, err := parseTemplate(text)
+		command, err := parseCommand(text)
 		if err != nil {
 			return
 		}

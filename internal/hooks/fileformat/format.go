@@ -5,159 +5,188 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+// outcome says what became of a file. It is the rule in the audit log.
+type outcome string
+
 const (
-	maxFileSize = hook.MaxInput
+	formatted        outcome = "formatted"
+	alreadyFormatted outcome = "format-unchanged"
+	failed           outcome = "format-failed"
+	noFormatter      outcome = "skipped-no-formatter"
+	notInstalled     outcome = "skipped-not-installed"
+	notTrusted       outcome = "skipped-untrusted"
+	editedMeanwhile  outcome = "skipped-edited-meanwhile"
+	notAFile         outcome = "skipped-not-a-file"
+	readOnly         outcome = "skipped-read-only"
+	notUTF8          outcome = "skipped-not-utf8"
+	hasConflict      outcome = "skipped-conflict"
+	isATemplate      outcome = "skipped-template"
+	isALockfile      outcome = "skipped-lockfile"
 )
 
-// step is one run of a formatter.
-type step struct {
-	argv   []string
-	dir    string
-	filter bool // it reads the file on standard input and prints the result
+// job is the formatting of one file.
+type job struct {
+	event    *hook.Event
+	before   snapshot   // the file as the agent wrote it
+	filter   *filter    // the preset's formatter, or nil
+	commands [][]string // the user's own, which rewrite the file in place
 }
 
-// format runs all the steps on a file, or else leaves it as it was.
-func (p *policy) format(ctx context.Context, event *hook.Event, path string, steps []step) error {
-	if len(steps) == 0 {
-		return nil
+// format runs the formatters on a file, or else leaves it as it was. The error may be a [skipError].
+func (p *policy) format(ctx context.Context, event *hook.Event, given string) (outcome, error) {
+	path := utils.Resolve(given) // a formatter that replaces its file must not replace a symlink
+	unlock, err := lockFolder(ctx, path)
+	if err != nil {
+		return failed, err
 	}
-	path = utils.Resolve(path)
-	unlock, err := lock(ctx, filepath.Dir(path))
-	var before snapshot
-	if err == nil {
-		defer unlock()
-		before, err = takeSnapshot(path)
-	}
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, utils.ErrNotRegular) {
-		return nil // deleted since the edit, or never a source file
+	defer unlock()
+	j := job{event: event}
+	j.before, err = takeSnapshot(path)
+	if sys.IsMissing(err) || errors.Is(err, utils.ErrNotRegular) {
+		return notAFile, nil
 	}
 	if err != nil {
-		return fmt.Errorf("not formatted: %s", utils.Printable(err.Error()))
+		return failed, fmt.Errorf("not formatted: %s", utils.Printable(err.Error()))
+	}
+	if reason := whyUnsafe(j.before); reason != "" {
+		return reason, nil
+	}
+
+	usePreset, useCommands := p.uses(given, event.ProjectDir())
+	special := specialKind(path, j.before.data)
+	for _, command := range p.commands {
+		// A formatter of the user's own may well be made for templates.
+		if !useCommands || special != "" && command.mayRunPresetFormatter() {
+			continue
+		}
+		argv, err := command.expand(path, event.Env.Home())
+		if err != nil {
+			return failed, err
+		}
+		j.commands = append(j.commands, argv)
+	}
+	var skipped error
+	if usePreset && special == "" {
+		j.filter, skipped = presetFilter(event, path)
+	}
+	if j.filter == nil && len(j.commands) == 0 {
+		return whyIdle(special, skipped), skipped
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, fmt.Errorf("timed out after %s", p.timeout))
 	defer cancel()
-	for _, step := range steps {
-		output, err := step.run(ctx, event.Env, path)
-		if err == nil {
-			err = before.checkSurvived()
-		}
-		if err != nil {
-			report := fmt.Sprintf("%s failed (%v). %s", filepath.Base(step.argv[0]), err, before.restore(event.Env))
-			return errors.New(strings.TrimSpace(utils.Printable(report) + "\n" + child.Excerpt(secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd).Mask(output))))
-		}
-	}
-	return nil
-}
-
-func (s step) run(ctx context.Context, env utils.Env, path string) (output string, err error) {
-	command := child.Command{Argv: s.argv, Dir: s.dir, Env: env}
-	if !s.filter {
-		return command.Run(ctx)
-	}
-	input, err := takeSnapshot(path)
+	result, err := j.run(ctx)
 	if err != nil {
-		return "", err
+		return failed, err
 	}
-	var result bytes.Buffer
-	command.Stdin, command.Stdout = bytes.NewReader(input.data), &result
-	if output, err = command.Run(ctx); err != nil || result.Len() == 0 || bytes.Equal(result.Bytes(), input.data) {
-		return output, err
-	}
-	return output, sys.WriteFile(path, result.Bytes(), input.info.Mode())
+	return result, skipped
 }
 
-// lock makes instances take turns, since the client starts them together. It locks the file's
-// folder, because a formatter may replace the file itself.
-func lock(ctx context.Context, dir string) (unlock func(), err error) {
-	unlock, err = sys.Lock(ctx, dir)
+// whyIdle returns the outcome for a file on which no formatter runs.
+func whyIdle(special outcome, skipped error) outcome {
+	if skip, ok := errors.AsType[skipError](skipped); ok {
+		return skip.outcome
+	}
+	if special != "" {
+		return special
+	}
+	return noFormatter
+}
+
+// lockFolder makes instances take turns on a file, since the client starts them together. It locks the
+// file's folder, because formatting replaces the file itself.
+func lockFolder(ctx context.Context, path string) (unlock func(), err error) {
+	if dir := filepath.Dir(path); utils.Exists(dir) {
+		unlock, err = sys.Lock(ctx, dir)
+	}
 	if errors.Is(err, sys.ErrLocked) {
 		return nil, fmt.Errorf("another formatter is still at work: %w", context.Cause(ctx))
 	}
-	if err != nil {
-		return func() {}, nil //nolint:nilerr // formatting must work on a file system without locks
+	if unlock == nil {
+		unlock = func() {} // formatting must also work on a file system without locks
 	}
 	return unlock, nil
 }
 
-// snapshot is a file at one moment.
-type snapshot struct {
-	path string
-	data []byte
-	info fs.FileInfo
-}
-
-func takeSnapshot(path string) (snapshot, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return snapshot{}, err
-	}
-	data, err := utils.ReadFile(path, maxFileSize)
-	return snapshot{path, data, info}, err
-}
-
-// rewrite writes the snapshot over a damaged file, in place to keep its owner and hard links.
-func (s snapshot) rewrite() error {
-	if now, err := os.Lstat(s.path); err == nil && (!now.Mode().IsRegular() || !os.SameFile(now, s.info)) {
-		if err := os.Remove(s.path); err != nil {
-			return err
+func (j *job) run(ctx context.Context) (outcome, error) {
+	text := j.before.data
+	if j.filter != nil {
+		var output string
+		var err error
+		if text, output, err = j.filter.apply(ctx, j.event.Env, text); err != nil {
+			return failed, j.failure(j.filter.argv, err, "The file is unchanged.", output)
 		}
 	}
-	_ = os.Chmod(s.path, s.info.Mode()) // it may have been made read-only
-	if err := os.WriteFile(s.path, s.data, s.info.Mode()); err != nil {
-		return err
+	changed := !bytes.Equal(text, j.before.data)
+	if !j.before.isCurrent() {
+		return editedMeanwhile, nil
 	}
-	if now, err := os.Stat(s.path); err != nil || now.Mode() == s.info.Mode() {
-		return err
+	if len(j.commands) > 0 {
+		return j.inPlace(ctx, text)
 	}
-	return os.Chmod(s.path, s.info.Mode())
+	if !changed {
+		return alreadyFormatted, nil
+	}
+	sys.RemoveLeftovers(j.before.path)
+	switch err := sys.Replace(j.before.path, text, j.before.stat); {
+	case errors.Is(err, sys.ErrChanged):
+		return editedMeanwhile, nil
+	case errors.Is(err, sys.ErrNotReplaceable):
+		return j.inPlace(ctx, text)
+	case err != nil:
+		return failed, fmt.Errorf("not formatted: %s. The file is unchanged", utils.Printable(err.Error()))
+	}
+	return formatted, nil
 }
 
-// checkSurvived catches a command that reports success after `formatter < file > file`.
-func (s snapshot) checkSurvived() error {
-	info, err := os.Stat(s.path)
-	if err != nil || info.Size() == 0 && len(bytes.TrimSpace(s.data)) > 0 {
-		return errors.New("it emptied or removed the file")
+// inPlace writes text into the real file and runs the user's commands on it. A backup is on disk
+// from before the first write until all has succeeded, or the file has been put back.
+func (j *job) inPlace(ctx context.Context, text []byte) (outcome, error) {
+	backup, err := startBackup(j.event.Env, j.before)
+	if err != nil {
+		return failed, fmt.Errorf("not formatted, because no copy of it can be kept: %s", utils.Printable(err.Error()))
 	}
-	return nil
+	if !j.before.isCurrent() {
+		backup.discard()
+		return editedMeanwhile, nil
+	}
+	if !bytes.Equal(text, j.before.data) {
+		if err := sys.Overwrite(j.before.path, text); err != nil {
+			return failed, j.failure(j.filter.argv, err, backup.restore(), "")
+		}
+	}
+	for _, argv := range j.commands {
+		output, err := child.Command{Argv: argv, Dir: j.event.ProjectDir(), Env: j.event.Env}.Run(ctx)
+		if err == nil && j.before.wasEmptied() {
+			err = errEmptied
+		}
+		if err != nil {
+			return failed, j.failure(argv, err, backup.restore(), output)
+		}
+	}
+	backup.discard()
+	if now, _ := takeSnapshot(j.before.path); slices.Equal(now.data, j.before.data) {
+		return alreadyFormatted, nil
+	}
+	return formatted, nil
 }
 
-// restore puts the file back, and returns a sentence that says what became of it.
-func (s snapshot) restore(env utils.Env) string {
-	now, err := takeSnapshot(s.path)
-	if err == nil && bytes.Equal(now.data, s.data) && now.info.Mode() == s.info.Mode() {
-		return "The file is unchanged."
-	}
-	if err := s.rewrite(); err != nil {
-		return fmt.Sprintf("The file may be damaged, and could not be put back: %v.%s", err, s.keep(env, "Its earlier text"))
-	}
-	// The change may have been somebody's edit, saved while the formatter hung.
-	return "The file was put back as it was written." + now.keep(env, "What had replaced it")
-}
+var errEmptied = errors.New("it emptied or removed the file")
 
-// keep saves the snapshot in the state folder, and returns a sentence that says where.
-func (s snapshot) keep(env utils.Env, what string) string {
-	folder, err := state.Open(env, "format-displaced")
-	if err != nil || len(s.data) == 0 {
-		return ""
-	}
-	folder.Prune(state.Stale)
-	name := state.Key(s.path, string(s.data))
-	if folder.WriteFile(name, s.data) != nil {
-		return ""
-	}
-	return " " + what + " is kept in " + folder.Path(name) + "."
+// failure reports a formatter's error, what became of the file, and the end of what the formatter printed.
+func (j *job) failure(argv []string, cause error, fate, output string) error {
+	report := fmt.Sprintf("%s failed (%v). %s", filepath.Base(argv[0]), cause, fate)
+	masker := secrets.ForProject(j.event.Env, j.event.ProjectDir(), j.event.Cwd)
+	return errors.New(strings.TrimSpace(utils.Printable(report) + "\n" + child.Excerpt(masker.Mask(output))))
 }

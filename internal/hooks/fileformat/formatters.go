@@ -14,10 +14,19 @@ import (
 type formatter struct {
 	name       string
 	fallback   string // another program that takes the same arguments
-	extensions string
-	args       string // the file's path follows them
-	filter     bool   // see [step]
+	extensions string // how the names of its files end
+	args       string // with them it prints the formatted text; {FILEPATH} is the real path, by which settings apply
 	ownBins    string // where a project keeps its own copy
+
+	// excludedNotice is what it says on standard error about a file that the project excludes.
+	excludedNotice string
+	// altersSymbols is set if some versions print ✔ as √, and the like, as they would for a simple terminal.
+	altersSymbols bool
+
+	// startsAtFile is set if it finds its settings from its working directory, and cannot be told the path.
+	startsAtFile bool
+	// excludes, if set, applies the exclusions that the formatter cannot apply without the path.
+	excludes func(*project) bool
 
 	// usedIn says whether a folder uses the formatter. The formatter starts in that folder.
 	usedIn func(dir string) evidence
@@ -36,19 +45,22 @@ const (
 
 // The earlier entry wins a tie. The options make each honour the project's own exclusions.
 var formatters = [...]formatter{
-	{name: "gofmt", extensions: ".go", args: "-w", usedIn: always},
-	// Given a path, rustfmt would also rewrite every module that the file declares.
-	{name: "rustfmt", extensions: ".rs", filter: true, usedIn: usesRustfmt, moreArgs: rustEdition},
-	{name: "black", extensions: ".py .pyi", args: "--quiet", ownBins: pythonBins, usedIn: usesBlack, moreArgs: blackExclusions},
-	{name: "ruff", extensions: ".py .pyi", args: "format --force-exclude --no-cache", ownBins: pythonBins, usedIn: usesRuff},
-	{name: "biome", extensions: biomeFiles, args: "format --write --no-errors-on-unmatched", ownBins: nodeBins, usedIn: usesBiome},
+	{name: "gofmt", extensions: ".go", usedIn: always},
+	{name: "rustfmt", extensions: ".rs", usedIn: usesRustfmt, moreArgs: rustEdition, startsAtFile: true, excludes: rustfmtIgnores},
+	{name: "black", extensions: ".py .pyi", args: "--quiet --stdin-filename={FILEPATH} -", ownBins: pythonBins, usedIn: usesBlack, moreArgs: blackExclusions},
+	{name: "ruff", extensions: ".py .pyi .ipynb", args: "format --force-exclude --no-cache --stdin-filename={FILEPATH}", ownBins: pythonBins, usedIn: usesRuff},
 	{
-		name: "prettier", extensions: biomeFiles + " .scss .less .html .vue .md .mdx .yaml .yml", args: "--write --ignore-unknown",
+		name: "biome", extensions: biomeFiles, args: "format --stdin-file-path={FILEPATH}", ownBins: nodeBins, usedIn: usesBiome,
+		excludedNotice: "The content was not formatted because", altersSymbols: true,
+	},
+	{
+		name: "prettier", extensions: biomeFiles + " .scss .less .html .vue .md .mdx .yaml .yml", args: "--ignore-unknown --stdin-filepath={FILEPATH}",
 		ownBins: nodeBins, usedIn: usesPrettier, moreArgs: prettierIgnoreFiles, withoutCode: prettierWithoutCode,
 	},
-	{name: "shfmt", extensions: ".sh .bash .bats", args: "-w --apply-ignore", usedIn: usesShfmt},
-	{name: "clang-format", extensions: ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .cuh", args: "-i", ownBins: pythonBins, usedIn: usesClangFormat},
-	{name: "terraform", fallback: "tofu", extensions: ".tf .tfvars", args: "fmt -no-color", usedIn: always},
+	{name: "shfmt", extensions: ".sh .bash .bats", args: "--apply-ignore --filename={FILEPATH}", usedIn: usesShfmt},
+	// It reads the file itself, because not every version applies .clang-format-ignore to standard input.
+	{name: "clang-format", extensions: ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .cuh", args: "{FILEPATH}", ownBins: pythonBins, usedIn: usesClangFormat},
+	{name: "terraform", fallback: "tofu", extensions: ".tf .tfvars .tftest.hcl .tfmock.hcl terragrunt.hcl", args: "fmt -no-color -", usedIn: always},
 }
 
 // always is for languages that have one formatter and no style to configure.
@@ -97,6 +109,25 @@ func rustEdition(p *project) []string {
 	return nil
 }
 
+// rustfmtIgnores applies the list "ignore" of the nearest rustfmt.toml, which has the syntax of .gitignore.
+func rustfmtIgnores(p *project) bool {
+	for _, dir := range p.dirs {
+		if text := readConfig(dir, ".rustfmt.toml rustfmt.toml"); text != "" {
+			var config struct{ Ignore []string }
+			_ = toml.Unmarshal([]byte(text), &config) // rustfmt itself reports a file that does not parse
+			var patterns []pattern
+			for _, line := range config.Ignore {
+				if line == "/" {
+					return true
+				}
+				_ = addPattern(&patterns)(line)
+			}
+			return matchesAny(patterns, p.path, dir)
+		}
+	}
+	return false
+}
+
 // pyproject is what pyproject.toml says about formatters.
 type pyproject struct {
 	Tool struct {
@@ -119,7 +150,7 @@ func readPyproject(dir string) (config pyproject) {
 
 func usesBlack(dir string) evidence {
 	// A project that has moved to ruff's formatter often keeps its old [tool.black].
-	if usesRuff(dir) == configured {
+	if ruffEvidence(dir) == configured {
 		return unused
 	}
 	return grade(readPyproject(dir).Tool.Black != nil || hasPreCommitHook(dir, "black black-jupyter"), dependsOn(dir, "black"))
@@ -148,7 +179,15 @@ func blackExclusions(p *project) []string {
 	return nil
 }
 
+// usesRuff is false for a project that only lints with ruff, also for the notebooks that black is not given.
 func usesRuff(dir string) evidence {
+	if usesBlack(dir) != unused {
+		return unused
+	}
+	return ruffEvidence(dir)
+}
+
+func ruffEvidence(dir string) evidence {
 	config := readPyproject(dir).Tool.Ruff
 	if exists(dir, ".ruff.toml ruff.toml") {
 		config = &ruffConfig{}
@@ -168,7 +207,8 @@ func dependsOn(dir, name string) bool {
 			}
 			for item := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(`"',`, r) }) {
 				rest, found := strings.CutPrefix(strings.TrimSpace(item), name)
-				if rest = strings.TrimSpace(rest); found && (rest == "" || strings.ContainsAny(rest[:1], "=<>~![;(")) {
+				rest = strings.TrimSpace(rest)
+				if found && (rest == "" || strings.ContainsAny(rest[:1], "=<>~![;(")) {
 					return true
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -12,16 +13,21 @@ const maxConfigSize = 1 << 20
 // project is the surroundings of one file.
 type project struct {
 	path, root string
+	main       string   // the main checkout, if root is a linked worktree
 	dirs       []string // from the file's folder up to the root
 }
 
 func newProject(path, root string) *project {
-	p := &project{path: path, root: root}
+	p := &project{path: path, root: root, main: git.At(root).MainCheckout()}
 	for dir := path; dir != root; {
 		dir = filepath.Dir(dir)
 		p.dirs = append(p.dirs, dir)
 	}
 	return p
+}
+
+func (p *project) isInMainCheckout(path string) bool {
+	return p.main != "" && utils.Within(path, p.main) && !utils.Within(path, p.root)
 }
 
 // evidence says how sure it is that a folder uses a formatter.

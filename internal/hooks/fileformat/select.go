@@ -69,7 +69,9 @@ func addPattern(list *[]pattern) func(string) error {
 			return errors.New("the pattern is empty")
 		}
 		glob, err := utils.PathGlob(source)
-		*list = append(*list, pattern{text, glob, anchored})
+		if err == nil {
+			*list = append(*list, pattern{text, glob, anchored})
+		}
 		return err
 	}
 }

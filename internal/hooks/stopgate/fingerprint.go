@@ -2,7 +2,6 @@ package stopgate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -28,11 +28,11 @@ func (t tree) String() string { return t.tracked + "-" + t.untracked }
 type survey struct {
 	env                utils.Env
 	tracked, untracked strings.Builder
-	walked             int
+	walker             place.Walker
 }
 
 func fingerprint(ctx context.Context, root string, env utils.Env) tree {
-	s := survey{env: env}
+	s := survey{env: env, walker: place.Walker{Limit: maxWalked, ReportDenied: true}}
 	if s.addFolder(ctx, root) != nil {
 		return tree{}
 	}
@@ -40,12 +40,8 @@ func fingerprint(ctx context.Context, root string, env utils.Env) tree {
 }
 
 func (s *survey) addFolder(ctx context.Context, root string) error {
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch s.walked++; {
-		case err != nil:
-			return err
-		case s.walked > maxWalked:
-			return errors.New("too many files")
+	return s.walker.Walk(ctx, root, func(path string, entry fs.DirEntry) error {
+		switch {
 		case !entry.IsDir():
 			describe(&s.untracked, path)
 		case utils.Exists(filepath.Join(path, ".git")):
@@ -53,10 +49,10 @@ func (s *survey) addFolder(ctx context.Context, root string) error {
 				return err
 			}
 			return fs.SkipDir
-		case path != root && utils.HasField("node_modules .venv", entry.Name()):
+		case path != root && place.FolderNamed(entry.Name()).IsGenerated(false):
 			return fs.SkipDir
 		}
-		return ctx.Err()
+		return nil
 	})
 }
 

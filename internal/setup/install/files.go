@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hookrail/hookrail/internal/sys"
 )
@@ -26,11 +25,7 @@ func rewriteSettings(path, text string, seen sys.Stat) error {
 	sys.RemoveLeftovers(path)
 	err := sys.Replace(path, []byte(text), seen)
 	if errors.Is(err, sys.ErrNotReplaceable) {
-		// Spaces cover the rest of the old text first, so that a kill before it is cut off leaves valid JSON.
-		padded := text + strings.Repeat(" ", max(int(seen.Size)-len(text), 0))
-		if err = sys.Overwrite(path, []byte(padded)); err == nil {
-			err = os.Truncate(path, int64(len(text)))
-		}
+		err = sys.Overwrite(path, []byte(text))
 	}
 	return explainWrite(path, err)
 }
