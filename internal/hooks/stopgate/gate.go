@@ -23,6 +23,7 @@ const (
 type gate struct {
 	dir, root string
 	commands  []command
+	warnings  []string // about blocks that look like a gate, and are not run
 }
 
 // command is one check. Its script also holds the earlier lines that set the shell up.
@@ -48,11 +49,15 @@ func (g *gate) load() (file string, err error) {
 			if err != nil {
 				return file, err
 			}
-			block, err := gateBlock(text)
+			block, warning, err := gateBlock(text)
+			if warning != "" {
+				g.warnings = append(g.warnings, file+": "+warning)
+			}
 			if errors.Is(err, errNoSection) {
 				continue
 			}
-			if g.dir = dir; err == nil {
+			g.dir = dir
+			if err == nil {
 				g.commands, err = splitCommands(block)
 			}
 			if err != nil {
@@ -92,7 +97,8 @@ func splitCommands(block string) ([]command, error) {
 		}
 		script := setUp + block[start:end]
 		commands = append(commands, command{block[start:min(rest[count-1].End().Offset(), end)], script})
-		if rest = rest[count:]; lasting {
+		rest = rest[count:]
+		if lasting {
 			setUp = script
 		}
 	}
@@ -105,7 +111,10 @@ func setsUp(stmt *syntax.Stmt) bool {
 	case *syntax.DeclClause, *syntax.FuncDecl:
 		return true
 	case *syntax.BinaryCmd:
-		return cmd.Op == syntax.AndStmt && setsUp(cmd.X) && setsUp(cmd.Y) || cmd.Op == syntax.OrStmt && setsUp(cmd.X)
+		if cmd.Op == syntax.OrStmt {
+			return setsUp(cmd.X) // cd web || exit
+		}
+		return cmd.Op == syntax.AndStmt && setsUp(cmd.X) && setsUp(cmd.Y)
 	case *syntax.CallExpr:
 		return len(cmd.Args) == 0 || utils.HasField(". source cd pushd popd eval set shopt ulimit umask unset", cmd.Args[0].Lit())
 	}

@@ -1,13 +1,14 @@
 package stopgate
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 )
 
 func parse(markdown string) ([]command, error) {
-	block, err := gateBlock(strings.ReplaceAll(markdown, "'''", "```"))
+	block, _, err := gateBlock(strings.ReplaceAll(markdown, "'''", "```"))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +51,41 @@ func TestGateErrors(t *testing.T) {
 	} {
 		if _, err := parse(markdown); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", markdown, err, want)
+		}
+	}
+}
+
+func TestWhatLooksLikeAGateIsReported(t *testing.T) {
+	const block = "\n```\na\n```\n"
+	for _, heading := range []string{
+		"## Gates", "## Gate:", "### Gate", "# Gate", "##Gate", "## **Gate**", "## 3. Gate", "## ✅ Gate", "## `Gate`", "**Gate**",
+		"## Quality gate", "## Gate (must pass)", "## Gate\u200b", "Gates\n---", "## Gates\n### Go",
+	} {
+		if _, warning, err := gateBlock(heading + block); !errors.Is(err, errNoSection) || !strings.Contains(warning, "write the heading as ## Gate") {
+			t.Errorf("%q: got %q, %v", heading, warning, err)
+		}
+	}
+	for _, text := range []string{
+		"## Gateway" + block, "## Feature gates" + block, "## Gates\nProse.\n## Build" + block, "### Gate\n### Build" + block, "**Gate**\n#### Build" + block,
+		"## Gates" + block + "## Gate" + block, "## Gate" + block + "## Build" + block,
+	} {
+		if _, warning, _ := gateBlock(text); warning != "" {
+			t.Errorf("%q: %s", text, warning)
+		}
+	}
+	for _, text := range []string{"## Gate" + block + "Then:" + block, "## Gate" + block + "## Gate" + block} {
+		if got, warning, err := gateBlock(text); got != "a\n" || err != nil || !strings.Contains(warning, "line 6") {
+			t.Errorf("%q: got %q, %q, %v", text, got, warning, err)
+		}
+	}
+}
+
+func TestWhichLinesSetTheShellUp(t *testing.T) {
+	for line, want := range map[string]bool{
+		"cd a && cd b": true, "cd a || exit": true, "A=1": true, "cd a && make": false, "make && cd a": false, "make || cd a": false, "cd a | cd b": false,
+	} {
+		if commands, err := splitCommands(line + "\nlast"); err != nil || strings.Contains(commands[1].script, line) != want {
+			t.Errorf("%q: got %v, %v", line, commands, err)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func define(flags *flag.FlagSet, guards []hook.Hook) hook.Build {
 	p := policy{guards: guards, timeout: defaultTimeout}
 	utils.RepeatFlag(flags, &p.commands, "cmd", "run the shell `COMMAND` instead of the repository's gate; repeatable")
 	utils.TimeoutFlag(flags, &p.timeout, "release the agent when the commands have no result after `DURATION`")
-	flags.IntVar(&p.maxRuns, "max-runs", defaultRuns, "release the agent at the `N`th failing run in a row")
+	flags.IntVar(&p.maxRuns, "max-runs", defaultRuns, "let the agent stop after `N` failing runs in a row")
 	return func() (hook.Policy, error) {
 		if p.maxRuns <= 0 {
 			return hook.Policy{}, errors.New("-max-runs must be positive")
@@ -85,6 +85,8 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	}
 	if len(g.commands) == 0 {
 		switch file, err := g.load(); {
+		case file == "" && len(g.warnings) > 0:
+			return tellOnce("gate-unreadable", utils.Printable(strings.Join(g.warnings, "; ")))
 		case file == "":
 			return hook.Decision{}, nil
 		case !trust.Trusted(event.Env, start, g.root):
@@ -95,18 +97,25 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	}
 	ctx, stop := child.Interruptible(ctx)
 	defer stop()
-	return p.enforce(ctx, event, g), nil
+	d := p.enforce(ctx, event, g)
+	for _, warning := range g.warnings {
+		d.Notice = joinLines(d.Notice, state.Once(event.Env, event.SessionID, name+": "+utils.Printable(warning)))
+	}
+	return d, nil
 }
 
 // startDir is the project, or the worktree of it that the agent has moved into.
 func startDir(event *hook.Event) string {
 	project := utils.Resolve(event.ProjectDir())
-	if event.Cwd != event.ProjectDir() {
-		if root := utils.RepoRoot(utils.Resolve(event.Cwd)); root != "" && !utils.Within(project, root) {
-			if main := git.At(root).MainCheckout(); main != "" && main == utils.RepoRoot(project) {
-				return root
-			}
-		}
+	if event.Cwd == event.ProjectDir() {
+		return project
+	}
+	around, inRepository := git.Find(utils.Resolve(event.Cwd))
+	if !inRepository || utils.Within(project, around.Root) {
+		return project
+	}
+	if main := around.MainCheckout(); main != "" && main == utils.RepoRoot(project) {
+		return around.Root
 	}
 	return project
 }

@@ -228,6 +228,20 @@ func TestAGateAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestABlockThatIsNotRunIsReportedOnce(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Replace(markdown(tally), "Gate", "Gates", 1): "## Gate",
+		markdown("true") + "```\n" + tally + "\n```\n":       "only the first block",
+	} {
+		box := trusted(t)
+		box.WriteFile("AGENTS.md", text)
+		hooktest.WantText(t, stop(box).Notice, "AGENTS.md", want)
+		if again := stop(box); again.Stdout != "" || runs(box) != 0 {
+			t.Errorf("%d runs, and then %s", runs(box), again.Stdout)
+		}
+	}
+}
+
 func TestTwinsRunTheGateOnce(t *testing.T) {
 	box := trusted(t, tally, `until test -e "$HOME/go"; do sleep 0.01; done; false`)
 	answers := make(chan hooktest.Result)
