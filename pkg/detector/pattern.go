@@ -18,6 +18,8 @@ import (
 type Pattern struct {
 	source string
 	forms  []form // one for each combination of braces
+	// shorter holds the forms without a last wildcard. They widen a rule that stops calls, but no exception.
+	shorter []form
 }
 
 // form is a pattern without braces.
@@ -28,6 +30,9 @@ type form struct {
 
 // ParsePattern compiles a pattern. It refuses one that could never match what its author meant.
 func ParsePattern(source string) (*Pattern, error) {
+	if err := checkText(source); err != nil {
+		return nil, err
+	}
 	lines, err := shell.PatternWords(source)
 	if err != nil {
 		return nil, err
@@ -48,7 +53,14 @@ func ParsePattern(source string) (*Pattern, error) {
 			fix := inv.Name + " {" + strings.ReplaceAll(word.Join(inv.Words(), " ").Text, " ", ",") + "}"
 			return nil, fmt.Errorf("it would match only with all these words in a row; for any one of them, write '%s'", fix)
 		}
+		if err := checkWords(words, inv); err != nil {
+			return nil, err
+		}
 		p.forms = append(p.forms, form{inv, inv.Words()})
+		if shorter, found := withoutOpenEnd(words, inv); found {
+			inv := program.Parse(shorter)
+			p.shorter = append(p.shorter, form{inv, inv.Words()})
+		}
 	}
 	return p, nil
 }
@@ -69,8 +81,12 @@ func (p *Pattern) String() string { return p.source }
 
 // Match reports whether the pattern describes call, which may have more words and options.
 func (p *Pattern) Match(call *Call) Match {
+	return max(matchForms(p.forms, call), matchForms(p.shorter, call))
+}
+
+func matchForms(forms []form, call *Call) Match {
 	best := No
-	for _, f := range p.forms {
+	for _, f := range forms {
 		if match := f.matchProgram(call); match != No && (len(f.Subs) == 0 || !skipsSubcommand(call)) {
 			best = max(best, min(match, f.matchWords(call), f.matchOptions(call)))
 		}

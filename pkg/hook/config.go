@@ -4,10 +4,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/peterbourgon/ff/v3"
+
+	"github.com/hookrail/hookrail/internal/lang/typo"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -64,14 +68,25 @@ func (in *Instance) readConfig(path string, env utils.Env) error {
 	}
 	defer func(outer string) { in.reading = outer }(in.reading)
 	in.reading = path
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if err := in.applyLine(strings.TrimSpace(line)); err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
+	return configParser(path, in.flags)(strings.NewReader(text), in.flags.Set)
+}
+
+// configParser returns the parser of a file with one flag on each line. Its errors name the file and the line.
+func configParser(path string, flags *flag.FlagSet) ff.ConfigFileParser {
+	return func(file io.Reader, set func(name, value string) error) error {
+		text, err := io.ReadAll(file)
+		if err != nil {
+			return err
 		}
+		number := 0
+		for line := range strings.Lines(string(text)) {
+			number++
+			if err := applyLine(strings.TrimSpace(line), flags, set); err != nil {
+				return fmt.Errorf("%s:%d: %w", path, number, err)
+			}
+		}
+		return nil
 	}
-	return nil
 }
 
 // SplitConfigLine returns the flag on a line of a -config file, without its dashes, and the value as written.
@@ -83,21 +98,21 @@ func SplitConfigLine(line string) (name, value string) {
 	return name, value
 }
 
-func (in *Instance) applyLine(line string) error {
+func applyLine(line string, flags *flag.FlagSet, set func(name, value string) error) error {
 	if line == "" || line[0] == '#' {
 		return nil
 	}
 	name, value := SplitConfigLine(line)
-	defined := in.flags.Lookup(name)
+	defined := flags.Lookup(name)
 	if defined == nil || name == "list" || name == "version" {
-		return fmt.Errorf("-%s is not a flag that a file can set", name)
+		return whyNoFlag(name)
 	}
-	value, err := in.unquote(value, name == "reason" || name == "instead")
+	value, err := unquote(value, flags, name == "reason" || name == "instead")
 	if !utils.TakesValue(defined) && value == "" {
 		value = "true"
 	}
 	if err == nil {
-		err = in.flags.Set(name, value)
+		err = set(name, value)
 	}
 	if err != nil {
 		return fmt.Errorf("-%s: %w", name, err)
@@ -105,23 +120,45 @@ func (in *Instance) applyLine(line string) error {
 	return nil
 }
 
-// unquote refuses what would silently become a rule that never matches. Prose may hold a #.
-func (in *Instance) unquote(value string, prose bool) (string, error) {
+// whyNoFlag explains the first word of a line, which names no flag that a file can set.
+func whyNoFlag(name string) error {
+	if err := typo.CheckVisible(name); err != nil {
+		return fmt.Errorf("-%s: %w", utils.Printable(name), err)
+	}
+	switch {
+	case strings.ContainsFunc(name, typo.IsDash):
+		return fmt.Errorf("%s has a typographic dash; write -", name)
+	case strings.HasPrefix(name, "//") || strings.HasPrefix(name, ";"):
+		return errors.New("a comment starts with #")
+	case name != strings.ToLower(name):
+		return fmt.Errorf("-%s is not a flag; their names are in lower case", name)
+	}
+	return fmt.Errorf("-%s is not a flag that a file can set", name)
+}
+
+// unquote returns a line's value. It refuses one that would silently take in a comment, another flag
+// or half of a continued line. Prose may hold a #.
+func unquote(value string, flags *flag.FlagSet, prose bool) (string, error) {
 	if strings.HasPrefix(value, "“") || strings.HasPrefix(value, "‘") {
 		return "", errors.New("the value has typographic quotes; use ' or \"")
 	}
 	if value != "" && (value[0] == '\'' || value[0] == '"') {
 		inner, rest, closed := strings.Cut(value[1:], value[:1])
-		if rest = strings.TrimSpace(rest); !closed || rest != "" && rest[0] != '#' {
+		rest = strings.TrimSpace(rest)
+		endsLine := rest == "" || rest[0] == '#'
+		if !closed || !endsLine {
 			return "", errors.New("a quoted value must end the line; write one flag per line")
 		}
 		return inner, nil
+	}
+	if strings.HasSuffix(value, ` \`) {
+		return "", errors.New("a backslash does not continue the line; remove it")
 	}
 	for field := range strings.FieldsSeq(value) {
 		if field[0] == '#' && !prose {
 			return "", errors.New("put the comment on its own line, or quote the value")
 		}
-		if name, ok := strings.CutPrefix(field, "-"); ok && len(name) > 1 && in.flags.Lookup(name) != nil {
+		if name, ok := strings.CutPrefix(field, "-"); ok && len(name) > 1 && flags.Lookup(name) != nil {
 			return "", fmt.Errorf("write %s on its own line, or quote the value", field)
 		}
 	}

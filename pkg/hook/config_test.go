@@ -76,6 +76,13 @@ func TestConfigErrorsNameTheLine(t *testing.T) {
 	box := hooktest.New(t, ruleHook())
 	for line, want := range map[string]string{
 		"-cmnd x":             "rules:2: -cmnd is not a flag",
+		"–cmd x":              "rules:2: –cmd has a typographic dash",
+		"\u200b-cmd x":        "invisible character U+200B",
+		"-Cmd x":              "in lower case",
+		"// why":              "rules:2: a comment starts with #",
+		"; why":               "a comment starts with #",
+		"-version":            "-version is not a flag",
+		`-cmd git push \`:     "does not continue the line",
 		"-list":               "rules:2: -list is not a flag",
 		"-cmd":                "rules:2: -cmd: the value is empty",
 		"-cmd 'git push":      "rules:2: -cmd: a quoted value must end the line",
@@ -112,6 +119,7 @@ func TestRuleFlags(t *testing.T) {
 		"-cmd a -id mine -cmd b":         "mine|cmd:b",
 		"-cmd [ab] -cmd c -off cmd:[ab]": "cmd:c",
 		"-preset default -off gti-*":     "error: -off gti-*: no rule has this id; -list prints the ids",
+		"-nope":                          "error: flag provided but not defined: -nope",
 		"-preset default,nope":           "error: -preset nope: no such preset; use default",
 	} {
 		if got := load(nil, strings.Fields(args)...); got != want {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/peterbourgon/ff/v3"
+
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -47,7 +49,10 @@ func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
 	}
 	build := h.Flags(flags)
 
-	err := flags.Parse(args)
+	// ff is given no file to read: it would drop a file's values for a flag that the command line also has.
+	// Instead, -config runs the file's parser at the place where it stands.
+	err := ff.Parse(flags, args)
+	err = cmp.Or(errors.Unwrap(err), err) // without ff's "error parsing commandline arguments"
 	in.wantHelp = errors.Is(err, flag.ErrHelp)
 	if in.wantHelp || in.wantVersion {
 		return in, flag.ErrHelp

@@ -64,15 +64,18 @@ func (c *call) mcpName() (server, tool string) {
 }
 
 // values returns the scalars at a path of keys. An array stands for each of its elements.
-func values(value hook.JSON, path []string) (found []string) {
+func values(value hook.JSON, path []string) []string { return valuesBy(value, path, hook.JSON.Field) }
+
+// valuesBy is [values] with another way to find an object's field.
+func valuesBy(value hook.JSON, path []string, lookUp func(hook.JSON, string) hook.JSON) (found []string) {
 	switch {
 	case value.IsArray():
 		for _, element := range value.Members() {
-			found = append(found, values(element, path)...)
+			found = append(found, valuesBy(element, path, lookUp)...)
 		}
 	case value == "" || value == "null":
 	case len(path) > 0:
-		return values(value.Field(path[0]), path[1:])
+		return valuesBy(lookUp(value, path[0]), path[1:], lookUp)
 	case value.IsString():
 		return []string{value.Text()}
 	default:

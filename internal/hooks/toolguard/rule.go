@@ -33,6 +33,9 @@ type condition struct {
 }
 
 func parseRule(text string, info *hook.Rule) (*rule, error) {
+	if err := checkForMistakes(text); err != nil {
+		return nil, err
+	}
 	parts, err := splitRule(text)
 	if err != nil {
 		return nil, err
@@ -86,7 +89,7 @@ func parseCondition(text string) (c condition, err error) {
 	if field, c.negated = strings.CutSuffix(field, "!"); !ok || field == "" {
 		return c, fmt.Errorf("%q is not FIELD=GLOB; quote a value with spaces, and write several tools as {One,Two}", text)
 	}
-	if field == "url" {
+	if strings.EqualFold(field, "url") {
 		c.url, err = parseURLPattern(value)
 		return c, err
 	}
@@ -113,7 +116,12 @@ func (cond condition) match(c *call, stops bool) detector.Match {
 			results = append(results, cond.url.match(address, stops != cond.negated))
 		}
 	} else {
-		for _, value := range values(c.Input, cond.field) {
+		// A looser reading must not let more calls go: the tool may well ignore a field in another case.
+		lookUp := hook.JSON.Field
+		if stops && !cond.negated {
+			lookUp = fieldNamed
+		}
+		for _, value := range valuesBy(c.Input, cond.field, lookUp) {
 			results = append(results, certain(cond.value.Match(strings.ToLower(value))))
 		}
 	}
