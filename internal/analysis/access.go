@@ -15,7 +15,7 @@ const MaxAccesses = 20_000
 // Read is an input redirection.
 func (a *analysis) Read(at shell.Scope, path word.Word) word.Word {
 	a.access(at, nil, program.FileUse{Role: program.Read, Path: path})
-	return a.content(at, path)
+	return a.disk.Content(at, path)
 }
 
 // Write is an output redirection.
@@ -44,10 +44,10 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 		return
 	}
 	access := &facts.Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), Globs: &a.shell.Globs, Disk: &a.paths}
-	access.Path = a.locate(at, use.Path, access.FollowsLink())
+	access.Path = a.disk.Locate(at, use.Path, access.FollowsLink())
 	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
 		if other.Text != "" {
-			*other = a.locate(at, *other, false)
+			*other = a.disk.Locate(at, *other, false)
 		}
 	}
 	if use.Means != program.Directly {
@@ -55,7 +55,7 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 		return
 	}
 	if use.Role.Changes() {
-		a.remember(access)
+		a.disk.Apply(access)
 	}
 	if !isPipe(access.Path.Text) {
 		a.facts.Accesses = append(a.facts.Accesses, access)

@@ -32,10 +32,19 @@ type (
 // Analyze works out what command would do. It reads scripts and folders from the disk, and starts
 // git only to look up an alias. It always returns: what it cannot finish becomes a gap.
 func Analyze(ctx context.Context, command string, env Env) *Facts {
-	a := &analysis{ctx: ctx, env: env, facts: &Facts{}}
-	a.shell = shell.New(ctx, a, env.Vars)
-	a.shell.Run(command, env.Dir)
-	return a.facts
+	return AnalyzeEach(ctx, []string{command}, env)
+}
+
+// AnalyzeEach is [Analyze] for several commands, of which any may run, each in a shell of its own.
+func AnalyzeEach(ctx context.Context, commands []string, env Env) *Facts {
+	found := &Facts{}
+	for _, command := range commands {
+		a, budget := &analysis{ctx: ctx, env: env, facts: found}, &facts.Budget{Gaps: &found.Gaps}
+		a.shell = shell.New(ctx, a, env.Vars, budget)
+		a.disk = facts.Disk{Holes: &a.shell.Holes, Globs: &a.shell.Globs, Budget: budget}
+		a.shell.Run(command, env.Dir)
+	}
+	return found
 }
 
 // analysis is the shell's host. It joins the shell to the programs' grammars, and keeps the facts.
@@ -46,13 +55,15 @@ type analysis struct {
 	shell *shell.Evaluator
 	paths place.Disk
 
-	disk      overlay
+	disk      facts.Disk
 	decoded   []decoding
 	gitConfig []program.Setting
 }
 
 // decoding remembers a decoder's output, to name the decoder when that text turns up as code.
 type decoding struct{ program, input, output string }
+
+func (a *analysis) IsDir(path string) bool { return a.disk.IsDir(path) }
 
 func (a *analysis) Gap(gap Gap) { a.facts.Gaps = append(a.facts.Gaps, gap) }
 
@@ -91,11 +102,11 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	call := &Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
 	a.facts.Calls = append(a.facts.Calls, call)
 	call.Number = len(a.facts.Calls)
-	surroundings := &world{analysis: a, cmd: cmd, number: call.Number}
-	call.World = surroundings
+	surroundings := a.worldOf(cmd, call.Number)
+	call.World = surroundings.World
 	effects := program.Describe(call.Invocation, surroundings)
 	if effects.Dir.Text != "" {
-		call.Dir = a.folder(cmd.Scope, effects.Dir)
+		call.Dir = a.disk.Folder(cmd.Scope, effects.Dir)
 	}
 	a.runAsFile(cmd, effects)
 	if (surroundings.readsCode || runsLocalFile(cmd, effects)) && a.runInEachFolder(cmd, call.Invocation) {
@@ -151,7 +162,7 @@ func (a *analysis) runOtherReadings(cmd *shell.Command) {
 	case !base.Known():
 		runAs(name.With(strings.TrimSuffix(name.Raw(), base.Raw()) + base.Fill(func(*word.Hole) string { return "" }).Raw()))
 	case name.IsGlob():
-		for _, match := range a.matches(cmd.Scope, name) {
+		for _, match := range a.disk.Matches(cmd.Scope, name) {
 			if !match.IsGlob() {
 				runAs(match)
 			}
@@ -173,7 +184,7 @@ func (a *analysis) ownOutput(call *Call, e *program.Effects) word.Word {
 		hole.From = []word.Word{call.Stdin}
 		for _, use := range e.Files {
 			if use.Role == program.Read {
-				hole.From = append(hole.From, a.content(call.Scope, use.Path))
+				hole.From = append(hole.From, a.disk.Content(call.Scope, use.Path))
 			}
 		}
 	}
@@ -218,7 +229,7 @@ func (a *analysis) start(cmd shell.Command, call *Call, run program.Run) shell.R
 		a.shell.ClearEnv(&cmd)
 	}
 	if run.Dir.Text != "" {
-		cmd.Dir = a.folder(cmd.Scope, run.Dir)
+		cmd.Dir = a.disk.Folder(cmd.Scope, run.Dir)
 	}
 	if run.NoStdin {
 		cmd.Stdin, cmd.HasStdin = word.Word{}, false

@@ -27,7 +27,7 @@ func (a *analysis) runInEachFolder(cmd *shell.Command, inv *program.Invocation) 
 	if !glob.IsGlob() || !glob.Known() || cmd.Remote {
 		return false
 	}
-	for _, match := range a.matches(cmd.Scope, glob) {
+	for _, match := range a.disk.Matches(cmd.Scope, glob) {
 		one := *cmd
 		switch {
 		case match.IsGlob(): // nothing on disk matches, but the command may make it

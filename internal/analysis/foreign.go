@@ -57,19 +57,19 @@ func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code sh
 		source.Path = word.Under(cmd.Dir, run.File)
 	}
 	cmd.Scope = cmd.Via(a.Decoders(code.Text.Raw())...)
-	return foreign.Scan(source, &foreignHost{world: world{analysis: a, cmd: cmd, number: call.Number}, call: call})
+	return foreign.Scan(source, &foreignHost{world: a.worldOf(cmd, call.Number), call: call})
 }
 
 // foreignHost turns what foreign code does into facts.
 type foreignHost struct {
-	world
+	*world
 	call *Call
 }
 
 func (h *foreignHost) Use(dir word.Word, use program.FileUse) {
 	at := h.cmd.Scope
 	if dir.Text != "" {
-		at.Dir = h.analysis.folder(at, dir)
+		at.Dir = h.analysis.disk.Folder(at, dir)
 	}
 	h.analysis.access(at, h.call, use)
 }

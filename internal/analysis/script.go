@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,8 +19,8 @@ import (
 
 // The sizes of the largest files that are read.
 const (
-	MaxScript  = 8 << 20  // a shell script or a task file
-	MaxProgram = 24 << 20 // a file in another language, which may be a whole bundled application
+	MaxScript  = facts.MaxText // a shell script or a task file
+	MaxProgram = 24 << 20      // a file in another language, which may be a whole bundled application
 )
 
 // Load returns the candidate contents of a shell script.
@@ -37,16 +36,16 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 	if at.Dir.IsGlob() { // a file that is sourced in each of some folders
 		spelled = word.Under(at.Dir, spelled)
 	}
-	for _, match := range a.matches(at, spelled) {
-		path := a.locate(at, match, true)
-		written := a.disk.file(at, path)
-		for _, text := range written.contents {
+	for _, match := range a.disk.Matches(at, spelled) {
+		path := a.disk.Locate(at, match, true)
+		written := a.disk.Written(at, path)
+		for _, text := range written.Contents {
 			codes = append(codes, shell.Code{Text: text})
 		}
-		if written.overflowed {
+		if written.Overflowed {
 			a.gap(at, shell.Limit, rewrittenTooOften(match))
 		}
-		if hole := path.Hole(); hole != nil && hole.Origin != word.Output && language == program.Shell && written.contents == nil {
+		if hole := path.Hole(); hole != nil && hole.Origin != word.Output && language == program.Shell && written.Contents == nil {
 			a.gap(at, shell.UnknownCode, "the script is unknown: "+path.String())
 			continue
 		}
@@ -56,7 +55,7 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 		}
 		text, err := "", fs.ErrNotExist
 		if path.Known() && (!at.Remote || a.isSentAcross(at, path)) && !isPipe(path.Text) {
-			text, err = a.readScript(at, path.Text, limit)
+			text, err = a.disk.ReadText(at, path.Text, limit)
 		}
 		switch {
 		case err == nil:
@@ -64,7 +63,7 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 		case path.Text == "/dev/null":
 		case !a.isAbsent(path.Text, err):
 			a.cannotRead(at, match, limit, err)
-		case written.contents != nil:
+		case written.Contents != nil:
 		case isPipe(path.Text):
 			a.gap(at, shell.UnknownCode, "the script comes from a pipe: "+match.String())
 		default: // a script that is not there cannot run, unless an installed program makes it first
@@ -75,7 +74,7 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 }
 
 func rewrittenTooOften(file word.Word) string {
-	return fmt.Sprintf("the command writes %s in more than the limit of %d ways", file, maxContents)
+	return fmt.Sprintf("the command writes %s in more than the limit of %d ways", file, facts.MaxContents)
 }
 
 // isAbsent reports whether a read failed because there is no file at path.
@@ -112,16 +111,6 @@ func isPipe(path string) bool {
 	return strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") || path == "/dev/stdin"
 }
 
-// readScript takes the bytes as a shell would, which knows no encodings. A byte order
-// mark and CRLF are dropped, so that they hide nothing from the rules.
-func (a *analysis) readScript(at shell.Scope, path string, limit int64) (string, error) {
-	data, err := utils.ReadFile(path, limit)
-	if !a.shell.Spend(&at, 3*len(data)) {
-		return "", nil
-	}
-	return strings.ReplaceAll(string(bytes.TrimPrefix(data, []byte("\ufeff"))), "\r\n", "\n"), err
-}
-
 // runAsFile adds what a program that is given by its path turns out to be: a script, or
 // another program under a new name. An installed program is not looked into.
 func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
@@ -129,8 +118,8 @@ func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
 	if !strings.Contains(spelled.Text, "/") || spelled.IsGlob() {
 		return
 	}
-	path := a.locate(cmd.Scope, spelled, true)
-	written := a.disk.file(cmd.Scope, path).contents
+	path := a.disk.Locate(cmd.Scope, spelled, true)
+	written := a.disk.Written(cmd.Scope, path).Contents
 	outOfSight := !path.Known() || cmd.Remote || isInstalled(path.Text)
 	if written == nil && outOfSight && path.Base() == spelled.Base() {
 		if !strings.HasPrefix(spelled.Text, "/") {
@@ -170,7 +159,7 @@ func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
 // onPath returns the program's name, or its path if an earlier step has put it into a folder of PATH.
 func (a *analysis) onPath(cmd *shell.Command) word.Word {
 	name := cmd.Args[0]
-	if a.disk.files == nil || strings.Contains(name.Text, "/") || cmd.Script != "" {
+	if a.disk.IsUntouched() || strings.Contains(name.Text, "/") || cmd.Script != "" {
 		return name
 	}
 	search := a.shell.Variable(cmd, "PATH")
@@ -179,7 +168,7 @@ func (a *analysis) onPath(cmd *shell.Command) word.Word {
 		if !a.shell.Spend(&cmd.Scope, 8*len(path.Text)) {
 			break
 		}
-		if file := a.disk.file(cmd.Scope, word.Under(cmd.Dir, path)); file.contents != nil || file.linkTo.Text != "" {
+		if file := a.disk.Written(cmd.Scope, word.Under(cmd.Dir, path)); file.Contents != nil || file.LinkTo.Text != "" {
 			return path
 		}
 	}

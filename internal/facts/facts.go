@@ -34,19 +34,18 @@ type Call struct {
 	Wraps    bool      // it runs other calls or code, which are listed too
 
 	// World answers questions about the call's surroundings, such as its environment.
-	World World
-}
-
-// World is a call's surroundings.
-type World interface {
-	program.World
-	Succeeded(call int) bool
+	World *World
 }
 
 // After reports whether the call runs only once an earlier one has succeeded.
 // That is tracked for the calls that save work: [program.GitMilestones].
 func (c *Call) After(earlier *Call) bool {
-	return c.World.Succeeded(earlier.Number)
+	for m := c.World.Milestones; m != nil; m = m.Older {
+		if m.Call == earlier.Number {
+			return m.Succeeded
+		}
+	}
+	return false
 }
 
 // Parent returns the call that led to scope, or nil.

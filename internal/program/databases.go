@@ -85,7 +85,7 @@ const queryCommands = "query execute sql shell psql pg:psql connect db dbshell d
 	"sql:query sql-query sqlq sql:cli sqlc dbal:run-sql doctrine:query:sql runner r tinker eval shell_plus console c"
 
 // Statements returns the texts that an invocation sends to a database. A file's text is a hole.
-func Statements(inv *Invocation, world World) (texts []word.Word) {
+func Statements(inv *Invocation, world Surroundings) (texts []word.Word) {
 	dedicated := inv.Domain() == Databases
 	isQueryCommand := func(w word.Word) bool { return utils.HasField(queryCommands, w.Text) }
 	if !dedicated && !slices.ContainsFunc(inv.Words(), isQueryCommand) && !inv.Has("-execute") {

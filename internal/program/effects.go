@@ -9,20 +9,32 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// World is what a program can see around itself. Paths are as the program was given them.
-type World interface {
+// Surroundings is what a program can see around itself. Paths are as the program was given them.
+type Surroundings interface {
 	// Stdin returns the program's input, and whether anything is piped or redirected into it.
 	Stdin() (text word.Word, connected bool)
 	// Cwd returns the folder in which the program starts.
 	Cwd() word.Word
 	// Getenv returns a variable that the command line itself has exported.
 	Getenv(name string) (value word.Word, ok bool)
-	// Variable returns any variable of the program's environment, or a hole.
-	Variable(name string) word.Word
 	// Content returns what an earlier step wrote to a file, or else a hole. It reads nothing.
 	Content(path word.Word) word.Word
 	// ReadFile is Content, but reads a file of modest size from the disk.
 	ReadFile(path word.Word) (text string, ok bool)
+	// IsDir reports whether path is known to be a folder.
+	IsDir(path word.Word) bool
+	// Matches returns the files that a glob stands for, or else the word itself.
+	Matches(glob word.Word) []word.Word
+	// Resolve makes path absolute, and follows the symlinks in it if it is known.
+	Resolve(path word.Word) word.Word
+}
+
+// World adds what a grammar may ask and report while the analysis runs.
+type World interface {
+	Surroundings
+
+	// Variable returns any variable of the program's environment, or a hole.
+	Variable(name string) word.Word
 	// ReadCode is ReadFile for a file that says what would run. If it is there and
 	// cannot be read, that is reported as a gap, and its text is empty.
 	ReadCode(path word.Word) (text string, exists bool)
@@ -32,12 +44,6 @@ type World interface {
 	PastLimit(detail string)
 	// Unreadable reports a gap: a file that says what would run could not be read or parsed.
 	Unreadable(detail string)
-	// IsDir reports whether path is known to be a folder.
-	IsDir(path word.Word) bool
-	// Matches returns the files that a glob stands for, or else the word itself.
-	Matches(glob word.Word) []word.Word
-	// Resolve makes path absolute, and follows the symlinks in it if it is known.
-	Resolve(path word.Word) word.Word
 	// Number is the call's number, which no other call of the command has.
 	Number() int
 	// GitConfig returns a setting of the repository at dir, counting earlier steps. It may start git.

@@ -173,7 +173,7 @@ func rollsBackAll(e *Effects, verb int) bool {
 }
 
 // Stage returns the environment that a framework's command is told to work in, such as "test", or "".
-func Stage(inv *Invocation, world World) string {
+func Stage(inv *Invocation, world Surroundings) string {
 	if stage, ok := inv.Value("--env -e -env"); ok {
 		return stage.Text
 	}

@@ -49,7 +49,7 @@ func changesInstall(inv *program.Invocation) bool {
 }
 
 // switchesOff reports whether a call starts a client without its hooks, for good or for one run.
-func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, world program.World) bool {
+func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, world program.Surroundings) bool {
 	var args []string
 	for _, arg := range inv.Args[1:] {
 		args = append(args, arg.Text)

@@ -95,7 +95,7 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 				return e.list(f, assigned.ok, clause.Do)
 			}
 			switch {
-			case e.budget.spent:
+			case e.budget.Spent:
 			case item.Splits || item.IsGlob() || clause.Select:
 				st = e.repeat(f, st, round).ok
 			default:
@@ -121,7 +121,7 @@ func (e *Evaluator) iteration(f *frame, st *state, round body) (next, broke *sta
 // unknown. Rounds then go on while they change further variables, as a=$b; b=$c; c=$d does.
 func (e *Evaluator) repeat(f *frame, st *state, round body) flow {
 	var widened []string
-	for i := 1; !e.budget.spent; i++ {
+	for i := 1; !e.budget.Spent; i++ {
 		next, broke := e.iteration(f, st, round)
 		after := e.merge(e.merge(st, next), broke)
 		settled := after.vars == st.vars && len(after.dirs) == len(st.dirs)

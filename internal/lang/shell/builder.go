@@ -162,7 +162,7 @@ func (b *builder) value(raw string, quotes quoting) {
 		return
 	}
 	separators := b.separators()
-	for raw != "" && !b.budget.spent {
+	for raw != "" && !b.budget.Spent {
 		end := strings.IndexAny(raw, separators)
 		if end < 0 {
 			end = len(raw)

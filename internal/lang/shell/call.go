@@ -24,7 +24,7 @@ func (e *Evaluator) simple(f *frame, st *state, call *syntax.CallExpr) flow {
 		for _, assign := range call.Assigns {
 			x.assign(assign, len(args) > 0)
 		}
-		if len(args) == 0 || e.budget.spent {
+		if len(args) == 0 || e.budget.Spent {
 			return flow{ok: x.state}
 		}
 		result := x.aliased(call.Args[0].Lit(), args)

@@ -34,7 +34,7 @@ func (e *Evaluator) andOr(f *frame, st *state, last *syntax.BinaryCmd) flow {
 	tested := f.testing()
 	result := e.stmt(tested, st, links[0].X)
 	for _, link := range links {
-		if e.budget.spent {
+		if e.budget.Spent {
 			break
 		}
 		taken, skipped := result.ok, flow{fail: result.fail}
@@ -63,7 +63,7 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 			stage.stdin = e.Holes.Word(input)
 			if link == last {
 				result = e.join(result, e.lastStage(&stage, st, link.Y))
-			} else if !e.budget.spent {
+			} else if !e.budget.Spent {
 				piped = e.union(piped, e.capture(&stage, st, e.feeding(links[i+1], link.Y)))
 			}
 		}

@@ -39,7 +39,7 @@ func (e *Evaluator) each(f *frame, st *state, variant func(*expander) flow) flow
 	for count := 1; ; count++ {
 		x.state = st
 		result = e.join(result, variant(x))
-		if !x.nextVariant() || e.budget.spent {
+		if !x.nextVariant() || e.budget.Spent {
 			return result
 		}
 		if f.Script != "" && count == maxCandidates {
@@ -92,7 +92,7 @@ func (x *expander) fields(words []*syntax.Word) []word.Word {
 		if len(b.done) > MaxWords {
 			x.Exhaust(&x.frame.Scope, fmt.Sprintf("a command has more than the limit of %d words", MaxWords))
 		}
-		if x.budget.spent {
+		if x.budget.Spent {
 			break
 		}
 	}

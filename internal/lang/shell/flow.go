@@ -67,7 +67,7 @@ func (e *Evaluator) list(f *frame, st *state, stmts []*syntax.Stmt) flow {
 		if next == nil {
 			return e.branch(f, nil, st, stmts[i:])
 		}
-		if st = next; e.budget.spent {
+		if st = next; e.budget.Spent {
 			break
 		}
 		if f.rounds != nil {

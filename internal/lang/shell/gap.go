@@ -3,30 +3,34 @@ package shell
 import (
 	"context"
 	"fmt"
+
+	"github.com/hookrail/hookrail/internal/facts"
 )
 
 // The limits of one analysis.
 const (
-	MaxSteps      = 50_000    // statements and calls
-	MaxDepth      = 100       // nested statements, substitutions and wrappers
-	MaxSource     = 32 << 20  // bytes of code, counted again each time that it is parsed
-	MaxWords      = 100_000   // words in one command
-	maxBytes      = 128 << 20 // text built along the way
-	maxGrowth     = 4 << 20   // of one word, beyond the size of all the code
-	maxDirs       = 64        // candidate working directories
-	maxCandidates = 16        // values of one variable
-	maxVariants   = 256       // expansions of one command
-	bindingCost   = 4         // of passing one variable, in bytes
+	MaxSteps      = 50_000   // statements and calls
+	MaxDepth      = 100      // nested statements, substitutions and wrappers
+	MaxSource     = 32 << 20 // bytes of code, counted again each time that it is parsed
+	MaxWords      = 100_000  // words in one command
+	maxGrowth     = 4 << 20  // of one word, beyond the size of all the code
+	maxDirs       = 64       // candidate working directories
+	maxCandidates = 16       // values of one variable
+	maxVariants   = 256      // expansions of one command
+	bindingCost   = 4        // of passing one variable, in bytes
 
 	maxArithmeticBytes = 4 << 20 // of all the files that are searched for what arithmetic would run
 )
 
+// budget adds the evaluator's own counts to the budget of the whole analysis.
 type budget struct {
-	ctx                         context.Context
-	steps, depth, bytes, source int
-	scriptSteps                 int // of scripts on disk
-	arithmeticBytes             int
-	spent, tooDeep              bool
+	*facts.Budget
+
+	ctx                  context.Context
+	steps, depth, source int
+	scriptSteps          int // of scripts on disk
+	arithmeticBytes      int
+	tooDeep              bool
 }
 
 func (b *budget) count(at *Scope, steps int) {
@@ -63,20 +67,10 @@ func (e *Evaluator) Enter(at *Scope) bool {
 func (e *Evaluator) Leave() { e.budget.depth-- }
 
 // Spend charges for text that is about to be built, and reports whether the budget covers it.
-func (e *Evaluator) Spend(at *Scope, bytes int) bool {
-	if e.budget.bytes += bytes; e.budget.bytes > maxBytes {
-		e.Exhaust(at, fmt.Sprintf("the command expands to more than the limit of %d MB", maxBytes>>20))
-	}
-	return !e.budget.spent
-}
+func (e *Evaluator) Spend(at *Scope, bytes int) bool { return e.budget.Spend(at, bytes) }
 
 // Exhaust ends the analysis, and names the limit that was passed.
-func (e *Evaluator) Exhaust(at *Scope, detail string) {
-	if !e.budget.spent {
-		e.gap(at, Limit, detail)
-		e.budget.spent = true
-	}
-}
+func (e *Evaluator) Exhaust(at *Scope, detail string) { e.budget.Exhaust(at, detail) }
 
 func (e *Evaluator) gap(at *Scope, kind GapKind, detail string) {
 	e.host.Gap(Gap{Scope: *at, Kind: kind, Detail: detail})

@@ -20,7 +20,11 @@ func (st *state) mark(name string) *state {
 
 func (e *Evaluator) marked(st *state, name string) bool {
 	b := e.find(st, name)
-	return b != nil && !slices.ContainsFunc(b.values, func(v value) bool { return v.kind != isSet })
+	return b != nil && b.isAlwaysSet()
+}
+
+func (b *binding) isAlwaysSet() bool {
+	return !slices.ContainsFunc(b.values, func(v value) bool { return v.kind != isSet })
 }
 
 func (e *Evaluator) mayBeMarked(st *state, name string) bool {
@@ -28,15 +32,12 @@ func (e *Evaluator) mayBeMarked(st *state, name string) bool {
 	return b != nil && slices.ContainsFunc(b.values, func(v value) bool { return v.kind == isSet })
 }
 
-func successMark(call int) string { return "succeeded " + strconv.Itoa(call) }
+const successPrefix = "succeeded "
+
+func successMark(call int) string { return successPrefix + strconv.Itoa(call) }
 
 func absenceMark(dir, file word.Word) string {
 	return "absent " + path.Clean(word.Under(dir, file).String())
-}
-
-// Succeeded reports whether cmd runs only after a call whose Result was a Milestone has succeeded.
-func (e *Evaluator) Succeeded(cmd *Command, call int) bool {
-	return e.marked(cmd.state, successMark(call))
 }
 
 // Absent reports whether cmd runs only after a test has found that file does not exist.

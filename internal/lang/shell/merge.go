@@ -48,7 +48,7 @@ func (e *Evaluator) differences(a, b *state) []string {
 		}
 		names = append(names, x.name)
 	}
-	e.budget.bytes += len(names) * 16 * bindingCost
+	e.budget.Bytes += len(names) * 16 * bindingCost
 	slices.Sort(names)
 	return slices.Compact(names)
 }

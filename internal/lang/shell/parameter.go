@@ -243,7 +243,7 @@ func (x *expander) slice(slice *syntax.Slice, items []string, name string, list 
 		from, to := bounds(len(items))
 		return items[from:to]
 	}
-	x.budget.bytes += 4 * len(text)
+	x.budget.Bytes += 4 * len(text)
 	runes := []rune(text)
 	from, to := bounds(len(runes))
 	return []string{string(runes[from:to])}

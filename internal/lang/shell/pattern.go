@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -42,7 +43,9 @@ func PatternWords(pattern string) ([][]word.Word, error) {
 
 func patternForms(words []*syntax.Word) ([][]word.Word, error) {
 	limits := &limitWatcher{}
-	x := &expander{Evaluator: New(context.Background(), limits, nil), frame: &frame{}, state: &state{}}
+	budget := &facts.Budget{Gaps: &limits.gaps}
+	x := &expander{Evaluator: New(context.Background(), limits, nil, budget), frame: &frame{}, state: &state{}}
+	tooMany := func(forms [][]word.Word) bool { return len(limits.gaps) > 0 || len(forms) > maxPatternForms }
 	forms := [][]word.Word{nil}
 	for _, w := range words {
 		if !isStatic(w.Parts) {
@@ -59,11 +62,11 @@ func patternForms(words []*syntax.Word) ([][]word.Word, error) {
 			for _, form := range forms {
 				longer = append(longer, slices.Concat(form, b.done))
 			}
-			if limits.passed = limits.passed || len(longer) > maxPatternForms; limits.passed {
+			if tooMany(longer) {
 				break
 			}
 		}
-		if forms = longer; limits.passed {
+		if forms = longer; tooMany(forms) {
 			return nil, fmt.Errorf("the pattern's braces give more than the limit of %d forms", maxPatternForms)
 		}
 	}
@@ -85,7 +88,7 @@ func isStatic(parts []syntax.WordPart) bool {
 // limitWatcher is the host for static words, whose expansion can only pass a limit.
 type limitWatcher struct {
 	Host
-	passed bool
+	gaps []Gap
 }
 
-func (w *limitWatcher) Gap(Gap) { w.passed = true }
+func (w *limitWatcher) Gap(gap Gap) { w.gaps = append(w.gaps, gap) }

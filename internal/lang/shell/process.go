@@ -44,7 +44,7 @@ func (e *Evaluator) process(f *frame, st *state, run body) flow {
 		for _, exit := range p.trapped {
 			last = e.merge(last, exit)
 		}
-		for i := 0; i < len(p.traps) && !e.budget.spent; i++ {
+		for i := 0; i < len(p.traps) && !e.budget.Spent; i++ {
 			inner.Script = p.traps[i].script
 			printed := e.code(&inner, e.orElse(flow{ok: last}, st), Code{Text: p.traps[i].code})
 			p.exits = e.join(p.exits, flow{ok: withOutput(st, printed.ok)})

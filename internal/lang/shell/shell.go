@@ -13,6 +13,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -82,6 +83,8 @@ type Evaluator struct {
 	active []string // the functions, aliases and scripts being evaluated
 	pipes  int      // numbers the process substitutions
 
+	everExported map[string]bool // see Snapshot
+
 	summaries map[*syntax.Stmt]summary // by a function's body
 
 	// What has been looked at on the disk because it reaches arithmetic.
@@ -95,8 +98,8 @@ type Evaluator struct {
 }
 
 // New returns an evaluator for a shell that inherits env.
-func New(ctx context.Context, host Host, env utils.Env) *Evaluator {
-	return &Evaluator{host: host, env: env, budget: budget{ctx: ctx}}
+func New(ctx context.Context, host Host, env utils.Env, shared *facts.Budget) *Evaluator {
+	return &Evaluator{host: host, env: env, budget: budget{Budget: shared, ctx: ctx}}
 }
 
 // Run evaluates source as a command line that starts in dir.
@@ -135,7 +138,11 @@ func (e *Evaluator) Shell(cmd *Command, code Code, args []word.Word) word.Word {
 
 // Getenv returns a variable that the command line itself has put into cmd's environment.
 func (e *Evaluator) Getenv(cmd *Command, name string) (value word.Word, ok bool) {
-	if b := e.find(cmd.state, name); b != nil && b.exported {
+	return e.exportedValue(e.find(cmd.state, name))
+}
+
+func (e *Evaluator) exportedValue(b *binding) (value word.Word, ok bool) {
+	if b != nil && b.exported {
 		for _, candidate := range b.values {
 			if candidate.kind == isSet {
 				return e.Holes.Word(candidate.first()), true
@@ -177,7 +184,7 @@ func (e *Evaluator) childState(cmd *Command) *state {
 	child := &state{dirs: []string{cmd.Dir.Raw()}, out: []string{""}, settings: settings{opaque: cmd.state.opaque}}
 	seen := map[string]bool{}
 	for b := cmd.state.vars; b != nil; b = b.next {
-		e.budget.bytes += bindingCost
+		e.budget.Bytes += bindingCost
 		if !seen[b.name] && b.exported {
 			child = child.bindAll(b.name, b.values, true)
 		}

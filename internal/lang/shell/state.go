@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -28,6 +29,7 @@ type binding struct {
 	exported bool
 	next     *binding
 	depth    int
+	snapshot *snapshot // of this entry and all older ones, once a command has needed it
 
 	// A long script makes a long list, which these two keep find from walking.
 	lowest map[string]int      // shared: the depth below which a name is not bound
@@ -98,7 +100,7 @@ func (e *Evaluator) find(st *state, name string) *binding {
 			b = known
 			break
 		}
-		if e.budget.bytes += stride * bindingCost; e.budget.bytes > maxBytes {
+		if e.budget.Bytes += stride * bindingCost; e.budget.Bytes > facts.MaxBytes {
 			e.Spend(&Scope{}, 0) // names the limit
 			return nil
 		}
@@ -107,7 +109,7 @@ func (e *Evaluator) find(st *state, name string) *binding {
 		}
 	}
 	if first != nil {
-		if e.budget.bytes += answerCost; first.below == nil {
+		if e.budget.Bytes += answerCost; first.below == nil {
 			first.below = map[string]*binding{}
 		}
 		first.below[name] = b

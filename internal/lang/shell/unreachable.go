@@ -36,7 +36,7 @@ func (e *Evaluator) branch(f *frame, st, before *state, stmts []*syntax.Stmt) fl
 // walk takes one statement at a time, since each may end the shell.
 func (e *Evaluator) walk(code skippedCode) {
 	e.process(code.frame, code.state, func(f *frame, st *state) flow {
-		for i := 0; i < len(code.stmts) && !e.budget.spent; i++ {
+		for i := 0; i < len(code.stmts) && !e.budget.Spent; i++ {
 			st = e.orElse(e.stmt(f, st, code.stmts[i]), st)
 		}
 		return flow{st, st}
