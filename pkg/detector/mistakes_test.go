@@ -15,7 +15,7 @@ func TestPatternsThatCouldNeverMatch(t *testing.T) {
 		"invisible character": {"git push\u200b", "git\u00a0push", "\ufeffgit push", "git pu\u00adsh", "git push\u200d", "git \x1b[1mpush", "rm '\u202ea'"},
 		"backslash":           {`git push \`, `git push \ `},
 		"comment":             {"git push // no", "git push /* no */", "git push <!-- no -->"},
-		"prompt sign":         {"$ git push", "% git push", "> git push", "❯ git push", "• git push", "1. git push", "! git push", "me@host:~$ git push"},
+		"prompt sign":         {"$ git push", "% git push", "> git push", "❯ git push", "• git push", "1. git push", "! git push", "+ git push", "me@host:~$ git push"},
 		"capitals":            {"Git Push", "git PUSH origin", "git push --Force", "docker system Prune"},
 		"variables are set":   {"CI=1 git push"},
 		"comma":               {"git push --force,"},

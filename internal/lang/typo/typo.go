@@ -78,8 +78,9 @@ func misplacedDash(word string) (dash rune, found bool) {
 func isPrompt(word string) bool {
 	isNumbered := len(word) > 1 && strings.Trim(word, "0123456789") == "."
 	endsInSign := strings.ContainsAny(word[len(word)-1:], "$%>") // also user@host:~$
+	isMarker := word == "!" || word == "+"
 	isSymbol := !strings.ContainsFunc(word, func(r rune) bool { return r < utf8.RuneSelf || unicode.IsLetter(r) })
-	return isNumbered || endsInSign || isSymbol || word == "!" || word == "+"
+	return isNumbered || endsInSign || isSymbol || isMarker
 }
 
 // startsComment tells a comment from the paths //, //target and /*.
