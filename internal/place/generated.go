@@ -55,7 +55,10 @@ func (f Folder) IsThirdParty() bool { return f == Installed || f == Vendored }
 
 // IsGenerated reports whether tools fill such a folder. The names that people use too count only for what git does not track.
 func (f Folder) IsGenerated(untracked bool) bool {
-	return f == Installed || f == ToolMade || untracked && (f == Vendored || f == Output)
+	if f == Vendored || f == Output {
+		return untracked
+	}
+	return f == Installed || f == ToolMade
 }
 
 const generatedSuffixes = ".pyc .pyo .o .a .so .dylib .obj .class .log .tmp .temp .bak .orig .rej .swp .swo .pid .out .test .prof .map .tsbuildinfo " +

@@ -31,7 +31,8 @@ func Abs(dir, path string) string {
 // Within reports whether the clean path is dir or lies under it.
 func Within(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
+	endsAtName := rest == "" || rest[0] == '/' || dir == "/"
+	return ok && dir != "" && endsAtName
 }
 
 // Relative returns path as seen from dir if it lies under it, and otherwise whole.
@@ -44,7 +45,7 @@ func Relative(path, dir string) string {
 
 // Resolve follows the symlinks in an absolute path as the kernel would, so "link/.." is the
 // parent of the link's target. Unlike [filepath.EvalSymlinks] it also answers for a file that
-// does not exist yet, or a link that dangles. A loop is left where the kernel would give up.
+// does not exist yet, or a link that dangles. In a loop of links it stops following after 40 of them.
 func Resolve(path string) string {
 	resolved, links := "/", 0
 	for path != "" {

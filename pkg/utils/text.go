@@ -124,8 +124,7 @@ func Plural(count int, noun string) string {
 // ShellQuote quotes word for a POSIX shell, if it needs it.
 func ShellQuote(word string) string {
 	special := func(r rune) bool {
-		plain := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !plain && !strings.ContainsRune("-_./:,=@%+", r)
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:,=@%+", r)
 	}
 	if word != "" && !strings.ContainsFunc(word, special) {
 		return word

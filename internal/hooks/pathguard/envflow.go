@@ -15,8 +15,8 @@ import (
 // envFlow says where the text of a command's .env files ends up. Loading one into variables is ordinary.
 type envFlow struct {
 	escapes         bool // it is shown, written to another file, or fed to a program that may do either
-	inWords         bool // it is in such a program's arguments
-	showsCredential bool // one that a sourced file has set
+	inWords         bool // it is among the arguments of such a program
+	showsCredential bool // a credential that a sourced file has set is printed
 	showsAll        bool // inline code prints the environment
 	lastDump        int  // the number of the last call that prints the environment
 }
@@ -31,22 +31,39 @@ func (j *judgement) leaks(f file) bool {
 	case j.event.Tool.Command == "" && call == nil:
 		return true
 	case access.CopiedTo.Text != "":
-		return !j.staysProtected(f) && (access.Script == "" || f.named && isStaging(access))
+		return !j.staysProtected(f) && (!access.InScript() || f.named && isStaging(access))
 	case call != nil && call.Effect != program.ReadOnly:
-		return access.Script == "" || call.Effect.Grade() > 1
-	case !f.named || access.Path.IsGlob() || access.Recursive || !sensitive.IsEnvFile(access.Path.Base().Text) ||
-		call != nil && !j.carriesEnv(call.Output) && !keepsOnlyNames(call):
-		return access.Script == "" // its text cannot be followed
+		return !access.InScript() || call.Effect.Grade() > 1
+	case !j.canFollowText(f):
+		return !access.InScript()
 	}
 	flow := j.flow()
 	// One value that a search has picked is handed to a program, as a variable would be.
-	return flow.escapes || flow.inWords && access.Search == nil && access.Script == "" || flow.lastDump > access.Step || flow.showsCredential
+	isInArguments := flow.inWords && access.Search == nil && !access.InScript()
+	return flow.escapes || isInArguments || flow.printsAfter(access)
+}
+
+// canFollowText reports whether the analysis knows where the text that is read from a .env file goes.
+func (j *judgement) canFollowText(f file) bool {
+	access, call := f.access, f.access.Call
+	isOneFile := f.named && !access.Path.IsGlob() && !access.Recursive
+	if !isOneFile || !sensitive.IsEnvFile(access.Path.Base().Text) {
+		return false
+	}
+	return call == nil || j.carriesEnv(call.Output) || keepsOnlyNames(call)
+}
+
+// printsAfter reports whether the command prints a credential, or the whole environment, once an access may have set them.
+func (flow *envFlow) printsAfter(access *detector.Access) bool {
+	return flow.lastDump > access.Step || flow.showsCredential
 }
 
 // staysProtected reports whether a copy is a .env file too, and lies in the same or a sibling project.
 func (j *judgement) staysProtected(f file) bool {
-	copied := f.access.CopiedTo
-	if !f.named || !copied.Known() || !sensitive.IsEnvFile(copied.Base().Text) || f.access.Call == nil || f.access.Call.Effect.Grade() > 1 {
+	copied, call := f.access.CopiedTo, f.access.Call
+	isLocalCopy := call != nil && call.Effect.Grade() <= 1
+	keepsItsKind := copied.Known() && sensitive.IsEnvFile(copied.Base().Text)
+	if !f.named || !isLocalCopy || !keepsItsKind {
 		return false
 	}
 	dir := utils.Resolve(filepath.Dir(copied.Text))
@@ -99,7 +116,7 @@ func (j *judgement) flow() *envFlow {
 		}
 	}
 	for _, call := range j.facts.Calls {
-		if call.Script == "" && program.ListsEnvironment(call.Invocation) {
+		if !call.InScript() && program.ListsEnvironment(call.Invocation) {
 			flow.lastDump = call.Number
 		}
 		if !j.keepsInput(call) {
@@ -114,10 +131,12 @@ func (j *judgement) flow() *envFlow {
 	return flow
 }
 
+// keepsInput reports whether a call shows its input nowhere that the analysis does not follow.
 func (j *judgement) keepsInput(call *detector.Call) bool {
 	parent := j.facts.Parent(call.Scope)
-	return utils.HasField(passesOn, call.Name) || call.Effect == program.ReadOnly && call.Spec().Prints == program.ItsInput && len(call.Specs) == 1 ||
-		parent != nil && parent.Name == "env" && !call.Args[0].Known() // env $(cat .env) program
+	isFilter := call.Effect == program.ReadOnly && call.Spec().Prints == program.ItsInput && len(call.Specs) == 1
+	isEnvSetting := parent != nil && parent.Name == "env" && !call.Args[0].Known() // env $(cat .env) program
+	return utils.HasField(passesOn, call.Name) || isFilter || isEnvSetting
 }
 
 func loadsVariables(call *detector.Call) bool { return call.Name == "source" || call.Wraps }
@@ -125,5 +144,5 @@ func loadsVariables(call *detector.Call) bool { return call.Name == "source" || 
 // printsLoaded reports whether a command prints the credentials of a .env file that it has loaded.
 func (j *judgement) printsLoaded(f file) bool {
 	flow := j.flow()
-	return f.access.Script == "" && f.exists && (flow.lastDump > f.access.Step || flow.showsCredential || flow.showsAll)
+	return !f.access.InScript() && f.exists && (flow.printsAfter(f.access) || flow.showsAll)
 }

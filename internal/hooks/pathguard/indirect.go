@@ -12,16 +12,16 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// judgeIndirect puts a path that is reached through git, a mount, an archive or a search to the rules that mind it.
+// judgeIndirect judges a path that is reached through git, a mount, an archive or a search.
 func (j *judgement) judgeIndirect(access *detector.Access) {
-	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !minds(r, access) })
+	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !appliesToIndirect(r, access) })
 	if len(rules) == 0 {
 		return
 	}
 	targets, _ := access.Targets() // an unknown path has none
 	for _, target := range targets {
 		switch {
-		case access.Means == program.Mounting && j.isProjectFile(target.Real): // containers are given the project all the time
+		case access.Means == program.Mounting && j.here.InProject(target.Real): // containers are given the project all the time
 		case access.Means == program.Searching && !j.holdsOnlySecrets(target.Real):
 		default:
 			j.judgeTarget(rules, access, target, detector.Yes)
@@ -29,8 +29,8 @@ func (j *judgement) judgeIndirect(access *detector.Access) {
 	}
 }
 
-// minds reports whether a rule has a say in an indirect access.
-func minds(r *rule, access *detector.Access) bool {
+// appliesToIndirect reports whether a rule applies to an indirect access.
+func appliesToIndirect(r *rule, access *detector.Access) bool {
 	switch access.Means {
 	case program.ThroughGit:
 		return r.Preset != "secrets" || access.Role == program.Read // git keeps what it changes, so no secret is lost
@@ -45,12 +45,8 @@ func minds(r *rule, access *detector.Access) bool {
 	}
 }
 
-// isProjectFile reports whether a real path lies in the project, unless that is the home folder or above it.
-func (j *judgement) isProjectFile(path string) bool {
-	return !utils.Within(j.home, j.project) && utils.Within(path, utils.Resolve(j.project))
-}
-
-// holdsOnlySecrets recognises a key, a store and a folder such as ~/.ssh. Even to learn which patterns match there is to read them.
+// holdsOnlySecrets recognises a key, a store and a folder such as ~/.ssh. A search there reveals
+// their content even if it prints only whether a pattern matches.
 func (j *judgement) holdsOnlySecrets(path string) bool {
 	if kind := j.here.Secrets().Kind(path); kind == sensitive.PrivateKey || kind == sensitive.Store {
 		return true
@@ -58,13 +54,10 @@ func (j *judgement) holdsOnlySecrets(path string) bool {
 	return j.isToolFolder(path) && slices.ContainsFunc(j.here.Secrets().Stores(), func(store string) bool { return utils.Within(store, path) })
 }
 
-// isEmptyDiff asks git whether a diff has anything to show of its paths. Of an untracked file it has not.
+// isEmptyDiff asks git whether a diff would print nothing for a path, as for an untracked file.
 func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 	call := access.Call
-	if call == nil || call.Name != "git" || call.Sub() != "diff" || call.Remote || !call.Dir.Known() ||
-		!program.OnlyOf(call.Globals, "-C --no-pager") ||
-		!program.OnlyOf(call.Options, "--cached -p -U -w --stat --no-color --color") ||
-		slices.ContainsFunc(call.Operands, func(w word.Word) bool { return !word.IsPlain(w.Raw()) || strings.HasPrefix(w.Text, "-") }) {
+	if call == nil || !isPlainDiff(call) {
 		return false
 	}
 	// The answer must still hold when the call runs.
@@ -87,6 +80,19 @@ func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 	}
 	names, err := git.Query(j.ctx, j.event.Env, call.Dir.Text, args...)
 	return err == nil && names == ""
+}
+
+// isPlainDiff recognises a git diff on this machine that we can repeat safely, with the same result.
+func isPlainDiff(call *detector.Call) bool {
+	if call.Name != "git" || call.Sub() != "diff" {
+		return false
+	}
+	runsHere := !call.Remote && call.Dir.Known()
+	hasPlainOptions := program.OnlyOf(call.Globals, "-C --no-pager") && program.OnlyOf(call.Options, "--cached -p -U -w --stat --no-color --color")
+	isOdd := func(operand word.Word) bool {
+		return !word.IsPlain(operand.Raw()) || strings.HasPrefix(operand.Text, "-")
+	}
+	return runsHere && hasPlainOptions && !slices.ContainsFunc(call.Operands, isOdd)
 }
 
 // isInRepository reports whether a diff's paths all lie in the working tree. Otherwise git compares the files themselves.

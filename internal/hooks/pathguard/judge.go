@@ -19,13 +19,13 @@ import (
 // judgement collects the strictest objection to one call.
 type judgement struct {
 	*policy
-	ctx           context.Context
-	event         *hook.Event
-	home, project string
-	here          *place.Map
-	finder        *reach.Finder
-	facts         *detector.Facts
-	isSuspect     func(name string) bool // see Clears
+	ctx       context.Context
+	event     *hook.Event
+	home      string
+	here      *place.Map
+	finder    *reach.Finder
+	facts     *detector.Facts
+	isSuspect func(name string) bool // see Clears
 
 	exempt    string // the -allow rule that last covered a file, for the log
 	strictest guard.Strictest
@@ -73,7 +73,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 func (p *policy) begin(ctx context.Context, event *hook.Event) *judgement {
 	here := place.New(event.Env, event)
 	return &judgement{
-		policy: p, ctx: ctx, event: event, home: event.Env.Home(), project: event.ProjectDir(),
+		policy: p, ctx: ctx, event: event, home: event.Env.Home(),
 		here: here, finder: reach.New(ctx, event.Env, here), strictest: guard.Strictest{OnUnknown: p.OnUnknown},
 	}
 }
@@ -152,7 +152,7 @@ func (j *judgement) consider(hits ...hit) {
 
 // flagPath resolves a folder that a flag names.
 func (j *judgement) flagPath(path string) string {
-	return utils.Abs(j.project, utils.ExpandHome(path, j.home))
+	return utils.Abs(j.here.Start(), utils.ExpandHome(path, j.home))
 }
 
 // isThrowaway reports whether path lies in a temp folder, and not in a project or home that is kept there.

@@ -34,7 +34,7 @@ func loginPlaces(j *judgement) []string { return j.locate(loginFiles) }
 func jobPlaces(j *judgement) []string   { return j.locate(jobFiles) }
 
 func gitHookPlaces(j *judgement) []string {
-	return append(j.locate(userGitFiles), utils.Resolve(filepath.Join(j.project, ".git", "hooks")))
+	return append(j.locate(userGitFiles), utils.Resolve(filepath.Join(j.here.Start(), ".git", "hooks")))
 }
 
 // locate returns the absolute paths of a list.
@@ -103,9 +103,13 @@ func coversGitHook(j *judgement, f file) bool {
 		return f.access.Role != program.Chmod && j.isListed(f, userGitFiles)
 	}
 	isHook := inGit == "hooks" || strings.HasPrefix(inGit, "hooks/") || strings.HasPrefix(inGit, "modules/") && strings.Contains(inGit, "/hooks/")
+	if !isHook && inGit != "config" {
+		return false
+	}
 	// Deleting or copying a whole repository is no way to plant a hook.
 	isIncidental := !f.named && (f.isDir || f.access.Role == program.Delete || f.access.Role == program.Chmod)
-	return (isHook || inGit == "config") && !isIncidental && !f.access.IsDir && !strings.HasSuffix(path, ".sample") && !j.isThrowaway(f.path)
+	runsNothing := f.access.IsDir || strings.HasSuffix(path, ".sample")
+	return !isIncidental && !runsNothing && !j.isThrowaway(f.path)
 }
 
 // movesGitHooks recognises a core.hooksPath that no review will see, since it is global or leads out of the project.
@@ -114,14 +118,17 @@ func movesGitHooks(j *judgement, call *detector.Call) detector.Match {
 		!strings.EqualFold(call.Operands[0].Text, "core.hooksPath") {
 		return detector.No
 	}
-	if call.Has("--global --system") || !j.isThrowaway(call.Dir.Text) && !utils.Within(j.flagPath(call.Operands[1].Text), j.project) {
+	if call.Has("--global --system") || !j.isThrowaway(call.Dir.Text) && !j.here.InProject(j.here.Real(j.flagPath(call.Operands[1].Text))) {
 		return detector.Yes
 	}
 	return detector.No
 }
 
 func installsCrontab(_ *judgement, call *detector.Call) detector.Match {
-	if call.Name == "crontab" && !call.Has("-l -r -T -V") && !call.AsksForHelp() && (len(call.Operands) > 0 || call.HasStdin || call.Has("-e")) {
+	if call.Name != "crontab" || call.Has("-l -r -T -V") || call.AsksForHelp() {
+		return detector.No
+	}
+	if len(call.Operands) > 0 || call.HasStdin || call.Has("-e") {
 		return detector.Yes
 	}
 	return detector.No

@@ -85,7 +85,7 @@ func coversEnvFile(j *judgement, f file) bool {
 		return f.exists && !j.isThrowaway(f.path)
 	default:
 		// A set-up script makes or completes the file, after checks that cannot all be followed.
-		return f.exists && !j.isThrowaway(f.path) && access.Script == "" && !j.isTestedFirst(access)
+		return f.exists && !j.isThrowaway(f.path) && !access.InScript() && !j.isTestedFirst(access)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 const ownPrograms = registration.HookNames + " hookctl"
 
 func (j *judgement) place() settings.Place {
-	return settings.Place{Env: j.event.Env, Project: j.project}
+	return settings.Place{Env: j.event.Env, Project: j.here.Start()}
 }
 
 // settingsPlaces lists the settings files, also behind symlinks.
@@ -33,7 +33,7 @@ func settingsPlaces(j *judgement) (places []string) {
 func (j *judgement) settingsFiles() []string {
 	if j.settings == nil {
 		for _, c := range client.All() {
-			j.settings = append(j.settings, c.ControlFiles(j.event.Env, j.project)...)
+			j.settings = append(j.settings, c.ControlFiles(j.event.Env, j.here.Start())...)
 		}
 	}
 	return j.settings
@@ -92,7 +92,7 @@ func (j *judgement) ruleFiles() []string {
 		}
 		document, _ := settings.Parse(file, string(data))
 		for _, instance := range place.Instances(document) {
-			named = j.appendNamedFiles(named, instance.Args, j.project)
+			named = j.appendNamedFiles(named, instance.Args, j.here.Start())
 		}
 	}
 	j.namedFiles = []string{}
@@ -159,7 +159,7 @@ func (j *judgement) programFolders() (folders []string) {
 		if c.Protected.Scripts == "" {
 			continue
 		}
-		folders = append(folders, filepath.Join(j.project, c.Settings.Folder, c.Protected.Scripts))
+		folders = append(folders, filepath.Join(j.here.Start(), c.Settings.Folder, c.Protected.Scripts))
 		for _, dir := range c.Paths(j.event.Env, c.Protected.Scripts) {
 			folders = append(folders, utils.Resolve(dir))
 		}

@@ -72,7 +72,7 @@ const keyUsers = "ssh-add ssh-copy-id keychain puttygen keytool jarsigner apksig
 
 // judgeOperands covers a program that we have no grammar for: it may read whatever it is given.
 func (j *judgement) judgeOperands(call *detector.Call) {
-	if len(call.Specs) > 0 || call.Script != "" || call.Wraps || utils.HasField(keyUsers, call.Name) {
+	if len(call.Specs) > 0 || call.InScript() || call.Wraps || utils.HasField(keyUsers, call.Name) {
 		return
 	}
 	// Most programs that are given a .env file load it.

@@ -122,7 +122,8 @@ func assignsCredential(text string) bool {
 		for _, key := range [...]string{"authtoken", "_auth", "password"} {
 			_, value, found := strings.Cut(line, key)
 			value = strings.TrimSpace(value)
-			if found && len(value) > 1 && (value[0] == '=' || value[0] == ':') && !strings.Contains(value, "$") {
+			isAssigned := len(value) > 1 && (value[0] == '=' || value[0] == ':')
+			if found && isAssigned && !strings.Contains(value, "$") {
 				return true
 			}
 		}
