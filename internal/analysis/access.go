@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/shell"
@@ -35,11 +36,13 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 		a.shell.Exhaust(&at, fmt.Sprintf("the command touches more than the limit of %d paths", MaxAccesses))
 		return
 	}
-	if found := use.Path.Hole(); found != nil && found.Origin == word.Paths {
-		at.Dir = found.Path
-		for _, root := range found.Roots {
-			use.Path, use.Filter = root, found.Filter
-			a.access(at, call, use)
+	if searches, folder := searchesIn(use); len(searches) > 0 {
+		for _, found := range searches {
+			at.Dir = found.Path
+			for _, root := range found.Roots {
+				use.Path, use.Filter = word.Join([]word.Word{folder, root}, ""), found.Filter
+				a.access(at, call, use)
+			}
 		}
 		return
 	}
@@ -60,4 +63,24 @@ func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
 	if !isPipe(access.Path.Text) {
 		a.facts.Accesses = append(a.facts.Accesses, access)
 	}
+}
+
+// searchesIn returns the searches whose results make up a path. A quoted "$(ls -A | grep x)" holds one on each
+// line, and names a file if just one of them finds something. For a read, a folder may stand before them.
+func searchesIn(use program.FileUse) (searches []*word.Hole, folder word.Word) {
+	raw := use.Path.Raw()
+	if !word.HasHole(raw) {
+		return nil, folder
+	}
+	if prefix := use.Path.Prefix(); use.Role == program.Read && strings.HasSuffix(prefix, "/") && strings.HasPrefix(raw, prefix) {
+		folder, raw = word.Plain(prefix), raw[len(prefix):]
+	}
+	for line := range strings.SplitSeq(raw, "\n") {
+		found := use.Path.With(line).Hole()
+		if found == nil || found.Origin != word.Paths {
+			return nil, folder
+		}
+		searches = append(searches, found)
+	}
+	return searches, folder
 }

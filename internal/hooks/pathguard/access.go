@@ -28,14 +28,14 @@ func (j *judgement) rulesFor(role program.Role) (rules []*rule) {
 // judgeAccess resolves an access to the files that it reaches.
 func (j *judgement) judgeAccess(access *detector.Access) {
 	if call := access.Call; call != nil && call.Name == "ln" && !call.Has("-s") && access.LinkTo.Text != "" {
-		// A hard link is the file itself under a name that no rule knows.
+		// A hard link lets the file be read and edited under a name that no rule protects.
 		j.judgeAs(access, access.LinkTo, program.Edit, detector.Yes)
 		j.judgeAs(access, access.LinkTo, program.Read, detector.Yes)
 	}
 	j.judgeTargets(access, detector.Yes)
 }
 
-// judgeAs judges another path, or another role, in the place of an access.
+// judgeAs judges a further use of a path that an access implies.
 func (j *judgement) judgeAs(like *detector.Access, path word.Word, role program.Role, match detector.Match) {
 	access := detector.NewAccess(program.FileUse{Role: role, Path: path})
 	access.Scope, access.Call, access.Step, access.Disk = like.Scope, like.Call, like.Step, like.Disk
@@ -132,7 +132,7 @@ func (j *judgement) judgeArrivals(rules []*rule, access *detector.Access, target
 	}
 }
 
-// sharedFolders hold a store among much else.
+// sharedFolders are the hidden folders of a home that hold much else besides credentials.
 const sharedFolders = ".config .local share .cache Library .cargo .m2 .gradle .nuget"
 
 // judgeUnseenFolder is for a folder that cannot be looked into, such as ~/.aws on another machine.

@@ -11,7 +11,7 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// defaultGuards are the hooks whose loss lets harm through.
+// defaultGuards are the hooks that a change of the settings must not drop.
 const defaultGuards = "bash-block path-guard tool-guard secret-scan"
 
 // configChange refuses settings that would switch the hooks off. The client then keeps the old ones for this session.
@@ -55,7 +55,7 @@ func (j *judgement) whyOff(document *settings.Document, readErr error) string {
 
 // guardsIn returns the default guards that a settings file puts before tool calls.
 func (j *judgement) guardsIn(document *settings.Document) (names []string) {
-	for _, instance := range j.place().Instances(document) {
+	for _, instance := range j.setup().Instances(document) {
 		if utils.HasField(defaultGuards, instance.Name) && instance.Handles(hook.PreToolUse, "") {
 			names = append(names, instance.Name)
 		}
@@ -72,7 +72,7 @@ func (j *judgement) sessionStart() {
 	if folder, err := state.Open(j.event.Env, notesFolder); err == nil {
 		folder.Prune(state.Stale)
 	}
-	for _, file := range j.place().Files(j.event.Client) {
+	for _, file := range j.setup().Files(j.event.Client) {
 		if document, err := settings.Read(file); err == nil {
 			j.noteGuards(document)
 		}

@@ -2,6 +2,7 @@ package pathguard
 
 import (
 	"context"
+	"os/user"
 	"path/filepath"
 	"slices"
 
@@ -71,11 +72,23 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 }
 
 func (p *policy) begin(ctx context.Context, event *hook.Event) *judgement {
-	here := place.New(event.Env, event)
+	env := event.Env
+	if env.Home() == "" {
+		env = append(slices.Clip(env), "HOME="+accountHome())
+	}
+	here := place.New(env, event)
 	return &judgement{
-		policy: p, ctx: ctx, event: event, home: event.Env.Home(),
+		policy: p, ctx: ctx, event: event, home: env.Home(),
 		here: here, finder: reach.New(ctx, event.Env, here), strictest: guard.Strictest{OnUnknown: p.OnUnknown},
 	}
+}
+
+// accountHome returns what ~ stands for when HOME is not set. For a user without an account, any home will do.
+func accountHome() string {
+	if account, err := user.Current(); err == nil && filepath.IsAbs(account.HomeDir) {
+		return account.HomeDir
+	}
+	return "/home/user"
 }
 
 func (j *judgement) isDenied() bool { return j.strictest.Verdict == hook.Deny }
@@ -119,8 +132,9 @@ func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) 
 
 // objections puts one file to the rules, under each of its spellings.
 func (j *judgement) objections(rules []*rule, f file, match detector.Match, spellings ...string) (hits []hit) {
+	spellings = slices.Compact(spellings)
 	for _, r := range rules {
-		for _, f.path = range slices.Compact(spellings) {
+		for _, f.path = range spellings {
 			if r.covers(j, f) && !j.isExempt(r, f) {
 				hits = append(hits, hit{rule: r, match: match, scope: f.access.Scope, path: f.path, access: f.access, call: f.access.Call})
 				break

@@ -57,7 +57,7 @@ func opensToOthers(call *detector.Call) bool {
 	})
 }
 
-// exposes reports whether a chmod opens a secret to other users. One over a whole project is not about its keys.
+// exposes reports whether a chmod opens a secret to other users. A chmod -R over a whole project is not aimed at its keys, and passes.
 func (j *judgement) exposes(f file) bool {
 	return opensToOthers(f.access.Call) && (f.named || j.isToolFolder(filepath.Dir(f.path)))
 }

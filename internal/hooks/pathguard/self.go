@@ -16,7 +16,7 @@ import (
 
 const ownPrograms = registration.HookNames + " hookctl"
 
-func (j *judgement) place() settings.Place {
+func (j *judgement) setup() settings.Place {
 	return settings.Place{Env: j.event.Env, Project: j.here.Start()}
 }
 
@@ -50,11 +50,11 @@ func coversSettings(j *judgement, f file) bool {
 			return true
 		}
 	}
-	// Only a file of these kinds, or a link's target, can be one of the places. The rest of the edits stay cheap.
+	// Only a file with such a name can be a settings file, or the target of a link to one. Other edits skip the look at the disk.
 	if extension := filepath.Ext(path); extension != ".json" && extension != ".toml" && extension != ".d" && !strings.Contains(path, "settings") {
 		return false
 	}
-	// Under another name than its own, a place is reached only if it is a link: one system call tells.
+	// A settings file can be reached under another name only if it is a symlink, which one system call tells.
 	mayBeHere := func(place string) bool {
 		if strings.Contains(path, strings.ToLower(filepath.Base(place))) {
 			return true
@@ -83,15 +83,15 @@ func (j *judgement) ruleFiles() []string {
 		return j.namedFiles
 	}
 	named := slices.Clone(j.configFiles)
-	place := j.place()
-	for _, file := range place.Files(j.event.Client) {
+	setup := j.setup()
+	for _, file := range setup.Files(j.event.Client) {
 		// Broken settings are for hookctl doctor to report. Most files are not worth parsing.
 		data, _ := utils.ReadFile(file.Path, maxIgnoreFile)
 		if !slices.ContainsFunc(strings.Fields(registration.FileFlags), func(name string) bool { return strings.Contains(string(data), "-"+name) }) {
 			continue
 		}
 		document, _ := settings.Parse(file, string(data))
-		for _, instance := range place.Instances(document) {
+		for _, instance := range setup.Instances(document) {
 			named = j.appendNamedFiles(named, instance.Args, j.here.Start())
 		}
 	}
@@ -110,7 +110,9 @@ func (j *judgement) appendNamedFiles(files, args []string, configDir string) []s
 		if !joined && i+1 < len(args) {
 			value = args[i+1]
 		}
-		if !strings.HasPrefix(arg, "-") || !utils.HasField(registration.FileFlags, name) || value == "" || value == "off" || len(files) > maxFiles {
+		isFileFlag := strings.HasPrefix(arg, "-") && utils.HasField(registration.FileFlags, name)
+		namesFile := value != "" && value != "off" // -log off
+		if !isFileFlag || !namesFile || len(files) > maxFiles {
 			continue
 		}
 		if name != "config" {

@@ -1,11 +1,11 @@
 package pathguard
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -18,6 +18,11 @@ func (j *judgement) judgeUnknown(rules []*rule, access *detector.Access) {
 	const standIn = "\uFFFD" // a name that no pattern singles out
 	path, match := access.Path, detector.Maybe
 	leading := path.Leading()
+	if leading != nil && leading.Name == "HOME" && j.isHomeUnset(access) {
+		_, size := utf8.DecodeRuneInString(path.Raw())
+		j.judgeTargets(access.At(path.With(word.Clean(j.home)+path.Raw()[size:])), detector.Yes)
+		return
+	}
 	filled := path.Fill(func(*word.Hole) string { return standIn }).Text
 	rest := strings.TrimPrefix(filled, standIn)
 	f := file{access: access, named: true, exists: access.Remote || access.Role == program.Delete}
@@ -31,7 +36,7 @@ func (j *judgement) judgeUnknown(rules []*rule, access *detector.Access) {
 	candidates := []string{utils.Abs("/", filled)}
 	switch {
 	case leading != nil && mayStartAtHome(leading, rest, access.Remote):
-		candidates = append(candidates, filepath.Join(cmp.Or(j.home, someHome), rest))
+		candidates = append(candidates, filepath.Join(j.home, rest))
 	case leading == nil && !access.Remote:
 		j.judgeKnownPart(rules, access)
 	}
@@ -43,8 +48,9 @@ func (j *judgement) judgeUnknown(rules []*rule, access *detector.Access) {
 	}
 }
 
-// someHome stands in for the home when HOME is not set.
-const someHome = "/home/user"
+func (j *judgement) isHomeUnset(access *detector.Access) bool {
+	return j.event.Env.Home() == "" && !access.Remote
+}
 
 // mayStartAtHome reports whether the unknown start of a path is likely to be a home directory.
 func mayStartAtHome(start *word.Hole, rest string, isRemote bool) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -75,17 +76,20 @@ func (u *userRule) losesCover(j *judgement, f file) bool {
 // An ignore file lists those to keep them out of the model's sight, and not to protect them.
 func (u *userRule) isBuildStep(j *judgement, f file) bool {
 	access := f.access
-	folder := j.generatedFolderOf(f.path, f.isDir)
-	switch {
-	case folder == "" || j.event.Tool.Kind != hook.ShellTool:
+	if j.event.Tool.Kind != hook.ShellTool {
 		return false
-	case access.Role.Changes():
-		return !u.losesCover(j, f) || j.generatedFolderOf(filepath.Clean(access.MovedTo.Text), true) != ""
-	case !j.matcher(u).Covers(folder, true):
-		return false // the file is listed for its own sake
 	}
-	isCopiedWithin := access.CopiedTo.Known() && j.generatedFolderOf(filepath.Clean(access.CopiedTo.Text), true) != ""
-	return isCopiedWithin || access.InScript() || f.isOperand
+	folder, listed := j.generatedFolderOf(f.path, f.isDir), j.matcher(u)
+	switch {
+	case folder == "" || listed.Covers(filepath.Dir(folder), true):
+		return false
+	case access.Role.Changes() && !u.losesCover(j, f):
+		return true
+	case !listed.Covers(folder, true):
+		return false // the file is listed for its own sake, and must not be shown or renamed
+	}
+	isGenerated := func(to word.Word) bool { return to.Known() && j.generatedFolderOf(filepath.Clean(to.Text), true) != "" }
+	return isGenerated(access.CopiedTo) || isGenerated(access.MovedTo) || access.InScript() || f.isOperand
 }
 
 // generatedFolderOf returns the outermost generated folder of the project that is or holds path, or "".

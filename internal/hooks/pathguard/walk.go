@@ -73,11 +73,11 @@ func (j *judgement) reportGap(access *detector.Access, err error) {
 	if err == nil {
 		return
 	}
-	kind := facts.Limit
-	if _, isReadError := errors.AsType[*fs.PathError](err); isReadError {
-		kind = facts.Unreadable
+	kind, detail := facts.Limit, err.Error()
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		kind, detail = facts.Unreadable, failed.Err.Error()+": "+j.here.Show(failed.Path)
 	}
-	if j.doubt(access.Scope, kind, err.Error()) {
+	if j.doubt(access.Scope, kind, detail) {
 		j.strictest.Finding.Rule.Instead = "name the folders that are needed, or leave that one out"
 	}
 }

@@ -34,7 +34,8 @@ func LooseSecrets(access *facts.Access, root string, isSuspect func(name string)
 	return func(path string, entry fs.DirEntry) bool {
 		name := entry.Name()
 		if entry.IsDir() {
-			return name == ".git" || access.Role.Changes() && holdsCopies(path) || !isSearch && isForeign(path)
+			losesOnlyCopies := access.Role.Changes() && holdsCopies(path)
+			return name == ".git" || losesOnlyCopies || !isSearch && isForeign(path)
 		}
 		if isForeign(path[:strings.LastIndexByte(path, '/')]) {
 			return !sensitive.IsEnvFile(name) || !utils.MayHold(path, assignsCredential)
