@@ -29,8 +29,10 @@ func mayBeFollowed(text string, start, end int) bool {
 		return end+1 < len(text)
 	}
 	switch after, next := text[end], text[end+1]; {
-	case after == ')' || after == ';' || after == '[' && next != ']' || after == '/':
+	case after == ')', after == ';', after == '/':
 		return false
+	case after == '[':
+		return next == ']' // char token[] = x, and not an index
 	case after == '(':
 		return !alnum.has(next)
 	case after == '"' && next == ')':
@@ -43,8 +45,11 @@ func mayBeFollowed(text string, start, end int) bool {
 
 // takesBareValue reports whether a space alone can join the name to its value: --token x, ENV MY_TOKEN x.
 func takesBareValue(name string) bool {
-	return name == "Bearer" || name == "bearer" || name == "password" || name == "requirepass" ||
-		strings.IndexByte(name, '_') >= 0 || strings.IndexByte(name, '-') >= 0
+	switch name {
+	case "Bearer", "bearer", "password", "requirepass":
+		return true
+	}
+	return strings.ContainsAny(name, "_-")
 }
 
 func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool) {
@@ -67,7 +72,9 @@ func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool)
 	if next := (class{0, " \t\r\n"}).runEnd(text, at, maxName); next > at {
 		// The value is on the next line. Without quotes it must be indented and stand alone, as in YAML.
 		end := next + valueLength(text[next:], " :")
-		at, needsQuote = next, needsQuote || a.separator != ':' || text[next-1] != ' ' || end < len(text) && text[end] >= ' '
+		standsAlone := end == len(text) || text[end] < ' '
+		isYAML := a.separator == ':' && text[next-1] == ' ' && standsAlone
+		at, needsQuote = next, needsQuote || !isYAML
 	}
 	at = skipWrapper(text, at)
 	if at == len(text) {
@@ -192,6 +199,7 @@ func valueLength(text, stops string) int {
 
 // isEnvStyle reports whether this is NAME=value at the start of a line, where the value may hold any punctuation.
 func (a *assignment) isEnvStyle(text string, nameStart, valueStart int) bool {
-	return a.separator == '=' && valueStart == nameStart+len(a.name)+1 && class{upper | digit, "_"}.covers(a.name) &&
-		(nameStart == 0 || text[nameStart-1] == '\n')
+	startsLine := nameStart == 0 || text[nameStart-1] == '\n'
+	isTight := a.separator == '=' && valueStart == nameStart+len(a.name)+1
+	return startsLine && isTight && class{upper | digit, "_"}.covers(a.name)
 }

@@ -103,7 +103,13 @@ func decodesToText(encoded string) bool {
 	return true
 }
 
-func isText(c byte) bool { return ' ' <= c && c < 0x7f || c == '\n' || c == '\r' || c == '\t' }
+func isText(c byte) bool {
+	switch c {
+	case '\n', '\r', '\t':
+		return true
+	}
+	return ' ' <= c && c < 0x7f
+}
 
 // decodeHex returns the text at the start of a run of hex, which for a hash is next to nothing.
 func decodeHex(encoded string) string {

@@ -31,7 +31,7 @@ func TestEveryFormOfAnEnvFile(t *testing.T) {
 
 func TestAnEnvValueIsKnownWhole(t *testing.T) {
 	for written, want := range map[string]string{
-		`"Zq8w\"Kd3v71x"`: `Zq8w"Kd3v71x`, `Zq8w$Kd3v71x`: `Zq8w$Kd3v71x`, `Zq8w#Kd3v71x`: `Zq8w#Kd3v71x`, `'Zq8w,Kd;3v71x' # ours`: `Zq8w,Kd;3v71x`,
+		`"Zq8w\"Kd3v71x"`: `Zq8w"Kd3v71x`, `Zq8w$Kd3v71x`: `Zq8w$Kd3v71x`, `Zq8wKd3v71xT5u==,b`: `Zq8wKd3v71xT5u==`, `Zq8w#Kd3v71x`: `Zq8w#Kd3v71x`, `'Zq8w,Kd;3v71x' # ours`: `Zq8w,Kd;3v71x`,
 	} {
 		if known := FromEnv(parseEnvFile([]byte("DB_PASSWORD=" + written))); !slices.ContainsFunc(known, func(k Known) bool { return k.Value == want }) {
 			t.Errorf("%s gave %v", written, known)
@@ -42,7 +42,7 @@ func TestAnEnvValueIsKnownWhole(t *testing.T) {
 func TestWhatAnEnvFileDoesNotMakeASecret(t *testing.T) {
 	for _, form := range []string{
 		"BUILD_ID=V", "API_KEY= # see ticket V", "API_KEY=short # was V", "API_KEY=short see V", "API_KEY=short BUILD_ID=V", "API_KEY=$V", "API_KEY=\nV",
-		`GOOGLE_CREDENTIALS='{"client_id": "V"}'`, "see https://host/V",
+		`GOOGLE_CREDENTIALS='{"client_id": "V"}'`, "see https://host/V", "=V", `GOOGLE_CREDENTIALS="{\"client_id\": \"V\"}"`,
 	} {
 		if known := FromEnv(parseEnvFile([]byte(strings.ReplaceAll(form, "V", envValue)))); len(known) > 0 {
 			t.Errorf("%q gave %v", form, known)

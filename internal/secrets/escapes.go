@@ -27,11 +27,11 @@ func nextEscape(text string, from int) int {
 	for i := from; i < len(text); i++ {
 		for ; i+8 < len(text); i += 8 {
 			b, is := text[i:i+8], &startsEscape
-			if is[b[0]] || is[b[1]] || is[b[2]] || is[b[3]] || is[b[4]] || is[b[5]] || is[b[6]] || is[b[7]] {
+			if is[b[0]]|is[b[1]]|is[b[2]]|is[b[3]]|is[b[4]]|is[b[5]]|is[b[6]]|is[b[7]] != 0 {
 				break
 			}
 		}
-		if startsEscape[text[i]] {
+		if startsEscape[text[i]] != 0 {
 			if _, size := readEscape(text[i:]); size > 0 {
 				return i
 			}
@@ -40,7 +40,8 @@ func nextEscape(text string, from int) int {
 	return len(text)
 }
 
-var startsEscape = [256]bool{0: true, escape: true, '%': true, '&': true, '\\': true, '^': true}
+// startsEscape holds numbers, so that eight bytes are tested with one branch.
+var startsEscape = [256]uint8{0: 1, escape: 1, '%': 1, '&': 1, '\\': 1, '^': 1}
 
 // nothing is what a terminal's control sequence, or the NUL in UTF-16, stands for.
 const nothing = -1
@@ -67,7 +68,7 @@ func readCharacter(text string) (value, size int) {
 		return nothing, 1
 	case text[0] == escape:
 		return escape, 1
-	case len(text) < 2 || !startsEscape[text[0]]:
+	case len(text) < 2 || startsEscape[text[0]] == 0:
 		return 0, 0
 	case text[0] == '%':
 		return readCode(text, 1, 2, 16)

@@ -72,8 +72,12 @@ func Rules() iter.Seq2[string, Level] {
 				return
 			}
 		}
-		_ = yield(privateKeyRule, Certain) && yield(puttyKeyRule, Certain) && yield(urlPasswordRule, Certain) &&
-			yield(EnvRule, Certain) && yield(GenericRule, Likely)
+		for _, id := range [...]string{privateKeyRule, puttyKeyRule, urlPasswordRule, EnvRule} {
+			if !yield(id, Certain) {
+				return
+			}
+		}
+		yield(GenericRule, Likely)
 	}
 }
 
@@ -99,7 +103,7 @@ func (s *search) token(f *format, start, body int) {
 		return
 	}
 	end, ok := matchShape(shape, text, body)
-	if !ok || end < len(text) && alnum.has(text[end]) && !f.verifies(text[body:end]) || !f.accepts(random+text[body:end]) {
+	if !ok || !f.mayEndAt(text, body, end) || !f.accepts(random+text[body:end]) {
 		if end-body > longFailedScan {
 			if s.retryFrom == nil {
 				s.retryFrom = map[*format]int{}
@@ -160,7 +164,14 @@ func (f *format) mayStartAt(text string, start int, prefix string) bool {
 	}
 	// Two letters end many a word: "network_test_" does not hold "rk_test_".
 	endsWord := lower.has(text[start-1]) && class{kinds: lower}.runEnd(prefix, 0, 3) == 2
-	return afterOption || afterColour || len(prefix) >= 5 && strings.ContainsAny(prefix, "_-.") && !endsWord || hasPrefixFold(prefix, ":AA")
+	isDistinctive := len(prefix) >= 5 && strings.ContainsAny(prefix, "_-.") && !endsWord
+	isTelegram := hasPrefixFold(prefix, ":AA") // its URLs have the token right after "bot"
+	return afterOption || afterColour || isDistinctive || isTelegram
+}
+
+// mayEndAt refuses a token that more letters or digits follow, unless its checksum shows that it ends there.
+func (f *format) mayEndAt(text string, body, end int) bool {
+	return end == len(text) || !alnum.has(text[end]) || f.verifies(text[body:end])
 }
 
 func (f *format) accepts(random string) bool {

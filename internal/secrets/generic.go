@@ -66,19 +66,10 @@ func (s *search) assignment(offset int) {
 }
 
 func (a *assignment) holdsSecret(value string, words []string, strength telling) bool {
-	password := isPasswordName(words)
-	chars, least := class{alnum, "-_.+/=~:%"}, minValue
-	switch {
-	case password && (strength == tells || a.quoted || a.name == "PASS" && a.separator == '='):
-		chars.punctuation, least = "-_.+/=~:%!@#$^&*?", minPassword
-	case strength == suggestive:
-		least = minSuggestive
-	}
-	if head, _ := headWord(words); strength == tells && (a.quoted || a.name == strings.ToUpper(a.name)) &&
-		(password || head == "secret" || slices.Contains(words, "secret")) {
-		chars.punctuation = "-_.+/=~:%!@#$^&*?()[]{}<>|;,"
-	}
-	if len(value) < least || strength == suggestive && len(value) > maxSuggestive || !chars.covers(value) || !a.quoted && isExpression(value) {
+	chars, least := a.valueShape(words, strength)
+	tooLong := strength == suggestive && len(value) > maxSuggestive
+	isCode := !a.quoted && isExpression(value)
+	if len(value) < least || tooLong || !chars.covers(value) || isCode {
 		return false
 	}
 	if plain, ok := decodeWhole(value); ok {
@@ -86,6 +77,27 @@ func (a *assignment) holdsSecret(value string, words []string, strength telling)
 		return !isPlaceholder(value) && couldBePassword(plain[strings.IndexByte(plain, ':')+1:])
 	}
 	return isSecretValue(value) && !isFingerprint(words, value)
+}
+
+// valueShape returns the characters and the least length of a secret under this name. The surer
+// it is that a literal follows, the more punctuation that may have.
+func (a *assignment) valueShape(words []string, strength telling) (chars class, least int) {
+	chars, least = class{alnum, "-_.+/=~:%"}, minValue
+	password := isPasswordName(words)
+	isShellPass := a.name == "PASS" && a.separator == '=' // and not a test's result
+	switch {
+	case password && (strength == tells || a.quoted || isShellPass):
+		chars.punctuation, least = "-_.+/=~:%!@#$^&*?", minPassword
+	case strength == suggestive:
+		least = minSuggestive
+	}
+	takesLiteral := a.quoted || a.name == strings.ToUpper(a.name)
+	head, _ := headWord(words)
+	isFreeForm := password || head == "secret" || slices.Contains(words, "secret")
+	if strength == tells && takesLiteral && isFreeForm {
+		chars.punctuation = "-_.+/=~:%!@#$^&*?()[]{}<>|;,"
+	}
+	return chars, least
 }
 
 // isSecretValue reports whether a value that has a telling name is a credential itself.
@@ -96,8 +108,8 @@ func isSecretValue(value string) bool {
 // isFingerprint recognises the public name of a PGP key.
 func isFingerprint(words []string, value string) bool {
 	head, _ := headWord(words)
-	return (strings.Contains(head, "key") || head == "passphrase") &&
-		(len(value) == 16 || len(value) == 40) && class{kinds: digit | upperHex}.covers(value)
+	namesKey, hasLength := strings.Contains(head, "key") || head == "passphrase", len(value) == 16 || len(value) == 40
+	return namesKey && hasLength && class{kinds: digit | upperHex}.covers(value)
 }
 
 // isExpression tells code such as a.b2.c3, f(x2) and rsa2048Key from a value without quotes.
@@ -119,8 +131,7 @@ func isExpression(value string) bool {
 
 // isLocation reports whether a value is a path, a URL or the name of a cloud resource.
 func isLocation(value string) bool {
-	if strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") || strings.HasPrefix(value, "./") ||
-		strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/") {
+	if strings.Contains(value, "://") || hasAnyPrefix(value, "arn:", "./", "../", "~/") {
 		return true
 	}
 	// Base64 has slashes too, but seldom a word between two of them.
@@ -139,19 +150,36 @@ func (a *assignment) isExplicit(words []string) bool {
 	case '=':
 		return true
 	case ':':
-		return a.quotedName || a.quoted || len(words) > 1 && a.name == strings.ToUpper(a.name) || isPasswordName(words) ||
-			strings.HasPrefix(strings.ToLower(a.name), "x-") || utils.HasField("authorization cookie", words[len(words)-1]) ||
-			utils.HasField("private-token api-key api_key apikey", strings.ToLower(a.name))
+		isVariable := len(words) > 1 && a.name == strings.ToUpper(a.name)
+		isData := a.quotedName || a.quoted || isVariable
+		return isData || isPasswordName(words) || isSecretHeader(a.name, words)
 	}
-	return strings.HasPrefix(a.name, "--") || strings.HasPrefix(a.name, "-") && isPasswordName(words) ||
-		a.name == "Bearer" || a.name == "aws_secret_access_key"
+	isOption := strings.HasPrefix(a.name, "--") || strings.HasPrefix(a.name, "-") && isPasswordName(words)
+	return isOption || a.name == "Bearer" || a.name == "aws_secret_access_key"
+}
+
+// isSecretHeader reports whether a telling name is that of an HTTP header.
+func isSecretHeader(name string, words []string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, "x-") || utils.HasField("authorization cookie", words[len(words)-1]) ||
+		utils.HasField("private-token api-key api_key apikey", name)
 }
 
 // isLiteral reports whether hiding a value loses nothing else: no variable's name, option or command.
 func isLiteral(value string) bool {
-	isVariable := strings.HasPrefix(value, "$") && !startsLikePassword(value)
-	return value != "" && value[0] != '-' && !isVariable && !strings.Contains(value, "$(") &&
-		!strings.Contains(value, "`") && !strings.HasPrefix(value, masked[:len(masked)-1]) && !strings.HasPrefix(value, markerStart)
+	if value == "" || hasAnyPrefix(value, "-", masked[:len(masked)-1], markerStart) {
+		return false
+	}
+	isVariable := value[0] == '$' && !startsLikePassword(value)
+	return !isVariable && !containsAny(value, "$(", "`")
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // ruleFor picks the provider's rule when the name mentions one and the value has its shape.

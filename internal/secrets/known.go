@@ -40,8 +40,11 @@ func secretIn(name, value string) string {
 	}
 	words := utils.NameWords(name)
 	strength := judgeVariable(name, words)
-	if strength == silent || strength == suggestive && len(value) < minValue ||
-		strings.ContainsAny(value, " \n") || !isSecretValue(value) || isFingerprint(words, value) {
+	if strength == silent || strength == suggestive && len(value) < minValue {
+		return ""
+	}
+	isPhrase := strings.ContainsAny(value, " \n")
+	if isPhrase || !isSecretValue(value) || isFingerprint(words, value) {
 		return ""
 	}
 	return value

@@ -16,7 +16,7 @@ func TestMask(t *testing.T) {
 		`curl -d '{"password":"#"}'`, `curl -d "{\"password\": \"#\"}"`, "curl 'https://host/?access_token=#&a=1'",
 		"echo # | sudo -S ls", "echo '#' | sudo -u root -kS ls", `printf '%s\n' "#" | docker login -u bob --password-stdin`, "echo -n #|gh auth login --with-token",
 		"ssh host 'echo # | sudo -S ls'", "sudo -S ls <<< #", "sudo --stdin ls <<<'#'", "echo # | sudo chpasswd", "echo # | sudo -S bash", "echo # | gh secret set A",
-		"echo # | openssl enc -pass stdin", `mysql -e "create user a identified by '#'"`, "ALTER USER a IDENTIFIED WITH plugin BY '#';", "create user a identified by #;",
+		"echo # | passwd bob", "htpasswd -b f u #>/dev/null", "echo # | openssl enc -pass stdin", `mysql -e "create user a identified by '#'"`, "ALTER USER a IDENTIFIED WITH plugin BY '#';", "create user a identified by #;",
 		`psql -c "alter role a with password '#'"`, "SET PASSWORD FOR a = PASSWORD('#')", "htpasswd -b f u #", "htpasswd -nbB u '#' 2>/dev/null", "openssl passwd -6 #",
 		"mysqladmin -u root password #", "rabbitmqctl add_user bob #", "wpa_passphrase net #", "smbclient -U bob%# //h/s", "lftp -u bob,# host", "ssh-keygen -N # -f a",
 		"openssl enc -k # -in a", "aws configure set aws_secret_access_key #", "Command: `mysql -p# shop`",
@@ -31,6 +31,12 @@ func TestMask(t *testing.T) {
 	}
 }
 
+func TestMaskAPasswordWithSpaces(t *testing.T) {
+	if got := Mask("echo 'two words' | sudo -S ls"); got != "echo '"+masked+"' | sudo -S ls" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMaskKeepsOrdinaryText(t *testing.T) {
 	for _, text := range []string{
 		"", "git status", "mkdir -p a/b && ssh -p 22 host", "mysql -p shop", "mysql shop; mkdir -pv a", "sort -u a:b",
@@ -38,7 +44,8 @@ func TestMaskKeepsOrdinaryText(t *testing.T) {
 		`curl -H "Authorization: Bearer $TOKEN"`, "MAX_TOKENS=100 CACHE_KEY=abc run", "curl -u bob host",
 		"bash-block [print-token]: it prints the token: gh auth token", "https://host:8080/a@b", Marker("jwt"),
 		"echo text | sudo tee a", "echo text | sudo ls -S", "echo text | sort -S 1G", "echo text || sudo -S ls", "echo $PW | sudo -S ls", "echo rm -r a | su",
-		"echo text | grep passwd", "echo text; sudo -S ls", "sudo tee a <<< text", "cat <<< text", "htpasswd -c file bob", "htpasswd -b file", "openssl rand 16",
+		"echo text | sudo -E ls -S", "echo text | sudo -E RUNS", "echo text | sudo -n true", "echo text | git config set a", "echo text | gh secret list", "echo text | cat stdin",
+		"echo text | openssl enc -pass $PW", "echo text | ls -S", "rabbitmqctl -dd list_users a b", "echo text | grep passwd", "echo text; sudo -S ls", "sudo tee a <<< text", "cat <<< text", "htpasswd -c file bob", "htpasswd -b file", "openssl rand 16",
 		"it is identified by name", "the password is wrong", `grep "password" a`, "cat ~/.ssh/deploy_key && ls", "the -token flag",
 	} {
 		if got := Mask(text); got != text {
@@ -74,7 +81,7 @@ func TestStorageAlsoHidesUnexplainedTokens(t *testing.T) {
 	if got := mask("deploy house_" + envValue); got != "deploy house_"+masked {
 		t.Errorf("got %q", got)
 	}
-	const ordinary = "git show 3f9a1c0be47d52a86e01f3b7c9d45e2a61b08f7c && go test -run TestStorageAlsoHides3Tokens Zq8wKd3x71"
+	const ordinary = "git show 3f9a1c0be47d52a86e01f3b7c9d45e2a61b08f7c && go test -run TestStorageAlsoHides3Tokens Zq8wKd3x71 01HZX8Q7K3M9T4W6B2R5NVJCYD"
 	if got := mask(ordinary); got != ordinary {
 		t.Errorf("got %q", got)
 	}

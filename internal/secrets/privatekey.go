@@ -68,7 +68,9 @@ func nextKeyLine(text string, from, gap int) (start, end int) {
 // isKeyLine allows for the runs of zeros in a key's structure, and refuses paths, hex and filler.
 func isKeyLine(line string) bool {
 	t := textureOf(line)
-	return t.distinct >= 12 && t.kinds&upper != 0 && t.kinds&lower != 0 && t.wordlike*100 <= t.pairs*70 && !isPlaceholder(line)
+	isVaried := t.distinct >= 12 && t.kinds&upper != 0 && t.kinds&lower != 0
+	readsAsWords := t.wordlike*100 > t.pairs*70
+	return isVaried && !readsAsWords && !isPlaceholder(line)
 }
 
 // keyLinesEnd returns the end of the key whose first line starts at from, with its END line if it has one.

@@ -134,9 +134,10 @@ func looksRandom(value string) bool {
 
 // isReference reports whether a value stands for a secret that is kept elsewhere.
 func isReference(value string) bool {
-	return value == "" || strings.IndexByte("$%<{[(`*", value[0]) >= 0 && !startsLikePassword(value) ||
-		strings.Contains(value, "${") || strings.Contains(value, "$(") || strings.Contains(value, "{{") ||
-		strings.Contains(value, "#{") || strings.Contains(value, "...") || strings.Contains(value, "…")
+	if value == "" || containsAny(value, "${", "$(", "{{", "#{", "...", "…") {
+		return true
+	}
+	return strings.IndexByte("$%<{[(`*", value[0]) >= 0 && !startsLikePassword(value)
 }
 
 // startsLikePassword tells a generated password that happens to start with $, * or a bracket from $NAME, *alias and <name>.

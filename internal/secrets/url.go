@@ -60,6 +60,7 @@ func couldBePassword(value string) bool {
 func isRealHost(host string) bool {
 	host = strings.ToLower(host[:class{alnum, ".-"}.runEnd(host, 0, len(host))])
 	dot := strings.LastIndexByte(host, '.')
-	return dot > 0 && !strings.HasPrefix(host, "127.") && host != "0.0.0.0" && !strings.Contains(host, "example") &&
-		!utils.HasField("test invalid localhost local", host[dot+1:])
+	isLocal := dot <= 0 || strings.HasPrefix(host, "127.") || host == "0.0.0.0"
+	isReserved := strings.Contains(host, "example") || utils.HasField("test invalid localhost local", host[dot+1:])
+	return !isLocal && !isReserved
 }

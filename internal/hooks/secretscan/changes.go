@@ -30,7 +30,7 @@ func (in *inspection) checkChanges(ctx context.Context, changes []hook.Change) (
 			continue
 		}
 		hits := c.Find(sources[i])
-		mayReplace, marks := secrets.MayHoldStandIn(change.New), checker.CountMarkers(change.New) > 0
+		mayReplace, marks := mayReplaceSecret(change), checker.CountMarkers(change.New) > 0
 		plain := len(hits) == 0 && !marks
 		if plain && !mayReplace && !mayCompleteSecret(change) {
 			continue
@@ -53,6 +53,11 @@ func (in *inspection) checkChanges(ctx context.Context, changes []hook.Change) (
 		instead = "git would commit this file. Add it to .gitignore first; if it is tracked, use an ignored .env.local"
 	}
 	return found.decide(instead), nil
+}
+
+// mayReplaceSecret reports whether a change has a marker, or rewrites a file with what may be another stand-in.
+func mayReplaceSecret(change hook.Change) bool {
+	return anyMarker(change.New) != "" || change.Op == hook.WriteFile && utils.Exists(change.Path) && secrets.MayHoldStandIn(change.New)
 }
 
 // mayCompleteSecret reports whether an edit's new text could be a value, or the rest of a token.

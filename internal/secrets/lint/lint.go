@@ -48,7 +48,9 @@ func Define(flags *flag.FlagSet, options *checker.Options) *Linter {
 
 // Wanted reports whether the parsed flags ask for the linter rather than the hook.
 func (l *Linter) Wanted() bool {
-	return l.flags.NArg() > 0 || l.staged || l.history || l.personal || len(l.terms) > 0 || l.format != ""
+	hasInput := l.flags.NArg() > 0 || l.staged || l.history
+	hasLinterFlag := l.personal || len(l.terms) > 0 || l.format != ""
+	return hasInput || hasLinterFlag
 }
 
 // Run scans, prints the findings, and returns the exit status.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/gitdiff"
 	"github.com/hookrail/hookrail/internal/sys/child"
@@ -54,23 +56,35 @@ func (w *walker) start(ctx context.Context, dir, operand string) {
 	}
 }
 
-// walk is told whether git has already said what it ignores in dir.
-func (w *walker) walk(ctx context.Context, dir string, asked bool) {
-	entries, err := os.ReadDir(dir)
-	w.work.fail(err)
-	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".git" || e.Name() == ".gitignore" && !asked }) {
-		w.askGit(ctx, dir)
-		asked = true
-	}
-	for _, entry := range entries {
-		switch path := filepath.Join(dir, entry.Name()); {
-		case entry.Name() == ".git" || w.ignored[path]:
-		case entry.IsDir():
-			w.walk(ctx, path, asked)
+// walk is told whether git has already said what it ignores in root.
+func (w *walker) walk(ctx context.Context, root string, inRepo bool) {
+	answered := map[string]bool{filepath.Dir(root): inRepo} // the folders that an answer of git's covers
+	tree := place.Walker{Limit: math.MaxInt, ReportDenied: true}
+	w.work.fail(tree.Walk(ctx, root, func(path string, entry fs.DirEntry) error {
+		isSkipped := path != root && (entry.Name() == ".git" || w.ignored[path])
+		switch {
+		case isSkipped && entry.IsDir():
+			return fs.SkipDir
+		case isSkipped:
+		case entry.IsDir(), path == root:
+			answered[path] = w.enter(ctx, path, answered[filepath.Dir(path)])
+			if !entry.IsDir() {
+				return place.FollowLink
+			}
 		case entry.Type().IsRegular():
 			w.work.addFile(path)
 		}
+		return nil
+	}))
+}
+
+// enter asks git about a folder that brings ignore rules of its own, and reports whether an answer now covers it.
+func (w *walker) enter(ctx context.Context, dir string, answered bool) bool {
+	if utils.Exists(dir+"/.git") || !answered && utils.Exists(dir+"/.gitignore") {
+		w.askGit(ctx, dir)
+		return true
 	}
+	return answered
 }
 
 // askGit leaves the ignore rules to git, which also knows the files that are tracked in spite of them.

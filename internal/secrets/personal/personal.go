@@ -81,8 +81,9 @@ func (s shape) appendAll(found []secrets.Finding, text string) []secrets.Finding
 func isStandInAddress(address string) bool {
 	address = strings.ToLower(address)
 	user, domain, _ := strings.Cut(address, "@")
-	return user == "git" || strings.Contains(address, "noreply") || strings.Contains(address, "no-reply") ||
-		strings.Contains("."+domain, ".example.") || utils.HasField(standInDomains, domain[strings.LastIndexByte(domain, '.')+1:])
+	isRobot := user == "git" || strings.Contains(address, "noreply") || strings.Contains(address, "no-reply")
+	isReserved := strings.Contains("."+domain, ".example.") || utils.HasField(standInDomains, domain[strings.LastIndexByte(domain, '.')+1:])
+	return isRobot || isReserved
 }
 
 func isWellKnownHost(host string) bool {

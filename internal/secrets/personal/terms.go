@@ -56,6 +56,8 @@ func fold(text string) string {
 func isBoundary(text string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at:])
-	return !unicode.IsLower(before) && !unicode.IsUpper(before) || !unicode.IsLower(after) && !unicode.IsUpper(after) ||
-		unicode.IsLower(before) && unicode.IsUpper(after)
+	isHump := unicode.IsLower(before) && unicode.IsUpper(after)
+	return !hasCase(before) || !hasCase(after) || isHump
 }
+
+func hasCase(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) }
