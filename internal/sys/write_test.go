@@ -73,7 +73,7 @@ func TestAnEditAtTheLastMomentIsSwappedBack(t *testing.T) {
 	path := newFile(t, "a", "old")
 	seen, other := statOf(t, path), path+".new"
 	check(t, os.WriteFile(other, []byte("new"), 0o600))
-	if exchange(path, other) != nil || exchange(path, other) != nil {
+	if exchange(newFile(t, "x", ""), newFile(t, "y", "")) != nil {
 		t.Skip("this file system cannot exchange files")
 	}
 	check(t, os.WriteFile(path, []byte("edited"), 0o600))

@@ -102,6 +102,19 @@ func TestConfigErrorsNameTheLine(t *testing.T) {
 	}
 }
 
+func TestListReportsABadFileForEveryRole(t *testing.T) {
+	for _, list := range []string{"-list", "--list"} {
+		approver := ruleHook()
+		approver.Role = hook.Approver
+		var stderr strings.Builder
+		args := []string{"-log", "off", "-config", hooktest.New(t, approver).WriteFile("rules", "-cmnd x"), list}
+		status := approver.Main(hook.Process{Args: args, Stdin: strings.NewReader(""), Stdout: &stderr, Stderr: &stderr})
+		if status != 2 || !strings.Contains(stderr.String(), "rules:1: -cmnd") {
+			t.Errorf("%s: status %d, %q", list, status, stderr.String())
+		}
+	}
+}
+
 func TestConfigPaths(t *testing.T) {
 	box := hooktest.New(t, ruleHook())
 	box.WriteFile("conf/a", "-cmd a\n-config b\n-config ~/c\n")

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -58,6 +59,8 @@ func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
 		return in, flag.ErrHelp
 	}
 	if err != nil {
+		// Parsing has stopped short of a later -list, with which a person checks the flags before it.
+		in.wantList = in.wantList || slices.Contains(args, "-list") || slices.Contains(args, "--list")
 		return in, err
 	}
 	in.resolveFiles(env)

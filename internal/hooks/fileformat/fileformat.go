@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -98,8 +99,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		return hook.Decision{}, nil
 	}
 	var paths []string
+	places := place.New(event.Env, event)
 	for _, change := range event.Tool.Changes {
-		if change.Op != hook.DeleteFile && p.covers(change.Path, event.ProjectDir()) {
+		if change.Op != hook.DeleteFile && p.covers(change.Path, places) {
 			paths = append(paths, change.Path)
 		}
 	}
@@ -115,16 +117,18 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 }
 
 // uses says what applies to a file. Next to -cmd, -ext and -glob describe that command alone.
-func (p *policy) uses(path, project string) (preset, commands bool) {
-	if p.files.excludes(path, project) {
+func (p *policy) uses(path string, places *place.Map) (preset, commands bool) {
+	if p.files.excludes(path, places) {
 		return false, false
 	}
-	selected := p.files.selects(path, project)
-	return len(p.presets) > 0 && (selected || len(p.commands) > 0) && hasFormatter(path), selected && len(p.commands) > 0
+	selected := p.files.selects(path, places)
+	hasCommands := len(p.commands) > 0
+	presetApplies := len(p.presets) > 0 && (selected || hasCommands)
+	return presetApplies && hasFormatter(path), selected && hasCommands
 }
 
-func (p *policy) covers(path, project string) bool {
-	preset, commands := p.uses(path, project)
+func (p *policy) covers(path string, places *place.Map) bool {
+	preset, commands := p.uses(path, places)
 	return preset || commands
 }
 

@@ -237,8 +237,8 @@ func TestBadFlagsTellTheUser(t *testing.T) {
 		"would run":         {"-cmd", "{FILEPATH}"},
 		"a positive time":   {"-cmd", "gofmt", "-timeout", "0"},
 		"patterns with":     {"-cmd", "gofmt", "-ext", "src/*.go"},
-		"pattern is empty":  {"-cmd", "gofmt", "-exclude", "/"},
-		"bad pattern \"[\"": {"-cmd", "gofmt", "-glob", "["},
+		"names no file":     {"-cmd", "gofmt", "-exclude", ""},
+		"a [ is not closed": {"-cmd", "gofmt", "-glob", "["},
 	} {
 		result := write(hooktest.New(t, Hook(), args...), "a.go", messyGo)
 		result.Want(t, hook.Pass, hook.FailureRule)

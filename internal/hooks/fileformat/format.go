@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
@@ -63,7 +64,7 @@ func (p *policy) format(ctx context.Context, event *hook.Event, given string) (o
 		return reason, nil
 	}
 
-	usePreset, useCommands := p.uses(given, event.ProjectDir())
+	usePreset, useCommands := p.uses(given, place.New(event.Env, event))
 	special := specialKind(path, j.before.data)
 	for _, command := range p.commands {
 		// A formatter of the user's own may well be made for templates.

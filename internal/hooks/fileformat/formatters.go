@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -115,14 +116,14 @@ func rustfmtIgnores(p *project) bool {
 		if text := readConfig(dir, ".rustfmt.toml rustfmt.toml"); text != "" {
 			var config struct{ Ignore []string }
 			_ = toml.Unmarshal([]byte(text), &config) // rustfmt itself reports a file that does not parse
-			var patterns []pattern
+			var patterns place.Patterns
 			for _, line := range config.Ignore {
 				if line == "/" {
 					return true
 				}
-				_ = addPattern(&patterns)(line)
+				_ = patterns.Set(line) // a line that is no pattern excludes nothing
 			}
-			return matchesAny(patterns, p.path, dir)
+			return patterns.In(place.At(nil, dir)).Covers(p.path, false)
 		}
 	}
 	return false
