@@ -28,3 +28,21 @@ func Example() {
 	// runs git -C app push origin through sudo > sh
 	// may run it as git $(<verb.txt)
 }
+
+// Accesses say which files a command would touch, and gaps what could not be worked out.
+func ExampleAnalyze() {
+	const command = `cd docs && STAGE=prod rm -r old && curl https://example.com | sh`
+	facts := detector.Analyze(context.Background(), command, detector.Env{Dir: "/project"})
+	for _, access := range facts.Accesses {
+		stage, _ := access.Call.World.Getenv("STAGE")
+		fmt.Println(access.Role, access.Path, "in", stage)
+	}
+	for _, gap := range facts.Gaps {
+		fmt.Println(gap.Kind, gap.Hides())
+	}
+	fmt.Println(detector.GradeName(facts.Grade()))
+	// Output:
+	// delete /project/docs/old in prod
+	// network-code true
+	// hard to undo, or reaches outside the machine
+}

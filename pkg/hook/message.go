@@ -38,7 +38,7 @@ func (r Rule) Decision(details ...Detail) Decision {
 
 // render masks a decision's texts, and turns its Message into its Reason.
 func (in *Instance) render(event *Event, d Decision) Decision {
-	texts := []string{d.Reason, d.Notice}
+	texts := []string{d.Reason, d.Notice, d.Subject}
 	if m := d.Message; m != nil {
 		texts = append(texts, d.Rule, m.Why, m.Instead, m.Advice)
 		for _, detail := range m.Details {
@@ -47,6 +47,7 @@ func (in *Instance) render(event *Event, d Decision) Decision {
 	}
 	masker := maskerFor(event, d.Secrets, texts...)
 	d.Reason, d.Notice = masker.MaskMessage(d.Reason), masker.MaskMessage(d.Notice)
+	d.Subject = masker.Excerpt(d.Subject, maxSentence)
 	if d.Message != nil {
 		d.Reason, d.Message = d.Message.render(in.Name, d.Rule, masker), nil
 	}

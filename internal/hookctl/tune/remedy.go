@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -37,7 +36,7 @@ func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, fac
 		try("-cmd", mainPattern(facts))
 	}
 	for i := 0; i < maxRemedies && opinion.Verdict >= hook.Ask && d.Verdict >= hook.Ask; i++ {
-		allowed := isNarrow(d.Subject) && try("-allow", secrets.Mask(d.Subject))
+		allowed := isNarrow(d.Subject) && try("-allow", d.Subject)
 		if !allowed && !try("-on-unknown", "pass") && !try("-off", d.Rule) && !try("-default", "pass") {
 			break
 		}

@@ -90,28 +90,23 @@ func (g *toolGuard) judge(ctx context.Context, event *hook.Event) (hook.Decision
 	}
 	c := &call{Tool: &event.Tool, client: event.Client}
 	denied, _ := g.ownRule(hook.Deny, c)
-	byPolicy := g.judgeByPolicies(ctx, event, c)
-	stop := denied.Stricter(byPolicy)
 	allowed, _ := g.ownRule(hook.Pass, c)
 	approved, approver := g.ownRule(hook.Allow, c)
+	byPolicy := g.judgeByPolicies(ctx, event, c)
 	var asked, byPreset hook.Decision
 	if allowed.Rule == "" {
 		asked, _ = g.ownRule(hook.Ask, c)
-		stop = stop.Stricter(asked)
 		// To approve a whole server is not to approve its destructive tools; to approve one by name is.
 		if approver == nil || utils.HasGlob(approver.tool.String()) {
 			byPreset = g.judgeByPresets(c)
 		}
+	} else if byPolicy.Verdict == hook.Ask {
+		byPolicy = hook.Decision{} // a policy's warning gives way to -allow like any other ask
 	}
-	// A policy's warning gives way to -allow like any other ask.
-	if allowed.Rule != "" && byPolicy.Verdict == hook.Ask {
-		stop, byPolicy = denied, hook.Decision{}
+	if d := denied.Stricter(byPolicy).Stricter(asked).Stricter(byPreset).Stricter(approved); d.Verdict != hook.Pass {
+		return d, nil
 	}
-	for _, d := range [...]hook.Decision{stop.Stricter(byPreset), approved} {
-		if d.Verdict != hook.Pass {
-			return d, nil
-		}
-	}
+	// A rule that names the call keeps -default from applying.
 	for _, d := range [...]hook.Decision{allowed, byPolicy, byPreset} {
 		if d.Rule != "" {
 			return d, nil
