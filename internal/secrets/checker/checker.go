@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/rulefile"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -33,6 +34,7 @@ type Hit struct {
 // Checker finds secrets for one project. It is safe for concurrent use.
 type Checker struct {
 	options   *Options
+	allowed   *place.Matcher
 	env       utils.Env
 	root      string
 	own       func() []secrets.Known // the project's values, read on first use
@@ -42,7 +44,7 @@ type Checker struct {
 
 // For returns a checker that knows the secrets in env, and in the .env files from dir up to root.
 func (o *Options) For(env utils.Env, root, dir string) Checker {
-	return Checker{options: o, env: env, root: root, own: sync.OnceValue(func() []secrets.Known { return secrets.Around(env, root, dir) })}
+	return Checker{options: o, allowed: o.paths.In(place.At(env, root)), env: env, root: root, own: sync.OnceValue(func() []secrets.Known { return secrets.Around(env, root, dir) })}
 }
 
 // Consult runs the other scanner, if there is one, once over all the sources. The checker
@@ -142,28 +144,8 @@ func (c Checker) place(source Source) rulefile.Place {
 // Relative spells a path from the project's root, if it lies there.
 func (c Checker) Relative(path string) string { return utils.Relative(path, c.root) }
 
-// skips reports whether -allow-path names the file or a folder above it. As in .gitignore,
-// a pattern without a slash matches a name at any depth of the project.
-func (c Checker) skips(path string) bool {
-	if len(c.options.paths) == 0 {
-		return false
-	}
-	for at := path; len(at) > 1; at = filepath.Dir(at) {
-		spellings := []string{at}
-		if home := c.env.Home(); utils.Within(at, home) {
-			spellings = append(spellings, "~"+at[len(home):])
-		}
-		if at == path || at != c.root && utils.Within(at, c.root) {
-			spellings = append(spellings, c.Relative(at), filepath.Base(at))
-		}
-		for _, glob := range c.options.paths {
-			if slices.ContainsFunc(spellings, glob.Match) {
-				return true
-			}
-		}
-	}
-	return false
-}
+// skips reports whether -allow-path names the file or a folder above it.
+func (c Checker) skips(path string) bool { return c.allowed.Covers(path, false) }
 
 func isLockfile(path string) bool {
 	return strings.HasSuffix(path, ".lock") || strings.HasSuffix(path, ".lockfile") || utils.HasField(

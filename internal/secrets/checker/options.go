@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/external"
 	"github.com/hookrail/hookrail/internal/secrets/personal"
@@ -22,9 +23,10 @@ type Options struct {
 	Scanner external.Scanner
 	Extra   []func(text string) []secrets.Finding
 
-	rulePaths     []string
-	rules         rulefile.Set
-	paths, values []utils.Glob
+	rulePaths []string
+	rules     rulefile.Set
+	paths     place.Patterns
+	values    []utils.Glob
 }
 
 // Define adds the flags.
@@ -32,11 +34,7 @@ func Define(flags *flag.FlagSet) *Options {
 	o := &Options{RuleFlags: hook.NewRuleFlags(flags)}
 	hook.FilesFlag(flags, &o.rulePaths, "rules", "add the rules and allowlists in `FILE`, in gitleaks' TOML format")
 	flags.Var(&o.Scanner, "scanner", "also run `NAME`, offline: gitleaks, betterleaks, trufflehog, detect-secrets or auto")
-	flags.Func("allow-path", "ignore secrets in the files or folders that match `GLOB`", func(pattern string) error {
-		glob, err := utils.PathGlob(strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/"))
-		o.paths = append(o.paths, glob)
-		return err
-	})
+	flags.Func("allow-path", "ignore secrets in the files or folders that match `PATTERN`", o.paths.Set)
 	flags.Func("allow-value", "ignore the secrets that match `GLOB`", func(pattern string) error {
 		glob, err := utils.WordGlob(pattern)
 		o.values = append(o.values, glob)
