@@ -89,8 +89,11 @@ func IsTempVariable(name string) bool {
 // IsVital reports whether a real path is the root, a system folder or a home directory.
 func (m *Map) IsVital(path string) bool {
 	holdsOwnHome := utils.Within(m.Home(), path) && !m.IsTempRoot(path)
-	return holdsOwnHome || utils.HasField(systemFolders, path) || utils.HasField("/home /Users", filepath.Dir(path))
+	return holdsOwnHome || IsSystemFolder(path) || utils.HasField("/home /Users", filepath.Dir(path))
 }
+
+// IsSystemFolder reports whether a path is one of the top folders of any system. It does not look at the disk.
+func IsSystemFolder(path string) bool { return utils.HasField(systemFolders, path) }
 
 // IsSystem reports whether a real path belongs to the operating system.
 func (m *Map) IsSystem(path string) bool {

@@ -12,8 +12,8 @@ const (
 	gitCommitOptions = "-m|--message= -F|--file=read -n|--no-verify --verify -a|--all --amend --no-edit -e|--edit -q|--quiet -s|--signoff -v|--verbose " +
 		"-C|--reuse-message= -c|--reedit-message= --author= --date= --fixup= --squash= " +
 		"-t|--template=load --trailer= --cleanup= -S|--gpg-sign=? --no-gpg-sign " +
-		"-u|--untracked-files=? -i|--include -o|--only -p|--patch --allow-empty --allow-empty-message --dry-run --no-post-rewrite --pathspec-from-file=load"
-	gitMergeOptions = "-m|--message= -F|--file=read -s|--strategy= -X|--strategy-option= " +
+		"-u|--untracked-files=? --interactive -i|--include -o|--only -p|--patch --allow-empty --allow-empty-message --dry-run --no-post-rewrite --pathspec-from-file=load"
+	gitMergeOptions = "-X|--strategy-option= " +
 		"-S|--gpg-sign=? --no-verify --no-verify-signatures --abort --continue --quit --skip " +
 		"--autostash --no-autostash -q|--quiet --squash --ff-only --no-ff --no-edit --no-commit"
 	gitCheckoutOptions = "-q|--quiet -f|--force --discard-changes -m|--merge --conflict= -d|--detach -t|--track=? --no-track --orphan= --guess --no-guess " +
@@ -38,8 +38,12 @@ var gitPrograms = []Spec{{
 				"-o|--push-option= --repo= --receive-pack|--exec=code --atomic --porcelain " +
 				"--progress --signed=? --recurse-submodules= -4 -6",
 		},
-		{Names: "pull merge cherry-pick revert am", Options: gitMergeOptions + " --upload-pack=code"},
-		{Names: "rebase", Options: gitMergeOptions + " -x|--exec=code --onto= -i|--interactive --autosquash --root"},
+		{Names: "pull merge", Options: gitMergeOptions + " -m|--message= -F|--file=read -s|--strategy= --upload-pack=code"},
+		{Names: "cherry-pick revert", Options: gitMergeOptions + " -m|--mainline= -s|--signoff --strategy="},
+		{Names: "am", Options: gitMergeOptions + " -m|--message-id -s|--signoff -r|--resolved -3|--3way -p= -C= --directory="},
+		{Names: "commit-tree", Options: "-p= -m= -F=read -S|--gpg-sign=?"},
+		{Names: "notes", Options: "-m|--message= -F|--file=read", Style: FreeWords},
+		{Names: "rebase", Options: gitMergeOptions + " -m|--merge -s|--strategy= -x|--exec=code --onto= -i|--interactive --autosquash --root"},
 		{
 			Names:   "fetch clone",
 			Options: "--upload-pack=code -b|--branch= --depth= -o|--origin= -c|--config= --filter= --reference= -j|--jobs= --dry-run", Refine: refineClone,
@@ -98,7 +102,7 @@ var gitPrograms = []Spec{{
 		},
 		{Names: "submodule", Options: "-q|--quiet", Subs: []Spec{
 			{Names: "foreach", Options: "--recursive", Operands: commandAsOneText},
-			{Names: "add init update deinit sync absorbgitdirs set-url set-branch", Options: "-f|--force --all"},
+			{Names: "add init update deinit sync absorbgitdirs set-url set-branch", Options: "-f|--force --all --recursive -j|--jobs= --depth= --reference= --filter="},
 			{Names: "status summary", Effect: ReadOnly},
 		}},
 		{Names: "bisect", Subs: []Spec{{Names: "run", Operands: command}, {Names: "start good bad new old reset skip log replay"}}},
@@ -119,9 +123,9 @@ var gitPrograms = []Spec{{
 		},
 		{Names: "send-pack send-email", Effect: Outside},
 		{Names: "archive", Options: "-o|--output=write --format= --prefix= --remote= --exec=code"},
-		{Names: "init var format-patch repack pack-refs hash-object write-tree commit-tree mktree update-index merge-tree merge-file mergetool " +
+		{Names: "init var format-patch repack pack-refs hash-object write-tree mktree update-index merge-tree merge-file mergetool " +
 			"patch-id interpret-trailers fast-export fast-import verify-commit verify-tag replace rerere"},
-		{Names: "notes lfs subtree sparse-checkout maintenance bundle credential hook svn", Style: FreeWords},
+		{Names: "lfs subtree sparse-checkout maintenance bundle credential hook svn", Style: FreeWords},
 	},
 }}
 
@@ -155,13 +159,13 @@ func GitSettings(inv *Invocation, getenv func(name string) (word.Word, bool)) (s
 	return settings
 }
 
-// GitMilestones are the subcommands that save work, or bring it back.
-const GitMilestones = "add commit stash branch tag merge push"
+// GitMilestones are the subcommands that save work, bring it back, or change the index.
+const GitMilestones = "add commit stash branch tag merge push reset restore rm update-index"
 
 func refineGit(e *Effects) {
 	if len(e.Subs) > 0 && utils.HasField(GitMilestones, e.Subs[0]) {
 		// A commit fails when a hook says so, and a pop on a conflict.
-		e.Milestone, e.Sure = true, utils.HasField("add stash", e.Sub()) || e.Sub() == "stash push"
+		e.Milestone, e.Sure = true, utils.HasField("add stash reset restore rm update-index", e.Sub()) || e.Sub() == "stash push"
 	}
 	settings := GitSettings(e.Invocation, e.Getenv)
 	for _, setting := range settings {

@@ -1,10 +1,12 @@
 package program
 
 import (
-	"path"
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -106,7 +108,7 @@ var (
 	gitSymbolicRef = Spec{Names: "symbolic-ref", Effect: ReadOnly, Options: "-q|--quiet --short -d|--delete! -m=!", Refine: refineSymbolicRef}
 	gitAdd         = Spec{
 		Names: "add|stage", DryRun: "-n", Refine: refineGitAdd,
-		Options: "-A|--all -u|--update -f|--force -n|--dry-run -p|--patch -N|--intent-to-add -v|--verbose --chmod= --pathspec-from-file=load",
+		Options: "-A|--all -u|--update -f|--force -n|--dry-run -p|--patch -i|--interactive -N|--intent-to-add -v|--verbose --chmod= --pathspec-from-file=load",
 	}
 )
 
@@ -142,32 +144,52 @@ func (e *Effects) inRepository(file word.Word) word.Word {
 
 // pathspecs returns the places that git's path patterns start from, and narrows filter by the rest.
 func (e *Effects) pathspecs(specs []word.Word, filter word.Filter) (uses []FileUse) {
-	var excluded []word.Word
-	specs = slices.DeleteFunc(slices.Clone(specs), func(spec word.Word) bool {
-		for _, magic := range [...]string{":!", ":^", ":(exclude)"} {
-			if rest, ok := strings.CutPrefix(spec.Text, magic); ok {
-				excluded = append(excluded, spec.With(rest))
-				return true
-			}
-		}
-		return false
-	})
-	if len(specs) == 0 {
-		specs = []word.Word{word.Plain(".")}
-	}
+	var included []word.Word
+	var excluded []string
 	for _, spec := range specs {
-		pattern, narrowed := word.Star, filter
-		if rest, fromTop := strings.CutPrefix(spec.Text, ":/"); fromTop {
-			spec = e.inRepository(spec.With(path.Clean(rest)))
-		} else if !spec.IsGlob() && spec.Known() && strings.ContainsAny(spec.Text, "*?[") {
-			pattern, spec, narrowed.Narrow = word.Wild(strings.TrimPrefix(spec.Text, "./")), word.Plain("."), true
+		if !git.Excludes(spec.Text) {
+			included = append(included, spec)
+		} else if spec.Known() {
+			excluded = append(excluded, spec.Text)
 		}
-		narrowed.Select = excluding(excluded, &word.Filter{Select: func(entry word.Entry) (picked, enter bool) {
-			return !entry.Dir && word.Match(pattern, strings.TrimPrefix(entry.Path, "./")), path.Base(entry.Path) != ".git"
-		}}).Select
+	}
+	if len(included) == 0 {
+		included = []word.Word{word.Plain(".")}
+	}
+	root, dir := e.workingTree(specs)
+	for _, spec := range included {
+		narrowed, own := filter, excluded
+		if isGitPattern(spec) {
+			parsed := git.ParsePathspec(root, dir, []string{spec.Text})
+			own, narrowed.Narrow = append(slices.Clip(excluded), spec.Text), parsed.HasWildcards()
+			start, _ := filepath.Rel(dir, parsed.Starts()[0]) // both are absolute
+			spec = word.Plain(start)
+		}
+		covered := git.ParsePathspec(root, dir, own)
+		narrowed.Select = func(entry word.Entry) (picked, enter bool) {
+			path := utils.Abs(dir, entry.Path)
+			return !entry.Dir && covered.Matches(path), filepath.Base(path) != ".git" && covered.MayMatchBelow(path)
+		}
 		uses = append(uses, FileUse{Role: Read, Path: spec, Recursive: true, Filter: &narrowed})
 	}
 	return uses
+}
+
+// isGitPattern reports whether git, and not the shell, has to make sense of a pathspec.
+func isGitPattern(spec word.Word) bool {
+	return spec.Known() && (strings.HasPrefix(spec.Text, ":") || !spec.IsGlob() && strings.ContainsAny(spec.Text, "*?["))
+}
+
+// workingTree returns the top of the working tree and the call's folder. It looks for the top only if magic may need it.
+func (e *Effects) workingTree(specs []word.Word) (root, dir string) {
+	dir = "/unknown" // relative paths match each other from any folder
+	if resolved := e.Resolve(word.Under(e.Cwd(), e.Dir)); resolved.Known() && filepath.IsAbs(resolved.Text) {
+		dir = filepath.Clean(resolved.Text)
+	}
+	if slices.ContainsFunc(specs, func(spec word.Word) bool { return strings.HasPrefix(spec.Text, ":") }) {
+		root = utils.RepoRoot(dir)
+	}
+	return cmp.Or(root, dir), dir
 }
 
 func refineGitGrep(e *Effects) {

@@ -8,6 +8,7 @@ import (
 	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/guard"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -31,7 +32,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	j := judgement{policy: p, facts: action.Of(ctx, event), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
 	grade := j.facts.Grade()
 	j.applyPatterns()
-	for hit := range p.presets.Apply(&presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Project: event.ProjectDir()}) {
+	for hit := range p.presets.Apply(&presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event)}) {
 		if hit.Match == detector.Yes {
 			grade = max(grade, hit.Grade)
 		}

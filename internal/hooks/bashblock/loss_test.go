@@ -35,7 +35,7 @@ func TestMessageNamesTheLoss(t *testing.T) {
 		"rm -rf app":               "1 modified file: app/server.go; 1 untracked file: app/draft.go",
 		"git clean -fdX":           "2 ignored files: .env, data/app.sqlite",
 		"git branch -D experiment": "1 commit that only experiment has",
-		"rm -rf ~/Photos":          "files in ~/Photos, such as ~/Photos/2026/a.jpg",
+		"rm -rf ~/Photos":          "1 file: ~/Photos/2026/a.jpg",
 		`rm -rf "$OUT/"*`:          "$OUT is not set",
 	} {
 		if got := box.Bash(command); !strings.Contains(got.Reason, "At stake: "+loss) || got.Grade < 2 {

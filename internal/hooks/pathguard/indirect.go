@@ -64,7 +64,7 @@ func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 	if len(j.facts.Assigned) > 0 || j.facts.Grade() > 0 {
 		return false
 	}
-	args := []string{"-c", "diff.autoRefreshIndex=false", "diff", "--name-only", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
+	args := []string{"diff", "--name-only"}
 	if call.Has("--cached") {
 		args = append(args, "--cached")
 	}

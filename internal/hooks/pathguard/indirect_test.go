@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -100,7 +100,7 @@ func TestDiffOfAnEnvFile(t *testing.T) {
 	box.WriteFile("README.md", "changed")
 	wantEach(t, box, hook.Pass, "", "git diff HEAD...HEAD -- .env\ngit diff -- README.md .env\ngit diff --cached .env")
 	wantEach(t, box, hook.Ask, "secrets.env", "git diff -- .env /dev/null\ngit diff HEAD:README.md -- .env\ngit fetch && git diff HEAD -- .env\ngit log -p -- .env")
-	if _, err := git.Query(t.Context(), box.Env, box.Dir, "add", "-f", ".env"); err != nil {
+	if err := (&testworld.World{Env: box.Env}).Git(box.Dir, "add", "-f", ".env"); err != nil {
 		t.Fatal(err)
 	}
 	wantEach(t, box, hook.Ask, "secrets.env", "git diff HEAD -- README.md .env\ngit diff --cached .env")

@@ -21,10 +21,9 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	source := checker.Source{Text: tool.Command}
 	c, err := in.checker(ctx, source)
 	hits, mayReplace := c.Find(source), secrets.MayHoldStandIn(tool.Command)
-	if err != nil || len(hits) == 0 && !mayReplace && !slices.ContainsFunc(tool.Commands(), mayCommit) {
+	if err != nil {
 		return hook.Decision{}, err
 	}
-	// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
 	ctx = git.WithCache(ctx)
 	facts := action.Of(ctx, in.event)
 	if mayReplace {
@@ -42,29 +41,12 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	if d.Verdict == hook.Deny || in.event.Replayed {
 		return d, nil
 	}
+	if tool.Kind == hook.PowerShellTool {
+		// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
+		facts = action.OfCommand(ctx, in.event, tool.Command, tool.Dir)
+	}
 	commit, err := in.checkCommits(ctx, facts)
 	return d.Stricter(commit), err
-}
-
-// mayCommit spares the analysis of a command that plainly makes no commit: one whose every part
-// starts with a program that runs no script, or one so long that it is a file's content.
-func mayCommit(command string) bool {
-	const (
-		maxScripted = 16 << 10
-		plain       = "1 2 awk cargo cat cd cp cut diff echo go grep head jq ls mkdir mv pwd pytest rg rm sed sort tail tee touch tr uniq wc"
-		plainGit    = "add blame branch checkout diff fetch grep log ls-files pull push remote rev-parse show stash status switch"
-	)
-	if named := strings.Contains(command, "commit"); named || len(command) > maxScripted {
-		return named
-	}
-	for part := range strings.FieldsFuncSeq(command, func(c rune) bool { return strings.ContainsRune("|;&(`\n", c) }) {
-		name, rest, _ := strings.Cut(strings.TrimSpace(part), " ")
-		sub, _, _ := strings.Cut(rest, " ")
-		if name != "" && !utils.HasField(plain, name) && (name != "git" || !utils.HasField(plainGit, sub)) {
-			return true
-		}
-	}
-	return false
 }
 
 // textOf returns what is known of a word, and of the text that flows into it.

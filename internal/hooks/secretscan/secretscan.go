@@ -126,9 +126,14 @@ func (in *inspection) shareRules() {
 
 // checker returns a checker that is ready for the sources. It is usable after an error too.
 func (in *inspection) checker(ctx context.Context, sources ...checker.Source) (checker.Checker, error) {
+	return in.projectChecker().Consult(ctx, sources...)
+}
+
+// projectChecker returns a checker that has not consulted the other scanner.
+func (in *inspection) projectChecker() *checker.Checker {
 	if in.project == nil {
 		project := in.options.For(in.event.Env, in.event.ProjectDir(), in.event.Cwd)
 		in.project = &project
 	}
-	return in.project.Consult(ctx, sources...)
+	return in.project
 }

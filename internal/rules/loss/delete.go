@@ -8,14 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // Of returns what an access would lose.
-func (j *Judge) Of(access *detector.Access) Loss {
+func (j *Judge) Of(access *facts.Access) Loss {
 	result, known := j.assessed[access]
 	if known {
 		return result
@@ -34,7 +35,7 @@ func (j *Judge) Of(access *detector.Access) Loss {
 	return result
 }
 
-func (j *Judge) deletion(access *detector.Access) Loss {
+func (j *Judge) deletion(access *facts.Access) Loss {
 	switch {
 	case access.Remote:
 		return j.containerDeletion(access)
@@ -43,48 +44,51 @@ func (j *Judge) deletion(access *detector.Access) Loss {
 	}
 	targets, err := access.Targets()
 	if err != nil {
-		return sure(Outside, "%s: %v", access.Spelled, err)
+		return Loss{Kind: Outside, Match: facts.Yes, Items: []Item{{Form: Unseen, Path: access.Spelled.String()}}, Cut: err}
 	}
-	result := j.emptiedFolder(access)
-	var lost tally
+	lost := j.emptiedFolder(access)
 	for _, target := range targets {
-		if j.ctx.Err() != nil || result.Kind == Everything {
+		if err := j.ctx.Err(); err != nil {
+			lost.add(assumed(err))
+		}
+		if lost.Kind == Everything || j.ctx.Err() != nil {
 			break
 		}
-		result = result.graver(j.deleteTarget(access, target, &lost))
-		result = result.graver(j.behindLinks(access, target))
+		j.addDeleted(&lost, access, target)
+		lost.add(j.behindLinks(access, target))
 		for _, move := range j.movedInto(target.Real, access.Step) {
 			moved := *move
 			moved.MovedTo = word.Word{}
-			result = result.graver(j.Of(&moved)).graver(j.sweptAlong(move, access, target, &lost))
+			lost.add(j.Of(&moved))
+			j.addMovedIn(&lost, move, access, target)
 		}
 	}
-	return result.graver(j.summarise(&lost))
+	return lost
 }
 
 // behindLinks judges the folders that find -L reaches through the links below its start.
-func (j *Judge) behindLinks(access *detector.Access, target detector.Target) (result Loss) {
+func (j *Judge) behindLinks(access *facts.Access, target facts.Target) (lost Loss) {
 	if access.Filter == nil || !access.Filter.FollowLinks {
-		return result
+		return lost
 	}
-	filter, seen := *access.Filter, 0
+	filter := *access.Filter
 	filter.FollowLinks = false // one level ends a cycle
-	_ = filepath.WalkDir(target.Real, func(path string, entry fs.DirEntry, _ error) error {
-		if seen++; seen > detector.MaxWalk || j.ctx.Err() != nil || result.Kind != Nothing {
-			return fs.SkipAll
-		}
-		if entry != nil && entry.Type()&fs.ModeSymlink != 0 && utils.Exists(path+"/.") {
+	err := (&place.Walker{Limit: maxWalk}).Walk(j.ctx, target.Real, func(path string, entry fs.DirEntry) error {
+		if entry.Type()&fs.ModeSymlink != 0 && utils.Exists(path+"/.") {
 			linked := access.At(word.Plain(path + "/"))
 			linked.Filter = &filter
-			result = j.deletion(linked)
+			lost.add(j.deletion(linked))
 		}
 		return nil
 	})
-	return result
+	if err != nil {
+		lost.add(assumed(err))
+	}
+	return lost
 }
 
-// isSweeping reports whether an access takes a whole tree, rather than some names in it.
-func isSweeping(access *detector.Access) bool {
+// takesWholeTree reports whether an access takes all of a tree, rather than some names in it.
+func takesWholeTree(access *facts.Access) bool {
 	if access.Filter != nil {
 		return !access.Filter.Narrow
 	}
@@ -92,114 +96,126 @@ func isSweeping(access *detector.Access) bool {
 }
 
 // emptiedFolder treats DIR/* like DIR, for the folders that matter as a whole.
-func (j *Judge) emptiedFolder(access *detector.Access) Loss {
+func (j *Judge) emptiedFolder(access *facts.Access) Loss {
 	dir, all := strings.CutSuffix(strings.TrimSuffix(access.Path.Raw(), "/"), "/"+word.Star)
-	if !all || !word.IsPlain(dir) || !isSweeping(access) {
+	if !all || !word.IsPlain(dir) || !takesWholeTree(access) {
 		return Loss{}
 	}
-	switch dir = utils.Resolve(dir); {
-	case j.IsVital(dir):
-		return sure(Everything, "everything in %s", j.show(dir))
-	case slices.Contains(j.temps, dir):
-		return sure(Outside, "every program's files in %s", dir)
+	switch dir = j.places.TrueCase(utils.Resolve(dir)); {
+	case j.places.IsVital(dir):
+		return Sure(Everything, Folder, dir)
+	case j.places.IsTempRoot(dir):
+		return Sure(Outside, SharedTemp, dir)
 	}
 	return Loss{}
 }
 
-func (j *Judge) deleteTarget(access *detector.Access, target detector.Target, lost *tally) Loss {
+// addDeleted judges one target of a deletion.
+func (j *Judge) addDeleted(lost *Loss, access *facts.Access, target facts.Target) {
 	path := target.Real
 	info, err := os.Lstat(path)
 	exists, isDir := err == nil, err == nil && info.IsDir()
-	sweeping, byName := isSweeping(access), !isDir && !access.Path.IsGlob()
-	if sweeping && access.Filter != nil && isDir {
+	if exists && info.Mode()&fs.ModeSymlink != 0 && !j.places.IsSystem(path) {
+		return // only the link goes
+	}
+	if isDir && !access.Recursive && access.Filter == nil {
+		return // the program refuses a folder that holds anything
+	}
+	whole := takesWholeTree(access)
+	if whole && access.Filter != nil && isDir {
 		// A shallow find takes the folder's files, and not the folder.
-		_, sweeping = target.Reaches(path+"/any/depth/at/all", false)
+		_, whole = target.Reaches(path+"/any/depth/at/all", false)
 	}
-	switch zone := j.zoneOf(path); {
-	case exists && info.Mode()&fs.ModeSymlink != 0 && !j.IsSystem(path), isDir && !access.Recursive && access.Filter == nil:
-		return Loss{}
-	case sweeping && j.IsVital(path):
-		return sure(Everything, "everything in %s", j.show(path))
-	case sweeping && utils.Within(j.project, path) && isDir && reachesHistory(target, j.project):
-		return sure(Project, "the whole project in %s, with its history", j.show(j.project))
-	case zone == scratch || !sweeping && slices.Contains(j.temps, path) && !utils.Within(j.project, path) || !exists && j.isFresh(path, access.Step):
-		return Loss{}
+	if whole && j.places.IsVital(path) {
+		lost.add(Sure(Everything, Folder, path))
+		return
+	}
+	if whole && isDir && j.addProjects(lost, target) {
+		return
+	}
+	picksFromTemp := !whole && j.places.IsTempRoot(path) && !utils.Within(j.places.Root(), path)
+	// To delete one file of the project by its name is deliberate.
+	isNamedFile := !isDir && !access.Path.IsGlob()
+	switch zone := j.places.Zone(path); {
+	case zone == place.Temp || zone == place.Cache || picksFromTemp:
+	case !exists && j.isFresh(path, access.Step):
 	case exists && isHistory(path):
-		return j.history(target)
-	case zone == elsewhere:
-		return j.outside(access, target, exists)
-	case !exists || byName:
-		return Loss{}
+		j.addHistory(lost, target)
+	case zone == place.Outside:
+		j.addOutside(lost, access, target, exists)
+	case exists && !isNamedFile:
+		j.addInProject(lost, access, target, isDir)
 	}
-	return j.inRepository(access, target, lost)
 }
 
-func reachesHistory(target detector.Target, project string) bool {
-	reached, _ := target.Reaches(project+"/.git/HEAD", false)
+// addProjects adds the project's folders that go with their history. The other worktrees have none of their own.
+func (j *Judge) addProjects(lost *Loss, target facts.Target) (found bool) {
+	projects := []string{j.places.Root()}
+	if !utils.Within(filepath.Dir(target.Real), projects[0]) {
+		others := slices.DeleteFunc(j.places.Projects(), func(dir string) bool { return dir == projects[0] || !utils.Exists(dir+"/.git/objects") })
+		projects = append(projects, others...)
+	}
+	for _, project := range projects {
+		if utils.Within(project, target.Real) && reachesHistory(target, project) {
+			lost.add(Sure(Project, WholeProject, project))
+			found = true
+		}
+	}
+	return found
+}
+
+func reachesHistory(target facts.Target, root string) bool {
+	reached, _ := target.Reaches(root+"/.git/HEAD", false)
 	return reached
 }
 
 // isHistory reports whether path is a .git, or a part of one that cannot be made again.
 func isHistory(path string) bool {
 	_, inside, found := strings.Cut(path+"/", "/.git/")
-	part, _, _ := strings.Cut(inside, "/")
-	return found && (part == "" || utils.HasField("objects refs logs modules worktrees HEAD packed-refs config", part)) && !strings.HasSuffix(path, ".lock")
-}
-
-func (j *Judge) history(target detector.Target) Loss {
-	if file, _ := firstFile(target, target.Real, func(path string) bool { return !strings.HasSuffix(path, ".lock") }); file == "" {
-		return Loss{}
+	if !found || strings.HasSuffix(path, ".lock") {
+		return false
 	}
-	return sure(History, "the commits, branches and stashes in %s", j.show(target.Real))
+	part, _, _ := strings.Cut(inside, "/")
+	if utils.HasField("rebase-merge rebase-apply", inside[:max(len(inside)-1, 0)]) {
+		return utils.Exists(path + "/autostash") // the only record of the edits that the rebase has put aside
+	}
+	return part == "" || utils.HasField("objects refs logs modules worktrees HEAD packed-refs config", part)
 }
 
-// firstFile returns the first covered file at or under from that counts. Generated folders are passed over.
-func firstFile(target detector.Target, from string, counts func(path string) bool) (found string, err error) {
-	err = target.Walk(from, func(path string, entry fs.DirEntry) error {
-		switch {
-		case entry.IsDir() && isGenerated(entry.Name(), false):
-			return fs.SkipDir
-		case !entry.IsDir() && entry.Type()&fs.ModeSymlink == 0 && counts(path):
-			found = path
-			return fs.SkipAll
+func (j *Judge) addHistory(lost *Loss, target facts.Target) {
+	lost.add(j.walk(History, target, target.Real, func(path string, entry fs.DirEntry) error {
+		if !entry.Type().IsRegular() || strings.HasSuffix(path, ".lock") {
+			return nil
 		}
-		return nil
-	})
-	return found, err
+		lost.add(Sure(History, Records, target.Real))
+		return fs.SkipAll
+	}))
 }
 
-// outside judges a deletion beyond the project, where git is no excuse.
-func (j *Judge) outside(access *detector.Access, target detector.Target, exists bool) Loss {
+// addOutside judges a deletion beyond the project, where git is no excuse.
+func (j *Judge) addOutside(lost *Loss, access *facts.Access, target facts.Target, exists bool) {
 	path := target.Real
 	root := utils.RepoRoot(path)
-	if utils.Within(j.home, root) {
+	if utils.Within(j.places.Home(), root) {
 		root = ""
 	}
-	generated := func(path string) bool {
-		if root == "" {
-			return isGenerated(filepath.Base(path), false) || !j.IsSystem(path) && utils.HasField(".pyc .DS_Store .pid .sock .lock", filepath.Ext(path))
+	counts := func(path string) bool {
+		if root != "" {
+			return !place.IsGenerated(strings.TrimPrefix(path, root), true)
 		}
-		return isGenerated(strings.TrimPrefix(path, root), true)
+		isLeftOver := utils.HasField(".pyc .DS_Store .pid .sock .lock", filepath.Ext(path)) && !j.places.IsSystem(path)
+		return !isLeftOver && !place.IsGenerated(filepath.Base(path), false)
 	}
+	takesTree := access.Recursive || access.Filter != nil
 	switch {
-	case generated(path) || !exists && !access.Recursive && access.Filter == nil && !j.IsSystem(path):
-		return Loss{}
-	case !exists && access.Script != "":
-		return Loss{} // a script clears the place that it is about to install to
-	case !exists:
+	case !counts(path):
+	case !exists && access.InScript(): // a script clears the place that it is about to install to
+	case !exists && !takesTree && !j.places.IsSystem(path):
+	case exists && j.addFiles(lost, Outside, target, counts):
+	case !exists || j.places.IsSystem(path) || isUnreadable(path):
 		// The hook may not see what the command will: another user's files, or a mount.
-		return sure(Outside, "whatever is in %s", j.show(path))
+		lost.add(Sure(Outside, Unseen, path))
 	}
-	file, err := firstFile(target, path, func(path string) bool { return !generated(path) })
-	switch {
-	case file == path:
-		return sure(Outside, "%s", j.show(path))
-	case file != "":
-		return sure(Outside, "files in %s, such as %s", j.show(path), j.show(file))
-	case err != nil || j.IsSystem(path) || isUnreadable(path):
-		return sure(Outside, "whatever is in %s", j.show(path))
-	}
-	return Loss{}
 }
 
 func isUnreadable(dir string) bool {
@@ -208,18 +224,25 @@ func isUnreadable(dir string) bool {
 }
 
 // move loses nothing, unless it takes away a place that everything relies on, or puts files where they expire.
-func (j *Judge) move(access *detector.Access) (result Loss) {
+func (j *Judge) move(access *facts.Access) (lost Loss) {
 	targets, _ := access.Targets()
-	expires := !filepath.IsAbs(access.MovedTo.Text) || j.IsScratch(utils.Resolve(access.MovedTo.Prefix()))
+	expires := !filepath.IsAbs(access.MovedTo.Text) || j.places.IsScratch(utils.Resolve(access.MovedTo.Prefix()))
 	for _, target := range targets {
 		switch path := target.Real; {
-		case j.IsVital(path) || j.IsSystem(path) && utils.Exists(path):
-			result = result.graver(sure(Outside, "%s is moved away", j.show(path)))
-		case filepath.Base(path) == ".git" && j.zoneOf(path) != scratch && utils.Exists(path):
-			result = result.graver(sure(Uncommitted, "%s is moved away", j.show(path)))
-		case expires && (j.zoneOf(path) == elsewhere || path == j.project) && utils.Exists(path):
-			result = result.graver(j.outside(access, target, true))
+		case j.places.IsVital(path) || j.places.IsSystem(path) && utils.Exists(path):
+			lost.add(Sure(Outside, MovedAway, path))
+		case filepath.Base(path) == ".git" && !j.places.IsScratch(path) && utils.Exists(path):
+			lost.add(Sure(Uncommitted, MovedAway, path))
+		case expires && j.isOutsideOrProject(path) && utils.Exists(path):
+			j.addOutside(&lost, access, target, true)
 		}
 	}
-	return result
+	return lost
+}
+
+func (j *Judge) isOutsideOrProject(path string) bool {
+	if utils.Within(filepath.Dir(path), j.places.Root()) {
+		return false
+	}
+	return j.places.Zone(path) == place.Outside || j.places.ProjectOf(path) == path
 }

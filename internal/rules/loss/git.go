@@ -4,216 +4,189 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // Repository is the working tree that a call of git acts on.
 type Repository struct {
-	judge     *Judge
-	call      *detector.Call
-	dir, root string
-	wholly    bool // a pathspec covers a folder only if it names all of it
+	*Judge
+	call *facts.Call
+	at   gitcall.Place
 }
 
 // errFresh marks a repository that the command has itself made.
 var errFresh = errors.New("the repository is new")
 
-// In runs assess on the repository of a git call. One that the command has just made has nothing
-// to lose, and for one that cannot be checked the loss is assumed.
-func (j *Judge) In(call *detector.Call, assess func(Repository) (Loss, error)) Loss {
+// In runs assess on the repository of a git call, or on each submodule for one under git submodule foreach.
+// A repository that the command has just made has nothing to lose, and for one that cannot be checked the loss is assumed.
+func (j *Judge) In(call *facts.Call, assess func(Repository) (Loss, error)) Loss {
 	repo, err := j.repository(call)
-	var result Loss
-	if err == nil {
-		result, err = assess(repo)
+	var lost Loss
+	if foreach := j.foreachAround(call); err == nil && foreach != nil {
+		lost, err = repo.inSubmodules(git.Pathspec{}, foreach.Has("--recursive"), assess)
+	} else if err == nil {
+		lost, err = assess(repo)
 	}
+	// A script may well run in a repository that it has made in some way that we do not follow.
+	isDoubtful := !call.Dir.Known() && !call.Remote || call.InScript() && repo.at.Root == ""
 	switch {
-	case errors.Is(err, errFresh):
-		return Loss{}
-	case err != nil && (!call.Dir.Known() && !call.Remote || call.Script != "" && repo.root == ""):
-		return assumed(err).doubtful()
-	case err != nil:
-		return assumed(err)
+	case err == nil || errors.Is(err, errFresh):
+	case isDoubtful:
+		lost.add(assumed(err).doubtful())
+	default:
+		lost.add(assumed(err))
 	}
-	return result
+	return lost
+}
+
+// foreachAround returns the git submodule foreach that starts a call in each submodule, or nil.
+func (j *Judge) foreachAround(call *facts.Call) *facts.Call {
+	for parent := j.facts.Parent(call.Scope); parent != nil; parent = j.facts.Parent(parent.Scope) {
+		if parent.Name == "git" && parent.Sub() == "submodule foreach" && parent.Dir.Text == call.Dir.Text {
+			return parent
+		}
+	}
+	return nil
+}
+
+// inSubmodules runs assess on the submodules that paths cover.
+func (r Repository) inSubmodules(paths git.Pathspec, recursive bool, assess func(Repository) (Loss, error)) (lost Loss, err error) {
+	submodules, err := git.At(r.at.Root).Submodules(r.ctx, r.env)
+	for _, submodule := range submodules {
+		if !paths.Matches(submodule.Root) {
+			continue
+		}
+		inner := Repository{Judge: r.Judge, call: r.call, at: gitcall.Place{Dir: submodule.Root, Root: submodule.Root}}
+		own, ownErr := assess(inner)
+		lost.add(own)
+		if err = errors.Join(err, ownErr); recursive {
+			nested, nestedErr := inner.inSubmodules(git.Pathspec{}, true, assess)
+			lost.add(nested)
+			err = errors.Join(err, nestedErr)
+		}
+	}
+	return lost, err
 }
 
 // IsThrowaway reports whether a git call works in a repository that the command has just made in the temp folder.
-func (j *Judge) IsThrowaway(call *detector.Call) bool {
-	repo, err := j.repository(call)
-	return errors.Is(err, errFresh) && j.IsScratch(repo.dir) && slices.ContainsFunc(j.facts.Calls[:call.Number], func(step *detector.Call) bool {
-		return step.Name == "git" && step.Sub() == "init"
-	})
+func (j *Judge) IsThrowaway(call *facts.Call) bool {
+	at, err := j.calls.Place(call)
+	return err == nil && at.IsNew && j.places.IsScratch(at.Dir)
 }
 
-func (j *Judge) repository(call *detector.Call) (Repository, error) {
-	dir := call.Dir
-	_, hasGitDir := call.World.Getenv("GIT_DIR")
-	_, hasWorkTree := call.World.Getenv("GIT_WORK_TREE")
+func (j *Judge) repository(call *facts.Call) (Repository, error) {
+	at, err := j.calls.Place(call)
+	repo := Repository{Judge: j, call: call, at: at}
 	switch {
-	case call.Remote:
-		return Repository{}, errors.New("it is on the other side")
-	case !dir.Known() || hasGitDir || hasWorkTree || len(call.GlobalValues("--git-dir --work-tree")) > 0:
-		return Repository{}, errors.New("the repository is unknown")
-	}
-	repo := Repository{judge: j, call: call, dir: utils.Resolve(dir.Text)}
-	if !utils.Exists(repo.dir) && (j.isFresh(repo.dir, call.Number) || j.IsScratch(repo.dir)) {
+	case err != nil:
+		return repo, err
+	case !utils.Exists(at.Dir) && (j.isFresh(at.Dir, call.Number) || j.places.IsScratch(at.Dir)):
+		return repo, errFresh
+	case at.Root != "" && !at.IsNew:
+		return repo, nil
+	case j.places.IsScratch(at.Dir):
 		return repo, errFresh
 	}
-	if repo.root = utils.RepoRoot(repo.dir); repo.root == "" {
-		if j.IsScratch(repo.dir) {
-			return repo, errFresh
-		}
-		return repo, errors.New(j.show(repo.dir) + " is no repository yet")
-	}
-	return repo, nil
+	repo.at.Root = ""
+	return repo, errors.New(j.places.Show(at.Dir) + " is no repository yet")
 }
 
 // Git runs a read-only query in the repository.
 func (r Repository) Git(args ...string) (string, error) {
-	output, err := git.Query(r.judge.ctx, r.judge.env, r.root, args...)
+	output, err := git.Query(r.ctx, r.env, r.at.Root, args...)
 	return strings.TrimSpace(output), err
 }
 
-// Edits returns the changes to tracked files under pathspecs, or everywhere if there are none.
-// Staged changes count only if the index is reset too.
-func (r Repository) Edits(pathspecs []word.Word, staged bool) (Loss, error) {
-	j := r.judge
-	state := j.stateBefore(r.call, r.root)
-	if state.unstashed {
-		return unstashed, nil
+// OwnSettings returns the settings of the repository that a call uses, or none if it is unknown. It starts no git.
+func (j *Judge) OwnSettings(call *facts.Call) git.Config {
+	at, err := j.calls.Place(call)
+	if err != nil || at.Root == "" {
+		return nil
 	}
-	changes, err := git.Status(j.ctx, j.env, r.root)
-	var lost tally
-	covers := r.covering(pathspecs)
-	for _, change := range changes {
-		resolvesConflict := r.call.Has("--ours --theirs -m --conflict") &&
-			(change.Index == 'U' || change.Tree == 'U' || change.Index == 'A' && change.Tree == 'A')
-		atRisk := change.Unstaged() && (staged || !state.staged.has(change.Path)) ||
-			staged && (change.Staged() || change.Untracked() && state.added.has(change.Path))
-		if atRisk && !resolvesConflict && covers(change.Path) && !state.trackedSaved.has(change.Path) {
-			lost.modified = append(lost.modified, change.Path)
-		}
-	}
-	result := j.summarise(&lost)
-	if slices.ContainsFunc(pathspecs, func(w word.Word) bool { return !w.Known() }) {
-		result = result.doubtful()
-	}
-	return result, err
+	config, _ := git.At(at.Root).Config() // git itself fails on a damaged one
+	return config
 }
 
-// covering returns a test for git's pathspecs, in which wildcards cross slashes.
-func (r Repository) covering(pathspecs []word.Word) func(path string) bool {
-	var included, excluded []string
-	for _, spec := range pathspecs {
-		text, base, list := spec.Fill(func(*word.Hole) string { return "*" }).Text, r.dir, &included
-		if magic, ok := strings.CutPrefix(text, ":"); ok {
-			signs := magic[:len(magic)-len(strings.TrimLeft(magic, "/!^"))]
-			if text = strings.TrimPrefix(magic[len(signs):], ":"); strings.HasPrefix(magic, "(") {
-				signs, text, _ = strings.Cut(magic, ")")
-			}
-			if strings.Contains(signs, "/") || strings.Contains(signs, "top") {
-				base = r.root
-			}
-			if strings.ContainsAny(signs, "!^") || strings.Contains(signs, "exclude") {
-				list = &excluded
-			}
-		}
-		if filepath.IsAbs(text) {
-			text = utils.Resolve(text)
-		}
-		*list = append(*list, filepath.Clean(word.Under(word.Plain(base), spec.With(word.Wild(text))).Raw()))
+// Setting returns "true" or "false" for a boolean setting in a call's repository, or "" if it is not set or unknown.
+func (j *Judge) Setting(call *facts.Call, key string) string {
+	repo, err := j.repository(call)
+	if err != nil {
+		return ""
 	}
-	return func(path string) bool {
-		matches := func(pattern string) bool {
-			return word.Match(pattern, path) || word.Match(pattern+"/"+word.Star, path) || !r.wholly && utils.Within(pattern, path)
-		}
-		return (included == nil || slices.ContainsFunc(included, matches)) && !slices.ContainsFunc(excluded, matches)
-	}
+	value, _ := repo.Git("config", "--bool", "--get", key) // it fails when there is none
+	return value
 }
 
 // Cleaned returns what git clean would remove and nothing could bring back.
-func (r Repository) Cleaned() (Loss, error) {
-	j, call := r.judge, r.call
-	changes, err := git.Status(j.ctx, j.env, r.root)
-	state := j.stateBefore(call, r.root)
-	pathspecs := call.Operands
-	if len(pathspecs) == 0 {
-		pathspecs = []word.Word{word.Plain(".")}
+func (r Repository) Cleaned() (lost Loss, err error) {
+	call, t := r.call, r.tree(r.at.Root)
+	paths := call.Operands
+	if !slices.ContainsFunc(paths, func(path word.Word) bool { return !git.Excludes(path.Text) }) {
+		paths = append(slices.Clip(paths), word.Plain("."))
 	}
-	covers := r.covering(pathspecs)
+	spec, _ := r.calls.Pathspec(call, r.at, paths)
+	entersFolders := call.Has("-d") || len(call.Operands) > 0
 	kept := call.Values("-e")
-	filter := &word.Filter{Select: func(entry word.Entry) (picked, enter bool) {
+	s := r.sweepOf(&lost, call, t.Root, &word.Filter{Select: func(entry word.Entry) (picked, enter bool) {
 		path := filepath.Clean(entry.Path)
-		enter = !slices.ContainsFunc(kept, func(pattern word.Word) bool {
+		isKept := slices.ContainsFunc(kept, func(pattern word.Word) bool {
 			return word.Match(word.Star+"/"+word.Wild(strings.Trim(pattern.Text, "/")), path)
 		})
-		return enter && !entry.Dir && covers(path), enter
-	}}
-	targets, _ := detector.NewAccess(program.FileUse{Role: program.Delete, Path: word.Plain(r.root), Filter: filter}).Targets()
-	var lost tally
-	for _, change := range changes {
-		switch {
-		case change.IsDir && !call.Has("-d") && len(call.Operands) == 0:
-		case change.Untracked() && !call.Has("-X") && !state.untrackedSaved.has(change.Path) && !state.added.has(change.Path):
-			j.addUntracked(&lost, r.root, targets[0], change.Path)
-		case change.Ignored() && call.Has("-x -X"):
-			j.addIgnored(&lost, r.root, targets[0], change.Path)
+		if !entry.Dir {
+			return !isKept && spec.Matches(path), false
 		}
+		isUntracked := len(t.at(path)) > 0 && !utils.Within(r.at.Dir, path)
+		return false, !isKept && spec.MayMatchBelow(path) && (entersFolders || !isUntracked)
+	}})
+	s.sparesRepositories = !isForcedTwice(call)
+	s.takes = func(file git.File) bool {
+		if file.Index != git.Absent {
+			return false
+		}
+		return call.Has("-x") || file.Ignored == call.Has("-X")
 	}
-	return j.summarise(&lost), err
+	s.addTree(t)
+	return lost, nil
 }
 
-// Orphaned returns the commits that only the named branches hold, apart from those that the commit kept has.
-func (r Repository) Orphaned(branches []word.Word, kept string) (Loss, error) {
-	var refs, exclusions, names []string
-	for _, branch := range branches {
-		if !branch.Known() {
-			return sure(Uncommitted, "the commits on %s, if they are nowhere else", branch).doubtful(), nil
-		}
-		name := strings.TrimPrefix(branch.Text, "refs/heads/")
-		if !r.keepsBranch(name) {
-			refs, exclusions, names = append(refs, "refs/heads/"+name), append(exclusions, "--exclude="+name), append(names, name)
+// isForcedTwice looks at the words themselves, since the options list a repeated letter only once.
+func isForcedTwice(call *facts.Call) bool {
+	times := 0
+	for _, arg := range call.Args {
+		if strings.HasPrefix(arg.Text, "-") {
+			letters, _, _ := strings.Cut(arg.Text, "e") // the value of -e, or the end of --force
+			times += strings.Count(letters, "f")
 		}
 	}
-	if len(refs) == 0 {
-		return Loss{}, nil
-	}
-	if kept != "" && !strings.HasPrefix(kept, "-") {
-		exclusions = slices.Insert(exclusions, 0, kept)
-	}
-	others := slices.Concat([]string{"--not"}, exclusions, []string{"--branches", "--remotes", "--tags", "--"})
-	count, err := r.Git(slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, refs, others)...)
-	if n, _ := strconv.Atoi(count); n > 0 {
-		return sure(Uncommitted, "%s that only %s has", utils.Plural(n, "commit"), strings.Join(names, ", ")), nil
-	}
-	return Loss{}, err
+	return times > 1
 }
 
-// Worktree returns the uncommitted work in a linked working tree, given by its path or its last name.
-func (r Repository) Worktree(name word.Word) (Loss, error) {
-	j := r.judge
+// Worktree returns what git worktree remove would lose of a working tree, given by its path or its last names.
+// Without force git refuses one with changes, but still deletes what it ignores.
+func (r Repository) Worktree(name word.Word, force bool) (lost Loss, err error) {
 	if !name.Known() {
-		return sure(Uncommitted, "any uncommitted work in %s", name).doubtful(), nil
+		if force {
+			lost = Sure(Uncommitted, Unseen, name.String()).doubtful()
+		}
+		return lost, nil
 	}
-	listing, err := r.Git("worktree", "list", "--porcelain")
-	var lost tally
-	for line := range strings.Lines(listing) {
-		root, ok := strings.CutPrefix(strings.TrimSpace(line), "worktree ")
-		if !ok || root != utils.Resolve(utils.Abs(r.dir, name.Text)) && !strings.HasSuffix(root, "/"+name.Text) || !utils.Exists(root) {
+	path := r.places.Real(utils.Abs(r.at.Dir, name.Text))
+	for _, root := range git.At(r.at.Root).Worktrees() {
+		if root != path && !strings.HasSuffix(root, "/"+name.Text) {
 			continue
 		}
-		access := detector.NewAccess(program.FileUse{Role: program.Delete, Path: word.Plain(root), Recursive: true})
-		targets, _ := access.Targets()
-		if err := j.addChanges(&lost, access, targets[0], root); err != nil {
-			return Loss{}, err
+		var own Loss
+		r.sweepOf(&own, r.call, root, nil).addTree(r.tree(root))
+		isRefused := !force && slices.ContainsFunc(own.Items, func(item Item) bool { return item.Form != IgnoredFile })
+		if !isRefused {
+			lost.add(own)
 		}
 	}
-	return j.summarise(&lost), err
+	return lost, nil
 }

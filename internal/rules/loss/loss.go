@@ -5,17 +5,17 @@
 package loss
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
-	"strings"
+	"errors"
 
-	"github.com/hookrail/hookrail/internal/place/sensitive"
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// Kind says what sort of thing would be lost. A graver one compares greater.
+// Kind says how grave a loss is. A graver one compares greater.
 type Kind uint8
 
 // The kinds.
@@ -30,105 +30,107 @@ const (
 	Everything         // the disk, a system folder or the home directory
 )
 
-// Loss is what one step would lose.
-type Loss struct {
-	Kind  Kind
-	Match detector.Match
-	What  string // "3 modified files: a.go, b.go, c.go"
+// Form says what an [Item] is.
+type Form uint8
+
+// The forms, in the order in which a message names them.
+const (
+	Folder        Form = iota // everything in it
+	WholeProject              // with its history
+	Records                   // a .git, or a part of one
+	SharedTemp                // every program's files in a temp folder
+	MovedAway                 // a place that others rely on
+	Unseen                    // whatever is there: it cannot be listed
+	RemoteFolder              // everything in it, on another machine
+	RemotePath                // on another machine
+	UnpushedRepo              // a repository whose commits are not all elsewhere
+	Unstashed                 // the changes that a stash has brought into this working tree
+	ModifiedFile              // tracked, with edits
+	UntrackedFile             // new, and not ignored
+	IgnoredFile               // ignored, and private or data
+	PlainFile                 // one that git does not answer for
+
+	// These have a name in place of a path.
+	Branch       // the commits that only it has
+	RemoteBranch // the commits that the remote has on it
+	Stash
+)
+
+// Item is one thing that would be lost.
+type Item struct {
+	Form Form
+	// Path is real. Where that cannot be known, as on another machine, it is spelled as in the command.
+	Path string
+	// Commits is the number of commits that a Branch would lose, or 0 if it is unknown.
+	Commits int
+	// Unverified marks a file that may only have been touched, which only its filter could tell.
+	Unverified bool
 }
 
-func sure(kind Kind, format string, args ...any) Loss {
-	return Loss{Kind: kind, Match: detector.Yes, What: fmt.Sprintf(format, args...)}
+// Loss is what one step would lose. [Judge.Describe] puts it into words.
+type Loss struct {
+	Kind  Kind
+	Match facts.Match
+	Items []Item
+	Cut   error  // why Items is not complete, or nil if it is
+	Unset string // the variable whose emptiness leads to the loss
 }
+
+// maxItems bounds the files that are collected by walking folders.
+const maxItems = 1000
+
+var errLongList = errors.New("the list ends at 1,000 files")
+
+// Sure returns the certain loss of one thing.
+func Sure(kind Kind, form Form, path string) Loss {
+	return Loss{Kind: kind, Match: facts.Yes, Items: []Item{{Form: form, Path: path}}}
+}
+
+// assumed is the loss where the check itself has failed.
+func assumed(err error) Loss { return Loss{Kind: Uncommitted, Match: facts.Yes, Cut: err} }
 
 // doubtful weakens a loss that rests on something unknown.
 func (l Loss) doubtful() Loss {
-	l.Match = min(l.Match, detector.Maybe)
+	l.Match = min(l.Match, facts.Maybe)
 	return l
 }
 
-func (l Loss) graver(other Loss) Loss {
-	if other.Match > l.Match || other.Match == l.Match && other.Kind > l.Kind {
-		return other
+// add joins another loss to this one. The more certain, and then the graver, gives the kind.
+func (l *Loss) add(other Loss) {
+	if cmp.Or(cmp.Compare(other.Match, l.Match), cmp.Compare(other.Kind, l.Kind)) > 0 {
+		l.Kind, l.Match = other.Kind, other.Match
 	}
-	return l
+	l.Items, l.Cut, l.Unset = append(l.Items, other.Items...), cmp.Or(l.Cut, other.Cut), cmp.Or(l.Unset, other.Unset)
+}
+
+// addWalked adds a file that a walk has found, and reports whether there is room for more.
+func (l *Loss) addWalked(kind Kind, form Form, path string) bool {
+	if len(l.Items) >= maxItems {
+		l.add(Loss{Kind: kind, Match: facts.Yes, Cut: errLongList})
+		return false
+	}
+	l.add(Sure(kind, form, path))
+	return true
 }
 
 // Judge assesses the steps of one command.
 type Judge struct {
-	ctx     context.Context
-	facts   *detector.Facts
-	env     utils.Env
-	secrets *sensitive.Files
+	ctx    context.Context
+	facts  *facts.Facts
+	env    utils.Env
+	places *place.Map
 
-	home, project string // behind symlinks
-	temps         []string
-	assessed      map[*detector.Access]Loss
-	steps         *steps
+	assessed map[*facts.Access]Loss
+	roots    map[string]string // of the working tree around each folder
+	trees    map[string]*tree
+	disk     *diskSteps
+	calls    *gitcall.Command
 }
 
-// NewJudge returns a judge for a command that a client runs in the folder project.
-func NewJudge(ctx context.Context, facts *detector.Facts, env utils.Env, project string) *Judge {
-	j := &Judge{ctx: ctx, facts: facts, env: env, secrets: sensitive.New(env), assessed: map[*detector.Access]Loss{}}
-	j.temps = []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders", "/dev/shm"}
-	if temp := env.TempDir(); temp != "/tmp" && temp != "/" {
-		j.temps = append(j.temps, utils.Resolve(temp))
+// NewJudge returns a judge for a command that runs among places.
+func NewJudge(ctx context.Context, f *facts.Facts, env utils.Env, places *place.Map) *Judge {
+	return &Judge{
+		ctx: ctx, facts: f, env: env, places: places, calls: gitcall.Of(f),
+		assessed: map[*facts.Access]Loss{}, roots: map[string]string{}, trees: map[string]*tree{},
 	}
-	if home := env.Home(); home != "" {
-		j.home = utils.Resolve(home)
-	}
-	if filepath.IsAbs(project) {
-		j.project = utils.Resolve(project)
-		// A home directory under version control is still no project.
-		if root := utils.RepoRoot(j.project); root != "" && !utils.Within(j.home, root) {
-			j.project = root
-		}
-	}
-	return j
-}
-
-// show shortens a path for a message.
-func (j *Judge) show(path string) string {
-	if rest, ok := strings.CutPrefix(path, j.project+"/"); ok && j.project != "" {
-		return rest
-	}
-	if utils.Within(path, j.home) && j.home != "/" {
-		return "~" + path[len(j.home):]
-	}
-	return path
-}
-
-// tally counts the files that would be lost, by what they are.
-type tally struct {
-	modified, untracked, ignored []string
-}
-
-func (t *tally) empty() bool { return len(t.modified)+len(t.untracked)+len(t.ignored) == 0 }
-
-func (j *Judge) summarise(t *tally) Loss {
-	if t.empty() {
-		return Loss{}
-	}
-	var parts []string
-	for _, group := range [...]struct {
-		adjective string
-		paths     []string
-	}{{"modified", t.modified}, {"untracked", t.untracked}, {"ignored", t.ignored}} {
-		if len(group.paths) > 0 {
-			parts = append(parts, j.list(group.adjective+" file", group.paths))
-		}
-	}
-	return sure(Uncommitted, "%s", strings.Join(parts, "; "))
-}
-
-func (j *Judge) list(noun string, paths []string) string {
-	const maxNamed = 3
-	var names []string
-	for _, path := range paths[:min(len(paths), maxNamed)] {
-		names = append(names, j.show(path))
-	}
-	if len(paths) > maxNamed {
-		names = append(names, "...")
-	}
-	return utils.Plural(len(paths), noun) + ": " + strings.Join(names, ", ")
 }

@@ -5,54 +5,71 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
-	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // overwrite judges a write that replaces a file. In the project, writing new content is ordinary
 // editing; only wiping a file, or putting an unrelated one in its place, is a loss.
-func (j *Judge) overwrite(access *detector.Access) (result Loss) {
+func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 	if access.Remote {
-		if path := filepath.Clean(access.Path.Text); j.wipes(access) && !isGenerated(path, true) &&
-			!strings.HasPrefix(path, "/tmp/") && !strings.HasPrefix(path, "/dev/") {
-			return sure(Outside, "%s on the other side, which cannot be checked from here", access.Spelled)
+		path := filepath.Clean(access.Path.Text)
+		isDisposable := place.IsGenerated(path, true) || place.InUsualTemp(path) || utils.Within(path, "/dev")
+		if j.wipes(access) && !isDisposable {
+			return Sure(Outside, RemotePath, access.Spelled.String())
 		}
 		return Loss{}
 	}
 	targets, _ := access.Targets()
-	var lost tally
 	for _, target := range targets {
 		path := target.Real
 		info, err := os.Stat(path)
-		if err != nil || strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/") ||
-			info.Size() == 0 || !info.Mode().IsRegular() && (!info.IsDir() || !access.Recursive && access.Filter == nil) {
+		if err != nil || !hasContent(access, path, info) {
 			continue
 		}
-		switch zone := j.zoneOf(path); {
-		case zone == scratch:
+		switch zone := j.places.Zone(path); {
+		case zone == place.Temp || zone == place.Cache:
 		case isHistory(path):
-			result = result.graver(j.history(target))
-		case zone == elsewhere && (j.wipes(access) || access.Script == "" && !isReplaceable(path, info)):
-			result = result.graver(j.outside(access, target, true))
-		case zone == inProject && (access.Script == "" || access.Languages == "" && j.secrets.Kind(path) != sensitive.None) &&
-			(j.wipes(access) || j.replacesWithStranger(access, path)):
-			result = result.graver(j.inRepository(access, target, &lost))
+			j.addHistory(&lost, target)
+		case zone == place.Outside:
+			if j.wipes(access) || !access.InScript() && !isReplaceable(path, info) {
+				j.addOutside(&lost, access, target, true)
+			}
+		case !j.isBuildStep(access, path) && (j.wipes(access) || j.replacesWithUnrelated(access, path)):
+			j.addInProject(&lost, access, target, info.IsDir())
 		}
 	}
-	return result.graver(j.summarise(&lost))
+	return lost
+}
+
+// hasContent reports whether a write can destroy anything at path.
+func hasContent(access *facts.Access, path string, info os.FileInfo) bool {
+	switch {
+	case info.Size() == 0 || utils.Within(path, "/proc") || utils.Within(path, "/sys"):
+		return false
+	case info.IsDir():
+		return access.Recursive || access.Filter != nil
+	}
+	return info.Mode().IsRegular()
+}
+
+// isBuildStep reports whether a write is a script's ordinary work. A shell script that replaces a file of secrets is not that.
+func (j *Judge) isBuildStep(access *facts.Access, path string) bool {
+	return access.InScript() && (access.Languages != "" || j.places.Secrets().Kind(path) == sensitive.None)
 }
 
 // isReplaceable reports whether writing over a file outside the project is how it is meant to be updated.
 func isReplaceable(path string, info os.FileInfo) bool {
-	isProgram := info.Mode().IsRegular() && info.Mode()&0o111 != 0 && filepath.Base(filepath.Dir(path)) == "bin"
-	return isProgram && !strings.HasPrefix(path, "/usr/bin/") && !strings.HasPrefix(path, "/bin/") || isGenerated(filepath.Base(path), true)
+	dir := filepath.Dir(path)
+	isProgram := info.Mode().IsRegular() && info.Mode()&0o111 != 0 && filepath.Base(dir) == "bin"
+	return isProgram && !utils.HasField("/usr/bin /bin", dir) || place.IsGenerated(filepath.Base(path), true)
 }
 
 // wipes reports whether a write leaves the file empty or full of noise.
-func (j *Judge) wipes(access *detector.Access) bool {
+func (j *Judge) wipes(access *facts.Access) bool {
 	if access.Call != nil && utils.HasField("shred srm wipe truncate", access.Call.Name) {
 		return true
 	}
@@ -72,8 +89,8 @@ func (j *Judge) wipes(access *detector.Access) bool {
 	return access.Call != nil && access.Call.Name == "dd" && strings.Contains(access.Call.String(), "if=/dev/null")
 }
 
-// replacesWithStranger reports whether the new content is a committed version, or another file that is no edited copy of this one.
-func (j *Judge) replacesWithStranger(access *detector.Access, path string) bool {
+// replacesWithUnrelated reports whether the new content is a committed version, or another file that is no edited copy of this one.
+func (j *Judge) replacesWithUnrelated(access *facts.Access, path string) bool {
 	if access.LinkTo.Text != "" {
 		return true
 	}
@@ -90,6 +107,10 @@ func (j *Judge) replacesWithStranger(access *detector.Access, path string) bool 
 	}
 	source := utils.Resolve(hole.Path.Text)
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	isCopy := strings.Contains(filepath.Base(source), stem) && stem != "" || isGenerated(filepath.Base(source), true)
-	return access.Role == program.Write && utils.Exists(source) && !j.IsScratch(source) && (!isCopy || access.Recursive)
+	isCopy := strings.Contains(filepath.Base(source), stem) && stem != "" || place.IsGenerated(filepath.Base(source), true)
+	if isCopy && !access.Recursive {
+		return false
+	}
+	// What the command makes, or has left in the temp folder, is most likely an edited version.
+	return utils.Exists(source) && !j.places.IsScratch(source)
 }

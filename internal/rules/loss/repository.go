@@ -1,146 +1,245 @@
 package loss
 
 import (
+	"context"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/place"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// inRepository adds to lost what git could not bring back of a target inside the project.
-func (j *Judge) inRepository(access *detector.Access, target detector.Target, lost *tally) Loss {
-	root := utils.RepoRoot(target.Real)
-	if isGenerated(strings.TrimPrefix(target.Real, j.project), false) {
-		return Loss{}
+// addInProject adds what git could not bring back of a target inside the project.
+func (j *Judge) addInProject(lost *Loss, access *facts.Access, target facts.Target, isDir bool) {
+	project := j.places.Root()
+	if !utils.Within(target.Real, project) {
+		project = j.places.ProjectOf(target.Real)
 	}
-	if root == "" || !utils.Within(root, j.project) {
-		return j.unversioned(target)
+	if place.IsGenerated(strings.TrimPrefix(target.Real, project), false) {
+		return
 	}
-	if root == target.Real && root != j.project && reachesHistory(target, root) {
-		if nested := j.nestedRepository(root); nested.Kind != Nothing {
-			return nested
-		}
+	root := j.rootAround(target.Real, isDir)
+	// A home directory under version control does not answer for the projects in it.
+	if root == "" || utils.Within(j.places.Home(), root) && root != project {
+		j.addFiles(lost, Uncommitted, target, func(path string) bool { return !place.IsGenerated(strings.TrimPrefix(path, project), true) })
+		return
 	}
-	if j.stateBefore(access.Call, root).unstashed {
-		return unstashed
+	s := sweep{Judge: j, lost: lost, target: target, call: access.Call, filter: access.Filter}
+	if root == target.Real && root != project {
+		s.addRepository(root)
+	} else {
+		s.addTree(j.tree(root))
 	}
-	if err := j.addChanges(lost, access, target, root); err != nil {
-		return assumed(err)
-	}
-	return Loss{}
 }
 
-var unstashed = Loss{Kind: Uncommitted, Match: detector.Yes, What: "the changes that git stash pop has just brought back"}
+// A sweep collects the work that is lost when the files of one target go.
+type sweep struct {
+	*Judge
+	lost   *Loss
+	target facts.Target
+	call   *facts.Call
+	filter *word.Filter
 
-// addChanges adds the target's share of what git status reports for the working tree at root.
-func (j *Judge) addChanges(lost *tally, access *detector.Access, target detector.Target, root string) error {
-	changes, err := git.Status(j.ctx, j.env, root)
-	state := j.stateBefore(access.Call, root)
-	for _, change := range changes {
+	// These make it git clean's.
+	takes              func(git.File) bool // nil for all files
+	sparesRepositories bool
+}
+
+// sweepOf returns the sweep of a call of git that deletes in a folder.
+func (j *Judge) sweepOf(lost *Loss, call *facts.Call, dir string, filter *word.Filter) sweep {
+	access := facts.NewAccess(program.FileUse{Role: program.Delete, Path: word.Plain(dir), Recursive: filter == nil, Filter: filter})
+	targets, _ := access.Targets() // a plain, absolute path has one
+	return sweep{Judge: j, lost: lost, target: targets[0], call: call}
+}
+
+// addRepository adds a repository inside the project: its uncommitted work, and its commits if its own .git goes too.
+func (s sweep) addRepository(root string) {
+	s.takes = nil
+	s.addTree(s.tree(root))
+	// The commits of a worktree or a submodule are kept elsewhere.
+	if !reachesHistory(s.target, root) || !utils.Exists(filepath.Join(root, ".git", "objects")) {
+		return
+	}
+	if unpushed, err := git.Query(s.ctx, s.env, root, "rev-list", "-1", "--all", "--not", "--remotes"); err != nil || unpushed != "" {
+		s.lost.add(Sure(Uncommitted, UnpushedRepo, root))
+	}
+}
+
+// addTree adds the target's share of what git status reports, and of what it does in the submodules.
+func (s sweep) addTree(t *tree) {
+	if t.err != nil {
+		s.lost.add(assumed(t.err))
+		return
+	}
+	steps := s.stepsBefore(s.call, t)
+	if s.takes == nil {
+		addUnstashed(s.lost, t, steps)
+	}
+	for _, change := range slices.Concat(t.covering(s.target.Real), t.below(s.target.Real)) {
 		from := change.Path
-		if change.IsDir && utils.Within(target.Real, from) {
-			from = target.Real
-		} else if reached, _ := target.Reaches(from, change.IsDir); !reached {
+		if utils.Within(s.target.Real, from) {
+			from = s.target.Real
+		} else if reached, _ := s.target.Reaches(from, change.IsDir); !reached {
 			continue
 		}
 		switch {
-		case isLeftOut(change, access.Filter):
-		case change.Ignored():
-			j.addIgnored(lost, root, target, from)
-		case change.Untracked() && !state.untrackedSaved.has(change.Path):
-			j.addUntracked(lost, root, target, from)
-		case (change.Unstaged() || change.Staged() && change.Tree != 'D') && !state.trackedSaved.has(change.Path):
-			lost.modified = append(lost.modified, change.Path)
+		case isLeftOut(change, s.filter):
+		case change.Ignored() || change.Untracked():
+			s.addNewFiles(t, change, from, steps)
+		case s.loses(git.FileOf(change), steps) && s.mayHold(change.Path):
+			s.lost.add(modified(change))
 		}
 	}
-	return err
+	for _, submodule := range t.submodules {
+		if reached, _ := s.target.Reaches(submodule.Root, true); reached && s.takes == nil && submodule.Root != s.target.Real {
+			s.addRepository(submodule.Root)
+		}
+	}
 }
 
-// isLeftOut reports whether the search that lists the files, such as git ls-files or grep -l, passes over one.
+func (s sweep) loses(file git.File, steps []git.Step) bool {
+	return slices.ContainsFunc(file.After(steps), func(state git.File) bool { return holdsWork(state) && (s.takes == nil || s.takes(state)) })
+}
+
+// isLeftOut reports whether the search that lists the files, such as git ls-files or rg -l, passes over a change.
 func isLeftOut(change git.Change, filter *word.Filter) bool {
 	switch {
 	case filter == nil:
 		return false
-	case change.Ignored() && filter.SkipIgnored, (change.Ignored() || change.Untracked()) && filter.SkipUntracked:
-		return true
+	case change.Ignored():
+		return filter.SkipIgnored || filter.SkipUntracked
 	}
-	return filter.Content != nil && !utils.MayHold(change.Path, filter.Content)
+	return change.Untracked() && filter.SkipUntracked
 }
 
-func assumed(err error) Loss {
-	return sure(Uncommitted, "any uncommitted work, since it could not be checked (%v)", err)
+// mayHold reports whether a search by content, such as grep -l, may pick a file.
+func (s sweep) mayHold(path string) bool {
+	return s.filter == nil || s.filter.Content == nil || utils.MayHold(path, s.filter.Content)
 }
 
-// unversioned judges a project that has no git, where only generated files can go.
-func (j *Judge) unversioned(target detector.Target) Loss {
-	file, err := firstFile(target, target.Real, func(path string) bool { return !isGenerated(strings.TrimPrefix(path, j.project), true) })
-	if err != nil {
-		return assumed(err)
+// addNewFiles adds the files at or below from, which belong to an untracked or ignored change.
+func (s sweep) addNewFiles(t *tree, change git.Change, from string, steps []git.Step) {
+	isGenerated := func(path string) bool { return place.IsGenerated(strings.TrimPrefix(path, t.Root), true) }
+	if isGenerated(from) {
+		return
 	}
-	if file == "" {
-		return Loss{}
+	file, form := git.FileOf(change), UntrackedFile
+	if change.Ignored() {
+		form = IgnoredFile
 	}
-	return sure(Uncommitted, "files that no repository holds, such as %s", j.show(file))
-}
-
-// nestedRepository judges the commits of a clone inside the project. Those of a worktree or submodule are kept elsewhere.
-func (j *Judge) nestedRepository(root string) Loss {
-	if !utils.Exists(filepath.Join(root, ".git", "objects")) {
-		return Loss{}
+	if !s.loses(file, nil) && len(steps) == 0 {
+		return // git clean does not take this kind
 	}
-	unpushed, err := git.Query(j.ctx, j.env, root, "rev-list", "-1", "--all", "--not", "--remotes")
-	if err == nil && unpushed == "" {
-		return Loss{}
-	}
-	return sure(Uncommitted, "the repository %s, whose commits are not all pushed", j.show(root))
-}
-
-// maxListed bounds the files that are collected from one folder for a message.
-const maxListed = 100
-
-func (j *Judge) addUntracked(lost *tally, root string, target detector.Target, from string) {
-	lost.untracked = j.collect(lost.untracked, root, target, from, func(string) bool { return true })
-}
-
-func (j *Judge) addIgnored(lost *tally, root string, target detector.Target, from string) {
-	lost.ignored = j.collect(lost.ignored, root, target, from, func(path string) bool { return j.isPrecious(root, path) })
-}
-
-// collect adds the covered files under from that are not generated and that count.
-func (j *Judge) collect(paths []string, root string, target detector.Target, from string, counts func(string) bool) []string {
-	limit := len(paths) + maxListed
-	err := target.Walk(from, func(path string, entry fs.DirEntry) error {
-		switch generated := isGenerated(strings.TrimPrefix(path, root), true); {
-		case len(paths) >= limit || j.ctx.Err() != nil:
+	s.lost.add(s.walk(Uncommitted, s.target, from, func(path string, entry fs.DirEntry) error {
+		file.Path = path
+		switch {
+		case isGenerated(path), path != from && len(t.at(path)) > 0: // the latter is ignored, and a change of its own
+			return skip(entry)
+		case entry.IsDir():
+			return s.enter(t, path)
+		case !entry.Type().IsRegular() || change.Ignored() && !s.isOnlyCopy(t, path):
+		case s.loses(file, steps) && s.mayHold(path) && !s.lost.addWalked(Uncommitted, form, path):
 			return fs.SkipAll
-		case generated && entry.IsDir():
-			return fs.SkipDir
-		case entry.IsDir() && utils.Exists(filepath.Join(path, ".git")):
-			if j.dirtyOrUnpushed(path) {
-				paths = append(paths, path)
-			}
-			return fs.SkipDir
-		case !generated && entry.Type().IsRegular() && counts(path):
-			paths = append(paths, path)
 		}
 		return nil
-	})
-	if err != nil {
-		return append(paths, from)
-	}
-	return paths
+	}))
 }
 
-func (j *Judge) dirtyOrUnpushed(root string) bool {
-	changes, err := git.Status(j.ctx, j.env, root)
-	for _, change := range changes {
-		if !change.Ignored() {
-			return true
+// enter judges a folder on the way that is a repository of its own, and then keeps the walk out of it.
+func (s sweep) enter(outer *tree, dir string) error {
+	switch {
+	case utils.Exists(filepath.Join(dir, ".git")):
+		if !s.sparesRepositories {
+			s.addRepository(dir)
 		}
+	case git.IsBare(dir):
+		if reached, _ := s.target.Reaches(dir+"/HEAD", false); reached && s.hasOwnCommits(dir, outer) {
+			s.lost.add(Sure(Uncommitted, UnpushedRepo, dir))
+		}
+	default:
+		return nil
 	}
-	return err != nil || j.nestedRepository(root).Kind != Nothing
+	return fs.SkipDir
+}
+
+// hasOwnCommits reports whether a bare repository is neither a clone nor covered by the repository around it.
+func (j *Judge) hasOwnCommits(bare string, outer *tree) bool {
+	config, _ := git.Repository{GitDir: bare, CommonDir: bare}.Config() // without one it is no clone
+	if _, isClone := config.Get("remote.origin.url"); isClone {
+		return false
+	}
+	tips, err := git.Query(j.ctx, j.env, bare, "for-each-ref", "--format=%(objectname)")
+	if err != nil || tips == "" {
+		return err != nil
+	}
+	own, err := git.Query(j.ctx, j.env, outer.Root, slices.Concat([]string{"rev-list", "-1"}, strings.Fields(tips), []string{"--not", "--all"})...)
+	return err != nil || own != ""
+}
+
+// isOnlyCopy reports whether an ignored file is precious, and no mere copy of the main checkout's, as a worktree's .env often is.
+func (j *Judge) isOnlyCopy(t *tree, path string) bool {
+	const maxCompared = 1 << 20
+	if !j.isPrecious(t.Root, path) {
+		return false
+	}
+	main := t.MainCheckout()
+	if main == "" {
+		return true
+	}
+	own, err := utils.ReadFile(path, maxCompared)
+	original, otherErr := utils.ReadFile(main+strings.TrimPrefix(path, t.Root), maxCompared)
+	return err != nil || otherErr != nil || !slices.Equal(own, original)
+}
+
+// A walk of ours only compares names, so it may go much further than one that reads files.
+const (
+	maxWalk     = 2_000_000
+	maxWalkTime = 3 * time.Second
+)
+
+// walk visits the covered files at or below from, and the folders on the way. If it misses any, it returns an assumed loss of kind.
+func (j *Judge) walk(kind Kind, target facts.Target, from string, visit func(path string, entry fs.DirEntry) error) Loss {
+	ctx, cancel := context.WithTimeout(j.ctx, maxWalkTime)
+	defer cancel()
+	err := (&place.Walker{Limit: maxWalk}).Walk(ctx, from, func(path string, entry fs.DirEntry) error {
+		if reached, _ := target.Reaches(path, entry.IsDir()); !reached {
+			return skip(entry)
+		}
+		return visit(path, entry)
+	})
+	if err != nil {
+		return Loss{Kind: kind, Match: facts.Yes, Cut: err}
+	}
+	return Loss{}
+}
+
+func skip(entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return fs.SkipDir
+	}
+	return nil
+}
+
+// addFiles adds a target's files that count, where git is not asked. Generated folders are passed over.
+func (j *Judge) addFiles(lost *Loss, kind Kind, target facts.Target, counts func(path string) bool) (found bool) {
+	lost.add(j.walk(kind, target, target.Real, func(path string, entry fs.DirEntry) error {
+		switch {
+		case entry.IsDir() && place.IsGenerated(entry.Name(), false):
+			return fs.SkipDir
+		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 || !counts(path):
+			return nil
+		}
+		if found = true; !lost.addWalked(kind, PlainFile, path) {
+			return fs.SkipAll
+		}
+		return nil
+	}))
+	return found
 }

@@ -4,56 +4,77 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // unknownDeletion judges a path with holes by what it would be if they were empty, or anything.
-func (j *Judge) unknownDeletion(access *detector.Access) Loss {
+func (j *Judge) unknownDeletion(access *facts.Access) Loss {
 	path, leading := access.Path, access.Path.Leading()
-	named := path.Base().Known() && !path.Base().IsGlob()
-	if leading != nil && (leading.Guarded || namesCache(leading) || isTempVariable(leading) && named) {
+	if leading != nil && startsInSafePlace(path) {
 		return Loss{}
 	}
-	if unset := unsetVariable(path); unset != nil && path.Hole() == nil {
-		emptied := path.Fill(func(h *word.Hole) string {
-			if h.Unset {
-				return ""
-			}
-			return word.Star
-		})
-		if filepath.IsAbs(emptied.Text) {
-			if found := j.deletion(access.At(emptied)); found.Kind != Nothing {
-				// A script may be given its variables, so there only the worst case counts as certain.
-				result := sure(UnsetVariable, "%s is not set, so this is %s: %s", unset.Source, j.show(emptied.Text), found.What)
-				if access.Script != "" && found.Kind < Project {
-					return result.doubtful()
-				}
-				return result
-			}
-		}
+	if lost := j.withUnsetEmpty(access); lost.Kind != Nothing {
+		return lost
 	}
 	if leading == nil && filepath.IsAbs(path.Text) {
-		if j.IsScratch(utils.Resolve(path.Prefix()+"x")) && !strings.Contains(path.Text, "..") {
+		if j.places.IsScratch(utils.Resolve(path.Prefix()+"x")) && !strings.Contains(path.Text, "..") {
 			return Loss{}
 		}
 		return j.deletion(access.At(path.Fill(func(*word.Hole) string { return word.Star }))).doubtful()
 	}
 	switch {
-	case leading != nil && leading.Name == "HOME" && isSweeping(access) && !isGenerated(path.Text, false):
-		return sure(Outside, "whatever is in %s", path)
-	case !isSweeping(access) && !listsProject(j.facts, path) || isGenerated(path.Text, true):
+	case startsAtHome(path) && takesWholeTree(access) && !place.IsGenerated(path.Text, false):
+		return Sure(Outside, Unseen, path.String())
+	case !takesWholeTree(access) && !listsProject(j.facts, path) || place.IsGenerated(path.Text, true):
 		return Loss{}
 	}
-	return sure(UnknownTarget, "whatever is in %s", path).doubtful()
+	return Sure(UnknownTarget, Unseen, path.String()).doubtful()
+}
+
+// startsInSafePlace reports whether the hole that a path starts with has been checked, or is a cache or a temp folder.
+func startsInSafePlace(path word.Word) bool {
+	leading := path.Leading()
+	namesOneEntry := path.Base().Known() && !path.Base().IsGlob()
+	return leading.Guarded || namesCache(leading) || place.IsTempVariable(leading.Name) && namesOneEntry
+}
+
+func startsAtHome(path word.Word) bool { return path.Leading() != nil && path.Leading().Name == "HOME" }
+
+// withUnsetEmpty judges the path that is left when its unset variables are empty.
+func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
+	unset := unsetVariable(access.Path)
+	if unset == nil || access.Path.Hole() != nil {
+		return Loss{}
+	}
+	emptied := access.Path.Fill(func(h *word.Hole) string {
+		if h.Unset {
+			return ""
+		}
+		return word.Star
+	})
+	if !filepath.IsAbs(emptied.Text) {
+		return Loss{}
+	}
+	lost := j.deletion(access.At(emptied))
+	if lost.Kind == Nothing {
+		return lost
+	}
+	// A script may be given its variables, so there only the worst case counts as certain.
+	if lost.Match = facts.Yes; access.InScript() && lost.Kind < Project {
+		lost = lost.doubtful()
+	}
+	lost.Kind, lost.Unset = UnsetVariable, unset.Source
+	return lost
 }
 
 // listsProject reports whether a path comes from git's list of the project's files.
-func listsProject(facts *detector.Facts, path word.Word) bool {
+func listsProject(f *facts.Facts, path word.Word) bool {
 	for hole := range path.Sources() {
 		if hole.Call > 0 {
-			if call := facts.Calls[hole.Call-1]; call.Name == "git" && utils.HasField("ls-files diff status", call.Sub()) && !call.Has("-d --deleted") {
+			if call := f.Calls[hole.Call-1]; call.Name == "git" && utils.HasField("ls-files diff status", call.Sub()) && !call.Has("-d --deleted") {
 				return true
 			}
 		}
@@ -66,10 +87,6 @@ func namesCache(hole *word.Hole) bool {
 	return hole.Origin == word.Output && strings.Contains(strings.ToLower(hole.Source), "cache")
 }
 
-func isTempVariable(hole *word.Hole) bool {
-	return utils.HasField("TMPDIR TMP TEMP RUNNER_TEMP XDG_RUNTIME_DIR XDG_CACHE_HOME", hole.Name)
-}
-
 func unsetVariable(path word.Word) *word.Hole {
 	for hole := range path.Holes() {
 		if hole.Unset {
@@ -80,24 +97,34 @@ func unsetVariable(path word.Word) *word.Hole {
 }
 
 // remoteDeletion judges by the path alone.
-func (j *Judge) remoteDeletion(access *detector.Access) Loss {
+func (j *Judge) remoteDeletion(access *facts.Access) Loss {
 	path := access.Path
 	text := filepath.Clean(path.Text)
 	whole := strings.TrimSuffix(text, "/*")
 	if whole == "" {
 		whole = "/"
 	}
-	leading := path.Leading()
-	isHome := leading != nil && leading.Name == "HOME" && path.With(whole).Hole() != nil
-	temporary := strings.HasPrefix(text, "/tmp/") || strings.HasPrefix(text, "/var/tmp/") || strings.HasPrefix(text, "/var/cache/") ||
-		strings.HasPrefix(text, "/var/lib/apt/lists") || leading != nil && isTempVariable(leading)
+	isHome := startsAtHome(path) && path.With(whole).Hole() != nil
+	takesMany := access.Recursive || access.Filter != nil || path.IsGlob()
 	switch {
-	case isSweeping(access) && (isHome || utils.HasField(systemFolders, whole)):
-		return sure(Everything, "everything in %s on the other side", access.Spelled)
-	case temporary || isGenerated(text, !utils.HasField(systemFolders, filepath.Dir(text)) && !strings.HasPrefix(text, "/var/log")):
+	case takesWholeTree(access) && (isHome || place.IsSystemFolder(whole)):
+		return Sure(Everything, RemoteFolder, access.Spelled.String())
+	case isDisposableAnywhere(path):
 		return Loss{}
-	case access.Recursive || access.Filter != nil || path.IsGlob() || j.IsSystem(text) || j.isPrecious("", text):
-		return sure(Outside, "%s on the other side, which cannot be checked from here", access.Spelled)
+	case takesMany || j.places.IsSystem(text) || j.isPrecious("", text):
+		return Sure(Outside, RemotePath, access.Spelled.String())
 	}
 	return Loss{}
+}
+
+// isDisposableAnywhere reports whether a path is temporary or generated on any machine.
+func isDisposableAnywhere(path word.Word) bool {
+	text := filepath.Clean(path.Text)
+	if leading := path.Leading(); leading != nil && place.IsTempVariable(leading.Name) {
+		return true
+	}
+	isCache := strings.HasPrefix(text, "/var/cache/") || utils.Within(text, "/var/lib/apt/lists")
+	// Names such as bin and log mean output in a project, but not in the system's own folders.
+	inSystem := place.IsSystemFolder(filepath.Dir(text)) || utils.Within(text, "/var/log")
+	return isCache || place.InUsualTemp(filepath.Dir(text)) || place.IsGenerated(text, !inSystem)
 }

@@ -31,7 +31,7 @@ func isScratchFile(c *Case, call *detector.Call) bool {
 		return true
 	}
 	path := call.World.Resolve(file)
-	return path.Known() && !call.Remote && c.loss().IsScratch(path.Text)
+	return path.Known() && !call.Remote && c.Places.IsScratch(path.Text)
 }
 
 func sendsWipe(c *Case, call *detector.Call) Finding {

@@ -151,9 +151,11 @@ func (c *Case) loses(access *detector.Access, kind loss.Kind) Finding {
 		return Finding{}
 	}
 	if lost := c.loss().Of(access); lost.Kind == kind {
-		return asFinding(lost)
+		return c.asFinding(lost)
 	}
 	return Finding{}
 }
 
-func asFinding(lost loss.Loss) Finding { return Finding{Match: lost.Match, Loss: lost.What} }
+func (c *Case) asFinding(lost loss.Loss) Finding {
+	return Finding{Match: lost.Match, Loss: c.loss().Describe(lost)}
+}

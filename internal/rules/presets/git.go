@@ -12,7 +12,8 @@ var gitPreset = Preset{
 			ID: "git.discard-edits", Verdict: hook.Ask, Grade: 3,
 			Match: []string{
 				"git reset --hard", "git checkout", "git restore", "git switch -f", "git switch --discard-changes", "git rm -f",
-				"git checkout-index -f", "git read-tree --reset -u", "git submodule deinit -f", "git apply -R", "patch {-R,--reverse}",
+				"git checkout-index -f", "git read-tree --reset -u", "git submodule {deinit,update} -f", "git apply -R", "patch {-R,--reverse}",
+				"git reset --merge", "git {merge,rebase,cherry-pick,revert,am} {--abort,--skip}",
 			},
 			Reason:  "this throws away uncommitted edits",
 			Instead: "git stash, which can be undone, or commit them first",
@@ -36,7 +37,7 @@ var gitPreset = Preset{
 				"git rm --cached -f notes.txt", "git apply -R fix.patch", "patch -R -p1 < fix.patch",
 				"d=$(mktemp -d) && cd $d && git init && git reset --hard", "git stash push notes.txt && git checkout notes.txt",
 				"git add -u && git restore .", "tidy: git stash apply && git reset --hard", "git reset --hard -h", "git ls-files -d | xargs git checkout --",
-				"git add app notes.txt && git commit -m x && git reset --hard",
+				"git add app notes.txt && git commit -m x && git reset --hard", "git rebase --abort", "git merge --abort", "ssh web git merge --abort",
 			},
 		},
 		{
@@ -93,9 +94,9 @@ var gitPreset = Preset{
 				"git branch --merged | xargs git branch -D", "git worktree add -B experiment /tmp/w experiment"},
 		},
 		{
-			ID: "git.worktree-remove", Verdict: hook.Ask, Grade: 3, Match: []string{"git worktree remove -f"},
+			ID: "git.worktree-remove", Verdict: hook.Ask, Grade: 3, Match: []string{"git worktree remove"},
 			Reason:  "this deletes a working tree with its uncommitted work",
-			Instead: "leave out --force, or commit the work there first",
+			Instead: "commit the work there, and move the ignored files that matter out of it, first",
 			Call:    removesDirtyWorktree,
 			Stops:   []string{"git worktree remove --force ../project", `git worktree remove -f "$(cat tree.txt)"`},
 			Passes:  []string{"git worktree remove ../project", "git worktree remove --force ../missing"},

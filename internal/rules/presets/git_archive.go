@@ -23,7 +23,7 @@ func unpacksOverEdits(c *Case, tar *detector.Call) Finding {
 	if len(paths) == 0 {
 		paths = source.Operands[min(1, len(source.Operands)):]
 	}
-	return asFinding(c.loss().In(source, func(repo loss.Repository) (loss.Loss, error) { return repo.Edits(paths, false) }))
+	return c.discards(source, loss.Discard{Paths: paths})
 }
 
 // archiver returns the call of git archive that has made what tar reads, or nil.
@@ -34,7 +34,7 @@ func (c *Case) archiver(tar *detector.Call) *detector.Call {
 		content = tar.World.Content(file)
 	}
 	for hole := range content.Sources() {
-		if call := c.printer(hole); call != nil && call.Name == "git" && call.Sub() == "archive" {
+		if call := c.printer(hole); isGit(call, "archive") {
 			return call
 		}
 	}

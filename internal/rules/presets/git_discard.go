@@ -13,41 +13,119 @@ import (
 )
 
 func (c *Case) inRepository(call *detector.Call, assess func(loss.Repository) (loss.Loss, error)) Finding {
-	return asFinding(c.loss().In(call, assess))
+	return c.asFinding(c.loss().In(call, assess))
+}
+
+func (c *Case) discards(call *detector.Call, d loss.Discard) Finding {
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Discarded(d) })
 }
 
 func discardsEdits(c *Case, call *detector.Call) Finding {
-	pathspecs, staged := call.Operands, true
-	everywhere := call.Has("--pathspec-from-file -p") && len(pathspecs) == 0
-	switch cmp.Or(call.Sub(), call.Name) {
-	case "checkout":
-		pathspecs, staged = checkedOutPaths(call)
-		everywhere = everywhere || call.Has("-f") && len(pathspecs) == 0
-		staged = staged || call.Has("-f")
-	case "restore":
-		if call.Has("-S") && !call.Has("-W") {
-			return Finding{}
-		}
-		staged = call.Has("-S")
-	case "rm":
-		if call.Has("--cached") {
-			return Finding{}
-		}
-	case "apply", "patch":
-		// Applying the tree's own diff in reverse is a checkout by other means.
-		diff := c.producer(word.Join(append(slices.Clone(pathspecs), call.Stdin), ""), call)
-		if diff == nil || diff.Name != "git" || diff.Sub() != "diff" || call.Has("--cached") {
-			return Finding{}
-		}
-		call, pathspecs, everywhere = diff, diff.Operands[max(diff.DashDash, 0):], true
-	default:
-		pathspecs, everywhere = nil, true
-	}
-	pathspecs = slices.DeleteFunc(slices.Clone(pathspecs), func(path word.Word) bool { return c.comesFromGit(path, "ls-files", "--deleted") })
-	if len(pathspecs) == 0 && !everywhere || call.Has("-h") {
+	if call.Has("-h") {
 		return Finding{}
 	}
-	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Edits(pathspecs, staged) })
+	switch cmp.Or(call.Sub(), call.Name) {
+	case "apply", "patch":
+		return c.reversesOwnDiff(call)
+	case "merge", "cherry-pick", "revert", "am", "rebase":
+		return c.abandonsOperation(call)
+	}
+	d, wholeTree := discardOf(call)
+	d.Paths = slices.DeleteFunc(slices.Clone(d.Paths), func(path word.Word) bool { return c.comesFromGit(path, "ls-files", "--deleted") })
+	if len(d.Paths) == 0 && !wholeTree {
+		return Finding{}
+	}
+	return c.discards(call, d)
+}
+
+// discardOf says what a call throws away, and whether it takes the whole tree when it names no path.
+func discardOf(call *detector.Call) (d loss.Discard, wholeTree bool) {
+	d = loss.Discard{Paths: call.Operands, ForConflicts: call.Has("--ours --theirs -m --conflict --merge"), Submodules: submodulesOf(call)}
+	hidesPaths := call.Has("--pathspec-from-file -p")
+	switch call.Sub() {
+	case "checkout":
+		paths, source := checkedOutPaths(call)
+		d.Paths, d.Source, d.KeepsNew = paths, revision(source), len(paths) > 0 && !call.Has("--no-overlay")
+		if len(paths) == 0 && call.Has("-f") {
+			d.Source = cmp.Or(d.Source, "HEAD")
+		}
+		d.Index = source.Text != "" || d.Source != ""
+		return d, hidesPaths || call.Has("-f")
+	case "restore":
+		if call.Has("-S") && !call.Has("-W") {
+			return loss.Discard{}, false
+		}
+		source, _ := call.Value("-s")
+		d.Source, d.Index = revision(source), call.Has("-S")
+		return d, hidesPaths
+	case "rm":
+		if call.Has("--cached") {
+			return loss.Discard{}, false
+		}
+		return loss.Discard{Paths: call.Operands, Index: true, Submodules: loss.DeletesSubmodules}, hidesPaths
+	case "submodule deinit":
+		return loss.Discard{Paths: call.Operands, Submodules: loss.DeletesOnlyThem}, call.Has("--all")
+	case "submodule update":
+		return loss.Discard{Paths: call.Operands, Submodules: loss.ResetsOnlyThem}, true
+	case "checkout-index":
+		return loss.Discard{Paths: call.Operands}, call.Has("-a --stdin")
+	}
+	d.Paths, d.Index = nil, true
+	if d.KeepsUnstaged = call.Sub() == "reset" && call.Has("--merge"); !d.KeepsUnstaged {
+		d.Source = cmp.Or(revision(call.Operand(0)), "HEAD")
+	}
+	return d, true
+}
+
+func submodulesOf(call *detector.Call) loss.Submodules {
+	isSet := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
+		return s.Key == "submodule.recurse" && s.Value.Text != "false"
+	})
+	switch {
+	case call.Has("--no-recurse-submodules"):
+		return loss.SparesSubmodules
+	case call.Has("--recurse-submodules") || isSet:
+		return loss.ResetsSubmodules
+	}
+	return loss.ResetsIfSet
+}
+
+// revision returns the commit that a word names, or "" if that is unknown.
+func revision(w word.Word) string {
+	switch {
+	case !w.Known():
+		return ""
+	case w.Text == "-":
+		return "@{-1}"
+	}
+	return w.Text
+}
+
+// abandonsOperation judges --abort and --skip. A rebase resets the whole tree, and the others what is staged.
+func (c *Case) abandonsOperation(call *detector.Call) Finding {
+	if call.Remote || !call.Dir.Known() {
+		return Finding{} // mostly this undoes only what git itself has done, so it is not assumed to lose anything
+	}
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
+		if !repo.InProgress() {
+			return loss.Loss{}, nil
+		}
+		return repo.Discarded(loss.Discard{Index: true, ForConflicts: true, KeepsUnstaged: call.Sub() != "rebase"})
+	})
+}
+
+// reversesOwnDiff finds the tree's own diff applied in reverse, which is a checkout by other means.
+func (c *Case) reversesOwnDiff(call *detector.Call) Finding {
+	diff := c.producer(word.Join(append(slices.Clone(call.Operands), call.Stdin), ""), call)
+	if !isGit(diff, "diff") || call.Has("--cached") {
+		return Finding{}
+	}
+	return c.discards(diff, loss.Discard{Paths: diff.Operands[max(diff.DashDash, 0):], Index: true})
+}
+
+// isGit reports whether there is a call, and it is of one of git's space-separated subcommands.
+func isGit(call *detector.Call, subcommands string) bool {
+	return call != nil && call.Name == "git" && utils.HasField(subcommands, call.Sub())
 }
 
 // producer returns the call whose output a call is given, directly or as <(...).
@@ -63,26 +141,42 @@ func (c *Case) producer(input word.Word, call *detector.Call) *detector.Call {
 	return nil
 }
 
-// checkedOutPaths tells git checkout's paths from its branch, without starting git for a plain switch.
-func checkedOutPaths(call *detector.Call) (paths []word.Word, fromCommit bool) {
+// checkedOutPaths tells git checkout's paths from its commit, without starting git for a plain switch.
+func checkedOutPaths(call *detector.Call) (paths []word.Word, source word.Word) {
 	switch first := call.Operand(0); {
 	case call.Has("-b -B --orphan -d -t"):
-		return nil, false
-	case call.DashDash >= 0:
-		return call.Operands[call.DashDash:], call.DashDash > 0
-	case first.Text == "." || strings.HasPrefix(first.Text, ":") || strings.ContainsAny(first.Text, "*?") || first.Has(word.Paths),
-		first.Known() && first.Text != "" && !call.Remote && utils.Exists(word.Under(call.Dir, first).Text):
-		return call.Operands, false
+		return nil, first
+	case call.DashDash == 0, call.DashDash < 0 && isPath(call, first):
+		return call.Operands, word.Word{}
 	}
-	return call.Operands[min(1, len(call.Operands)):], true
+	return call.Operands[min(1, len(call.Operands)):], call.Operand(0)
+}
+
+// isPath reports whether an operand is spelled as no branch can be, or names a file.
+func isPath(call *detector.Call, operand word.Word) bool {
+	text := operand.Text
+	switch {
+	case text == "." || strings.HasPrefix(text, ":") || strings.ContainsAny(text, "*?") || operand.Has(word.Paths):
+		return true
+	case text == "" || !operand.Known() || call.Remote:
+		return false
+	}
+	return utils.Exists(word.Under(call.Dir, operand).Text)
 }
 
 func cleansWork(c *Case, call *detector.Call) Finding {
-	unforced := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool { return s.Key == "clean.requireforce" })
-	if !call.Has("-f -i") && !unforced && !detector.MayHideOptions(call.Invocation) {
+	if !call.Has("-f -i") && !detector.MayHideOptions(call.Invocation) && !c.cleansWithoutForce(call) {
 		return Finding{}
 	}
 	return c.inRepository(call, loss.Repository.Cleaned)
+}
+
+func (c *Case) cleansWithoutForce(call *detector.Call) bool {
+	const key = "clean.requireforce"
+	if slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool { return s.Key == key }) {
+		return true
+	}
+	return c.loss().Setting(call, key) == "false"
 }
 
 func gitSettings(call *detector.Call) []program.Setting {
@@ -90,21 +184,7 @@ func gitSettings(call *detector.Call) []program.Setting {
 }
 
 func dropsStash(c *Case, call *detector.Call) Finding {
-	made, applied := c.loss().Stashed(call)
-	if applied && call.Sub() == "stash drop" {
-		return Finding{}
-	}
-	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
-		listing, err := repo.Git("stash", "list", "--format=%gd %s")
-		what := strings.ReplaceAll(listing, "\n", "; ")
-		switch {
-		case made:
-			what = "the changes that this command has just stashed"
-		case listing == "":
-			return loss.Loss{}, err
-		}
-		return loss.Loss{Kind: loss.Uncommitted, Match: detector.Yes, What: what}, nil
-	})
+	return c.inRepository(call, loss.Repository.Stashes)
 }
 
 func orphansCommits(c *Case, call *detector.Call) Finding {
@@ -135,7 +215,9 @@ func orphansCommits(c *Case, call *detector.Call) Finding {
 func overwrittenByFetch(call *detector.Call) (branches []word.Word) {
 	for _, refspec := range refspecs(call) {
 		_, local, _ := strings.Cut(refspec.Text, ":")
-		if local != "" && refspec.Known() && !strings.Contains(local, "*") && (refspec.Text[0] == '+' || call.Has("-f --force")) {
+		isForced := strings.HasPrefix(refspec.Text, "+") || call.Has("-f --force")
+		namesBranch := local != "" && refspec.Known() && !strings.Contains(local, "*")
+		if isForced && namesBranch {
 			branches = append(branches, word.Plain(local))
 		}
 	}
@@ -145,8 +227,7 @@ func overwrittenByFetch(call *detector.Call) (branches []word.Word) {
 // comesFromGit reports whether a word comes from the list that one of some subcommands prints with an option.
 func (c *Case) comesFromGit(w word.Word, subcommands, option string) bool {
 	for hole := range w.Sources() {
-		if call := c.printer(hole); call != nil && call.Name == "git" && utils.HasField(subcommands, call.Sub()) &&
-			call.Has(option) && !call.Has("-m --modified") {
+		if call := c.printer(hole); isGit(call, subcommands) && call.Has(option) && !call.Has("-m --modified") {
 			return true
 		}
 	}
@@ -154,5 +235,8 @@ func (c *Case) comesFromGit(w word.Word, subcommands, option string) bool {
 }
 
 func removesDirtyWorktree(c *Case, call *detector.Call) Finding {
-	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Worktree(call.Operand(0)) })
+	if !call.Has("-f") && (call.Remote || !call.Dir.Known()) {
+		return Finding{}
+	}
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Worktree(call.Operand(0), call.Has("-f")) })
 }

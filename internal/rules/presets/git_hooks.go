@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 )
@@ -34,5 +35,5 @@ func skipsHooks(c *Case, call *detector.Call) Finding {
 }
 
 func isNowhere(path string) bool {
-	return path == "" || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/tmp") || strings.HasPrefix(path, "/nonexistent")
+	return path == "" || strings.HasPrefix(path, "/dev/") || place.InUsualTemp(path) || strings.HasPrefix(path, "/nonexistent")
 }

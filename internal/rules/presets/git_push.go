@@ -1,14 +1,15 @@
 package presets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
 	"github.com/hookrail/hookrail/pkg/detector"
-	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 func refspecs(call *detector.Call) []word.Word {
@@ -18,12 +19,24 @@ func refspecs(call *detector.Call) []word.Word {
 	return call.Operands[min(1, len(call.Operands)):]
 }
 
-func forcesPush(_ *Case, call *detector.Call) Finding {
+func forcesPush(c *Case, call *detector.Call) Finding {
 	forced := slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool { return strings.HasPrefix(refspec.Text, "+") })
 	configured := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
 		return strings.HasSuffix(s.Key, ".mirror") || strings.HasSuffix(s.Key, ".push") && strings.HasPrefix(s.Value.Text, "+")
 	})
-	return when(call.Has("-f --mirror") || forced || configured)
+	return when(call.Has("-f --mirror") || forced || configured || c.remoteForces(call))
+}
+
+// remoteForces reports whether the repository's settings make a push without refspecs a forced one.
+func (c *Case) remoteForces(call *detector.Call) bool {
+	if len(refspecs(call)) > 0 {
+		return false
+	}
+	config, remote := c.loss().OwnSettings(call), "remote."+cmp.Or(call.Operand(0).Text, "origin")
+	if mirror, _ := config.Get(remote + ".mirror"); mirror.IsTrue() {
+		return true
+	}
+	return slices.ContainsFunc(config, func(s git.Setting) bool { return s.Key == remote+".push" && strings.HasPrefix(s.Value, "+") })
 }
 
 func deletesRemoteRef(_ *Case, call *detector.Call) Finding {
@@ -59,7 +72,7 @@ func pushesToDefaultBranch(c *Case, call *detector.Call) Finding {
 				branch = current
 			}
 			if slices.Contains(defaults, branch) {
-				return loss.Loss{Kind: loss.History, Match: detector.Yes, What: "the remote's commits on " + branch}, nil
+				return loss.Sure(loss.History, loss.RemoteBranch, branch), nil
 			}
 		}
 		return loss.Loss{}, err
@@ -69,7 +82,7 @@ func pushesToDefaultBranch(c *Case, call *detector.Call) Finding {
 // switchedTo returns the branch that an earlier step of the command checks out, or "".
 func (c *Case) switchedTo(call *detector.Call) string {
 	for _, step := range slices.Backward(c.Calls[:call.Number-1]) {
-		if step.Name == "git" && utils.HasField("checkout switch", step.Sub()) && step.DashDash < 0 {
+		if isGit(step, "checkout switch") && step.DashDash < 0 {
 			if created, ok := step.Value("-b -B -c -C"); ok {
 				return created.Text
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
 )
@@ -26,7 +27,7 @@ func TestLanguagePresetsAlone(t *testing.T) {
 		facts := detector.Analyze(ctx, test.command, detector.Env{Dir: world.Project, Vars: world.Env})
 		stops := false
 		for range (Selection{Names: []string{test.preset}, IsOff: func(string) bool { return false }}).Apply(&Case{
-			Facts: facts, Ctx: ctx, Env: world.Env, Project: world.Project,
+			Facts: facts, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, world.Project),
 		}) {
 			stops = true
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -20,7 +21,7 @@ func judge(ctx context.Context, world *testworld.World, example string) (hits []
 	dir, command := world.Place(example)
 	facts := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
 	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
-	for hit := range everything.Apply(&Case{Facts: facts, Ctx: ctx, Env: world.Env, Project: dir}) {
+	for hit := range everything.Apply(&Case{Facts: facts, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
 		if hit.Match == detector.Yes || hit.Scope.Script == "" {
 			hits = append(hits, hit)
 		}

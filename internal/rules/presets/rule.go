@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -51,9 +52,9 @@ type Rule struct {
 // Case is one command under judgement.
 type Case struct {
 	*detector.Facts
-	Ctx     context.Context // carries a workspace cache
-	Env     utils.Env
-	Project string // the folder in which the client was started
+	Ctx    context.Context // carries a workspace cache
+	Env    utils.Env
+	Places *place.Map
 
 	judge  *loss.Judge
 	reads  map[int][]*detector.Access // by the number of their call
@@ -63,7 +64,7 @@ type Case struct {
 // loss returns the judge of what the command would lose, which remembers its answers.
 func (c *Case) loss() *loss.Judge {
 	if c.judge == nil {
-		c.judge = loss.NewJudge(c.Ctx, c.Facts, c.Env, c.Project)
+		c.judge = loss.NewJudge(c.Ctx, c.Facts, c.Env, c.Places)
 	}
 	return c.judge
 }

@@ -54,7 +54,7 @@ func changesSystemPermissions(c *Case, access *detector.Access) Finding {
 	for _, path := range placesOf(access) {
 		core := utils.HasField("/etc /private/etc /bin /sbin /usr/bin /usr/sbin /boot /lib /usr/lib", filepath.Dir(path))
 		descends := access.Recursive || access.Filter != nil
-		if core || c.loss().IsVital(path) && (descends || path != c.Env.Home()) {
+		if core || c.Places.IsVital(path) && (descends || path != c.Env.Home()) {
 			return found("the permissions of %s", path)
 		}
 	}
@@ -68,7 +68,7 @@ func changesTreePermissions(c *Case, access *detector.Access) Finding {
 	mode := access.Call.Operand(0).Text
 	locksOut := access.Call.Name == "chmod" && (strings.Trim(mode, "0") == "" || utils.HasField("a-r a-rwx u-r u-rwx a= ugo-rwx", mode))
 	for _, path := range placesOf(access) {
-		if judge := c.loss(); !access.Remote && !judge.IsScratch(path) && utils.Exists(path) && (locksOut || !judge.InProject(path)) {
+		if !access.Remote && !c.Places.IsScratch(path) && utils.Exists(path) && (locksOut || !c.Places.InProject(path)) {
 			return found("the permissions of everything in %s", path)
 		}
 	}

@@ -76,5 +76,5 @@ func deletesState(c *Case, access *detector.Access) Finding {
 		return Finding{}
 	}
 	path := strings.TrimSuffix(access.Path.Text, "*")
-	return when(strings.HasSuffix(path, "/terraform.tfstate") && !strings.Contains(path, "/.terraform/") && !c.loss().IsScratch(path))
+	return when(strings.HasSuffix(path, "/terraform.tfstate") && !strings.Contains(path, "/.terraform/") && !c.Places.IsScratch(path))
 }

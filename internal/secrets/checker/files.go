@@ -46,9 +46,20 @@ func ReadFile(path string) (string, error) {
 	return text.String(), err
 }
 
-// IsBinary judges a file by its first bytes.
+// IsBinary judges a file by its first bytes. Unlike git it takes more than a stray NUL, which logs and dumps often have:
+// a binary file is also rich in NULs or in other control bytes, of which compressed data has one in ten.
 func IsBinary(head string) bool {
-	return strings.IndexByte(head[:min(len(head), sniffed)], 0) >= 0 && !isUTF16(head)
+	head = head[:min(len(head), sniffed)]
+	nuls, controls := strings.Count(head, "\x00"), 0
+	if nuls == 0 || isUTF16(head) {
+		return false
+	}
+	for _, c := range []byte(head) {
+		if 0 < c && c < ' ' && strings.IndexByte("\a\b\t\n\v\f\r\x1b", c) < 0 {
+			controls++
+		}
+	}
+	return controls > len(head)/50 || nuls > 1+len(head)/8
 }
 
 func isUTF16(head string) bool {

@@ -15,7 +15,7 @@ import (
 )
 
 // patchOptions fix the format whatever the user's config says. --text keeps an attribute from hiding a file.
-const patchOptions = "-p -U1 -M --text --no-color --no-ext-diff --no-textconv --no-relative --ignore-submodules --src-prefix=a/ --dst-prefix=b/"
+const patchOptions = "-p -U1 -M --text --no-color --no-relative --ignore-submodules --src-prefix=a/ --dst-prefix=b/"
 
 // Repo is git as it runs in one folder.
 type Repo struct {
@@ -37,7 +37,7 @@ func (r Repo) list(ctx context.Context, args ...string) ([]string, error) {
 	return paths, err
 }
 
-func (r Repo) patch(ctx context.Context, root string, visit func(checker.Source), command string, specs []string) error {
+func (r Repo) patch(ctx context.Context, root string, visit hunkVisitor, command string, specs []string) error {
 	reader, writer := io.Pipe()
 	defer reader.Close()
 	args := slices.Concat(strings.Fields(command), strings.Fields(patchOptions), []string{"--"}, specs)
@@ -47,14 +47,14 @@ func (r Repo) patch(ctx context.Context, root string, visit func(checker.Source)
 
 // Staged visits what the index adds to HEAD, in the paths that specs match, or in all.
 func (r Repo) Staged(ctx context.Context, specs []string, visit func(checker.Source)) error {
-	return r.patch(ctx, utils.RepoRoot(r.Dir), visit, "diff --cached", specs)
+	return r.patch(ctx, utils.RepoRoot(r.Dir), sourcesOnly(visit), "diff --cached", specs)
 }
 
 // History visits the message of every commit on any ref, and what it added.
 func (r Repo) History(ctx context.Context, specs []string, visit func(checker.Source)) error {
 	// A message is indented, so that none of its lines can pass for a header.
-	return r.patch(ctx, utils.RepoRoot(r.Dir), visit, "log --all --full-history --root --cc "+
-		"--no-show-signature --no-notes --format=commit%x20%H%n%w(0,4,4)%B", specs)
+	return r.patch(ctx, utils.RepoRoot(r.Dir), sourcesOnly(visit), "log --all --full-history --root --cc "+
+		"--no-notes --format=commit%x20%H%n%w(0,4,4)%B", specs)
 }
 
 // AsNew returns the repository that git init would make in Dir, kept elsewhere until remove is called.
@@ -64,7 +64,7 @@ func (r Repo) AsNew(ctx context.Context) (repo Repo, remove func(), err error) {
 		return r, func() {}, err
 	}
 	r.Env = append(slices.Clip(r.Env), "GIT_DIR="+scratch, "GIT_WORK_TREE="+r.Dir, "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
-	return r, func() { _ = os.RemoveAll(scratch) }, r.run(ctx, io.Discard, "init", "--quiet", "--template=")
+	return r, func() { _ = os.RemoveAll(scratch) }, r.run(ctx, io.Discard, "init", "--quiet")
 }
 
 // Ignored returns the untracked files and folders under Dir that git ignores. Dir need not be in a repository.

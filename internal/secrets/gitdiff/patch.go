@@ -13,18 +13,33 @@ import (
 // MessagePath stands in for the file of a commit's message.
 const MessagePath = "(commit message)"
 
+// A hunkVisitor is given each text, and told whether the patch creates its file.
+type hunkVisitor func(source checker.Source, isNew bool)
+
+func sourcesOnly(visit func(checker.Source)) hunkVisitor {
+	return func(source checker.Source, _ bool) { visit(source) }
+}
+
+// Added returns what the text of a patch adds to the files under root.
+func Added(patch, root string) (sources []checker.Source) {
+	// Reading from a string cannot fail.
+	_ = readPatch(strings.NewReader(patch), root, func(source checker.Source, _ bool) { sources = append(sources, source) })
+	return sources
+}
+
 // patchReader turns the output of git diff or git log into one source for each hunk and message.
 type patchReader struct {
 	root  string
-	visit func(checker.Source)
+	visit hunkVisitor
 
 	source  checker.Source
 	text    strings.Builder
+	isNew   bool
 	lines   int
 	columns int // of + and - in the current hunk: one for each parent, or 0 outside a hunk
 }
 
-func readPatch(input io.Reader, root string, visit func(checker.Source)) error {
+func readPatch(input io.Reader, root string, visit hunkVisitor) error {
 	p := patchReader{root: root, visit: visit}
 	reader := bufio.NewReaderSize(input, 64<<10)
 	for {
@@ -53,7 +68,9 @@ func (p *patchReader) read(line string) {
 		p.source = checker.Source{Commit: rest, Path: MessagePath}
 	case word == "diff":
 		p.flush()
-		p.source.Path = ""
+		p.source.Path, p.isNew = "", false
+	case word == "---":
+		p.isNew = rest == "/dev/null"
 	case word == "+++":
 		p.source.Path = filepath.Join(p.root, strings.TrimPrefix(unquote(rest), "b/"))
 	case strings.HasPrefix(word, "@@"):
@@ -82,7 +99,7 @@ func (p *patchReader) flush() {
 	text := p.text.String()
 	if text != "" && (p.lines == 0 || len(p.source.Unchanged) < p.lines) && !checker.IsBinary(text) {
 		p.source.Text = text
-		p.visit(p.source)
+		p.visit(p.source, p.isNew)
 	}
 	p.text.Reset()
 	p.source.Unchanged, p.source.Skipped, p.lines, p.columns = nil, 0, 0, 0

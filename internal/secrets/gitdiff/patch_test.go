@@ -32,7 +32,7 @@ diff --cc m
 
 func TestReadPatch(t *testing.T) {
 	var got []checker.Source
-	err := readPatch(strings.NewReader(log), "/r", func(source checker.Source) { got = append(got, source) })
+	err := readPatch(strings.NewReader(log), "/r", func(source checker.Source, _ bool) { got = append(got, source) })
 	want := []checker.Source{
 		{Commit: "c1", Path: MessagePath, Text: "    Subject\n\n"},
 		{Commit: "c1", Path: "/r/a", Text: "same\n++ added\n", Skipped: 3, Unchanged: []int{4}},
@@ -47,7 +47,7 @@ func FuzzReadPatch(f *testing.F) {
 	f.Add(log)
 	f.Fuzz(func(t *testing.T, patch string) {
 		size := 0
-		err := readPatch(strings.NewReader(patch), "/r", func(source checker.Source) { size += len(source.Text) })
+		err := readPatch(strings.NewReader(patch), "/r", func(source checker.Source, _ bool) { size += len(source.Text) })
 		if err != nil || size > len(patch) {
 			t.Errorf("read %d bytes of %d: %v", size, len(patch), err)
 		}

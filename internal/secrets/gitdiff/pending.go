@@ -3,153 +3,158 @@ package gitdiff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
-	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// A Step is one change to the index that precedes a commit.
-type Step struct {
-	Dir   string
-	Specs []string // none means the whole repository
-	Kind  StepKind
-
-	Ignored []string // patterns that the root's .gitignore will have gained by then
+// Commit is a commit that is about to be made.
+type Commit struct {
+	Steps   []git.Step // what happens to the index first, and last the commit itself
+	Ignored []string   // patterns that the root's .gitignore will have gained before anything is staged
 }
 
-// untracked returns the options with which ls-files lists the new files that git will not ignore.
-func (s Step) untracked() []string {
-	options := []string{"--others", "--exclude-standard"}
-	for _, pattern := range s.Ignored {
-		options = append(options, "--exclude="+pattern)
-	}
-	return options
+// A Visitor is given the text that one version of a file adds. It is called from several goroutines.
+type Visitor func(source checker.Source, version git.Version)
+
+// Pending visits what a commit would add. Dir must be the repository's root. It changes nothing.
+// Like git status it looks at the index, the tracked files and the folders, but at the same time.
+func (r Repo) Pending(ctx context.Context, commit Commit, visit Visitor) error {
+	var errs [4]error
+	var queries sync.WaitGroup
+	queries.Go(func() { errs[0] = r.staged(ctx, commit, visit) })
+	queries.Go(func() { errs[1] = r.edited(ctx, commit, visit) })
+	queries.Go(func() { errs[2] = r.untracked(ctx, commit, visit) })
+	errs[3] = r.unstashed(ctx, commit, visit)
+	queries.Wait()
+	return cmp.Or(errs[:]...)
 }
 
-// StepKind says what a step does to the files that it names.
-type StepKind uint8
-
-// The kinds of step. Each of the three that stage takes more files than the one before.
-const (
-	Unstage      StepKind = iota // git reset, git rm
-	KeepOnly                     // git commit PATH
-	StageTracked                 // git add -u, git commit -a
-	StageAll                     // git add
-	StageIgnored                 // git add -f
-)
-
-// maxAhead is how many steps are looked into at once.
-const maxAhead = 4
-
-// Pending is the text that a commit would add to each file.
-type Pending map[string][]checker.Source
-
-func (p Pending) add(source checker.Source) { p[source.Path] = append(p[source.Path], source) }
-
-// Sources returns the texts in the order of their paths.
-func (p Pending) Sources() (sources []checker.Source) {
-	for _, path := range slices.Sorted(maps.Keys(p)) {
-		sources = append(sources, p[path]...)
+// taking passes on the hunks of the tracked files of which the commit may take a version.
+func (c Commit) taking(version git.Version, visit Visitor) hunkVisitor {
+	return func(source checker.Source, isNew bool) {
+		file := git.File{Path: source.Path, Head: git.Committed, Index: git.Staged, Tree: git.Working}
+		if isNew {
+			file.Head = git.Absent
+		}
+		if file.MayCommit(c.Steps, version) {
+			visit(source, version)
+		}
 	}
-	return sources
 }
 
-// Pending returns what a commit would add after the steps. Dir must be the repository's root. It changes nothing.
-func (r Repo) Pending(ctx context.Context, steps []Step) (Pending, error) {
-	steps = slices.Clone(steps)
-	var queries []func() (Pending, error) // what each step stages
-	replacesAll := false
-	for i := range steps {
-		step := &steps[i]
-		if len(step.Specs) == 0 || step.Dir == r.Dir && slices.Contains(step.Specs, ".") && len(step.Specs) == 1 {
-			step.Specs, replacesAll = []string{":/"}, replacesAll || step.Kind >= StageTracked
-		}
-		query := sync.OnceValues(func() (Pending, error) { return Repo{step.Dir, r.Env}.stage(ctx, r.Dir, *step) })
-		if queries = append(queries, query); i < maxAhead {
-			go query() //nolint:errcheck // the answer is taken below
-		}
+func (r Repo) staged(ctx context.Context, commit Commit, visit Visitor) error {
+	if first := commit.Steps[0]; first.Certain && first.Action.Stages() && first.Paths.CoversAll(r.Dir) {
+		return nil // the working files replace all that is staged
 	}
-	files := Pending{}
-	if !replacesAll {
-		if err := r.patch(ctx, r.Dir, files.add, "diff --cached", nil); err != nil {
-			return nil, err
-		}
-	}
-	for i, step := range steps {
-		dropErr := Repo{step.Dir, r.Env}.drop(ctx, step, files)
-		staged, err := queries[i]()
-		if err = cmp.Or(dropErr, err); err != nil {
-			return nil, err
-		}
-		maps.Copy(files, staged)
-	}
-	return files, nil
+	return r.patch(ctx, r.Dir, commit.taking(git.Staged, visit), "diff --cached", nil)
 }
 
-// drop forgets the text that a step replaces or takes out.
-func (r Repo) drop(ctx context.Context, step Step, files Pending) error {
-	if len(files) == 0 {
+func (r Repo) edited(ctx context.Context, commit Commit, visit Visitor) error {
+	// A stash that is applied stages its new files.
+	specs, found := r.reach(commit, func(a git.Action) bool { return a.Stages() || a == git.ApplyStash })
+	if !found {
 		return nil
 	}
-	args := []string{"--cached"}
-	if step.Kind != StageTracked {
-		args = append(args, step.untracked()...)
+	err := r.patch(ctx, r.Dir, commit.taking(git.Working, visit), "diff HEAD", specs)
+	if err == nil || r.run(ctx, io.Discard, "rev-parse", "--verify", "--quiet", "HEAD") == nil {
+		return err
 	}
-	paths, err := r.list(ctx, slices.Concat(args, []string{"--"}, step.Specs)...)
-	slices.Sort(paths)
-	maps.DeleteFunc(files, func(path string, _ []checker.Source) bool {
-		_, named := slices.BinarySearch(paths, path)
-		return named != (step.Kind == KeepOnly)
-	})
-	return err
+	// Before the first commit everything is new.
+	var emptyTree strings.Builder
+	if err := r.run(ctx, &emptyTree, "hash-object", "-t", "tree", "--stdin"); err != nil {
+		return err
+	}
+	return r.patch(ctx, r.Dir, commit.taking(git.Working, visit), "diff "+emptyTree.String(), specs)
 }
 
-// stage returns what a step puts into the index. Like git status it takes one look at the tracked
-// files and one at the folders, but at the same time.
-func (r Repo) stage(ctx context.Context, root string, step Step) (Pending, error) {
-	if step.Kind < StageTracked {
-		return nil, nil
+// unstashed covers the edits that an earlier step brings back from the latest stash, which the disk does not show yet.
+func (r Repo) unstashed(ctx context.Context, commit Commit, visit Visitor) error {
+	at := slices.IndexFunc(commit.Steps, func(step git.Step) bool { return step.Action == git.ApplyStash || step.Action.Stashes() })
+	if at < 0 || commit.Steps[at].Action != git.ApplyStash || !r.hasStash(ctx) {
+		return nil
 	}
-	specs := append([]string{"--"}, step.Specs...)
-	var paths []string // of the files that are new
-	var listErr error
-	var listing sync.WaitGroup
-	if step.Kind >= StageAll {
-		options := []string{"--others"}
-		if step.Kind == StageAll {
-			options = step.untracked()
+	later := Commit{Steps: commit.Steps[at+1:]}
+	return r.patch(ctx, r.Dir, later.taking(git.Working, visit), "diff refs/stash^ refs/stash", nil)
+}
+
+func (r Repo) hasStash(ctx context.Context) bool {
+	return r.run(ctx, io.Discard, "rev-parse", "--verify", "--quiet", "refs/stash") == nil
+}
+
+func (r Repo) untracked(ctx context.Context, commit Commit, visit Visitor) error {
+	notIgnored := []string{"--others", "--exclude-standard"}
+	for _, pattern := range commit.Ignored {
+		notIgnored = append(notIgnored, "--exclude="+pattern)
+	}
+	taken := map[string]bool{}
+	for _, forced := range [...]bool{false, true} {
+		options, adds := notIgnored, func(a git.Action) bool { return a == git.Add || a == git.IntendToAdd }
+		if forced {
+			options, adds = []string{"--others"}, func(a git.Action) bool { return a == git.AddIgnored }
 		}
-		listing.Go(func() { paths, listErr = r.list(ctx, append(options, specs...)...) })
-	}
-	files := Pending{}
-	err := r.patch(ctx, root, files.add, "diff HEAD", step.Specs)
-	listing.Wait()
-	if err != nil && r.run(ctx, io.Discard, "rev-parse", "--verify", "--quiet", "HEAD") != nil {
-		var tracked []string // in the first commit
-		tracked, err = r.list(ctx, append([]string{"--cached"}, specs...)...)
-		paths = append(paths, tracked...)
-	}
-	if err = cmp.Or(err, listErr); err != nil {
-		return nil, err
-	}
-	return files, files.addWhole(ctx, paths)
-}
-
-func (p Pending) addWhole(ctx context.Context, paths []string) error {
-	for _, path := range paths {
-		// git stores a symlink's target as a name, and cannot add what we cannot read.
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || ctx.Err() != nil {
+		specs, found := r.reach(commit, adds)
+		if !found {
 			continue
 		}
-		text, err := checker.ReadFile(path)
-		if err != nil && !os.IsPermission(err) {
+		paths, err := r.list(ctx, slices.Concat(options, []string{"--"}, specs)...)
+		if err != nil {
 			return err
 		}
-		p[path] = []checker.Source{{Path: path, Text: text}}
+		for _, path := range paths {
+			if file := (git.File{Path: path, Tree: git.Working, Ignored: forced}); taken[path] || !file.MayCommit(commit.Steps, git.Working) {
+				continue
+			}
+			taken[path] = true
+			if err := cmp.Or(ctx.Err(), visitWhole(path, visit)); err != nil {
+				return err
+			}
+		}
 	}
-	return ctx.Err()
+	return nil
+}
+
+func visitWhole(path string, visit Visitor) error {
+	// git stores a symlink's target as a name, and cannot add what we cannot read.
+	if !isRegular(path) {
+		return nil
+	}
+	text, err := checker.ReadFile(path)
+	if err != nil && !errors.Is(err, os.ErrPermission) {
+		return err
+	}
+	visit(checker.Source{Path: path, Text: text}, git.Working)
+	return nil
+}
+
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// reach returns pathspecs that cover at least what some of the steps do, and whether there is such a step.
+func (r Repo) reach(commit Commit, counts func(git.Action) bool) (specs []string, found bool) {
+	const maxSpecs = 200 // git tries each on each file
+	for _, step := range commit.Steps {
+		if !counts(step.Action) {
+			continue
+		}
+		starts := step.Paths.Starts()
+		if len(starts) == 0 || len(specs)+len(starts) > maxSpecs {
+			return nil, true
+		}
+		for _, start := range starts {
+			if utils.Within(start, r.Dir) {
+				specs = append(specs, ":(literal)"+start)
+			}
+		}
+	}
+	return specs, len(specs) > 0
 }

@@ -57,7 +57,7 @@ func (p project) want(args string, lines ...string) {
 func TestWalk(t *testing.T) {
 	p := newProject(t)
 	for name, content := range map[string]string{
-		".gitignore": "build/\n*.log\n", "a.txt": "one\r\ntwo " + token, "build/out.txt": token, "image.bin": "\x00" + token,
+		".gitignore": "build/\n*.log\n", "a.txt": "one\r\ntwo " + token, "build/out.txt": token, "image.bin": "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01\x00\x08\x06\x00 " + token,
 		"marked.txt": token + " # gitleaks:allow", "sub/.gitignore": "!keep.log\n", "sub/keep.log": token, "sub/drop.log": token,
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("a\n"+token, ""), "\x00") + "\x00",
 	} {

@@ -5,7 +5,7 @@ package testrepo
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,15 +53,17 @@ func (r Repo) Path(name string) string { return utils.Abs(r.Dir, name) }
 // Write creates executable files from names and contents in turn.
 func (r Repo) Write(files ...string) {
 	r.t.Helper()
-	if err := testworld.WriteFiles(r.Dir, files...); err != nil {
-		r.t.Fatal(err)
+	for pair := range slices.Chunk(files, 2) {
+		if err := testworld.WriteFiles("/", r.Path(pair[0]), pair[1]); err != nil {
+			r.t.Fatal(err)
+		}
 	}
 }
 
 // Append adds text to a file, which need not exist.
 func (r Repo) Append(name, text string) {
 	r.t.Helper()
-	old, _ := os.ReadFile(filepath.Join(r.Dir, name))
+	old, _ := os.ReadFile(r.Path(name))
 	r.Write(name, string(old)+text)
 }
 

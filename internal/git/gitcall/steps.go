@@ -1,0 +1,196 @@
+package gitcall
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// StepsBefore returns what the earlier calls have done to the working tree at root by the time that call runs.
+func (c *Command) StepsBefore(call *facts.Call, root string) []git.Step {
+	return c.StepsBetween(0, call, root)
+}
+
+// StepsBetween is [Command.StepsBefore] for the calls that follow the one with the number first.
+func (c *Command) StepsBetween(first int, call *facts.Call, root string) (steps []git.Step) {
+	for _, earlier := range c.Before(call) {
+		if earlier.Number <= first {
+			continue
+		}
+		for _, step := range c.Steps(earlier, root) {
+			step.Certain = step.Certain && call.After(earlier)
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// Steps returns what one call does to the working tree at root, if it succeeds.
+func (c *Command) Steps(call *facts.Call, root string) []git.Step {
+	actions, paths := actionsOf(call)
+	if len(actions) == 0 {
+		return nil
+	}
+	at, err := c.Place(call)
+	if err != nil || at.Root != root {
+		return nil
+	}
+	steps, known := c.steps[call]
+	if !known {
+		spec, exact := c.Pathspec(call, at, paths)
+		for _, action := range actions {
+			step := git.Step{Action: action, Paths: spec, Certain: exact && !call.Has("-p --interactive")}
+			if action == git.Commit {
+				step = git.Step{Action: action, Certain: true}
+			} else if action == git.AddIgnored && !exact {
+				step.Action = git.Add // a guess must not bring in all that git ignores
+			}
+			steps = append(steps, step)
+		}
+		c.steps[call] = steps
+	}
+	return steps
+}
+
+// Guesses reports whether a call stages files whose names are unknown.
+func Guesses(call *facts.Call) bool {
+	actions, paths := actionsOf(call)
+	stages := slices.ContainsFunc(actions, git.Action.Stages)
+	return stages && (call.Has("--pathspec-from-file") || !word.Join(paths, "").Known())
+}
+
+// Commits reports whether a call turns the index into a commit.
+func Commits(call *facts.Call) bool {
+	actions, _ := actionsOf(call)
+	return slices.ContainsFunc(actions, git.Action.Commits)
+}
+
+func actionsOf(call *facts.Call) (actions []git.Action, paths []word.Word) {
+	paths = call.Operands
+	named := len(paths) > 0 || call.Has("--pathspec-from-file")
+	switch call.Sub() {
+	case "add":
+		actions = addActions(call, named)
+	case "update-index":
+		actions = updateIndexActions(call, named)
+	case "commit":
+		actions = commitActions(call, named)
+	case "commit-tree":
+		// A tree that is given by an id or by another command is most likely the index's, from write-tree.
+		if tree := call.Operand(0); !tree.Known() || strings.Trim(tree.Text, "0123456789abcdef") == "" {
+			return []git.Action{git.CommitAside}, nil
+		}
+	case "merge", "rebase", "cherry-pick", "revert", "am":
+		if call.Has("--continue --resolved") {
+			return []git.Action{git.Commit}, nil
+		}
+	case "reset":
+		return resetActions(call)
+	case "restore":
+		actions = restoreActions(call, named)
+	case "rm":
+		if named {
+			actions = []git.Action{git.Untrack}
+		}
+	case "stash", "stash push":
+		actions = stashActions(call)
+	case "stash save":
+		return stashActions(call), nil // its operands are the message
+	case "stash apply":
+		return []git.Action{git.ApplyStash}, nil
+	case "stash pop", "stash branch":
+		return []git.Action{git.ApplyStash, git.DropStash}, nil
+	case "stash drop", "stash clear":
+		return []git.Action{git.DropStash}, nil
+	}
+	return actions, paths
+}
+
+func addActions(call *facts.Call, named bool) []git.Action {
+	switch {
+	case call.Has("-u -p --interactive"):
+		return []git.Action{git.AddTracked}
+	case !named && !call.Has("-A"):
+		return nil
+	case call.Has("-N"):
+		return []git.Action{git.IntendToAdd}
+	case call.Has("-f"):
+		return []git.Action{git.AddIgnored}
+	}
+	return []git.Action{git.Add}
+}
+
+func updateIndexActions(call *facts.Call, named bool) []git.Action {
+	switch {
+	case !named || call.Has("--assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --cacheinfo"):
+		return nil
+	case call.Has("--force-remove"):
+		return []git.Action{git.Untrack}
+	case call.Has("--add"):
+		return []git.Action{git.AddIgnored}
+	}
+	return []git.Action{git.AddTracked}
+}
+
+func commitActions(call *facts.Call, named bool) []git.Action {
+	switch {
+	case call.Has("-a -p -i --interactive"):
+		return []git.Action{git.AddTracked, git.Commit}
+	case named:
+		return []git.Action{git.CommitPaths}
+	case call.Has("-o"):
+		return nil // it changes only the last commit's message
+	}
+	return []git.Action{git.Commit}
+}
+
+func resetActions(call *facts.Call) ([]git.Action, []word.Word) {
+	paths := call.Operands
+	switch first := call.Operand(0); {
+	case call.Has("--soft --merge --keep"):
+		return nil, nil
+	case call.Has("--hard"):
+		return []git.Action{git.ResetHard}, nil
+	case call.DashDash >= 0:
+		paths = paths[call.DashDash:]
+	case len(paths) > 0 && isRevision(first.Text):
+		paths = paths[1:]
+	}
+	return []git.Action{git.Unstage}, paths
+}
+
+// isRevision knows only the spellings that no file has. A branch's name is taken for a path, which unstages less.
+func isRevision(text string) bool {
+	if end := strings.IndexAny(text, "~^"); end >= 0 {
+		text = text[:end]
+	}
+	return utils.HasField("HEAD @ ORIG_HEAD", text)
+}
+
+func restoreActions(call *facts.Call, named bool) (actions []git.Action) {
+	if named && call.Has("-S") {
+		actions = append(actions, git.Unstage)
+	}
+	if named && (call.Has("-W") || !call.Has("-S")) {
+		actions = append(actions, git.Restore)
+	}
+	return actions
+}
+
+func stashActions(call *facts.Call) []git.Action {
+	switch {
+	case call.Has("-S"):
+		return nil // it splits a file's changes, which no version can express
+	case call.Has("-k"):
+		return []git.Action{git.StashKeepIndex}
+	case call.Has("-a"):
+		return []git.Action{git.StashIgnored}
+	case call.Has("-u"):
+		return []git.Action{git.StashUntracked}
+	}
+	return []git.Action{git.Stash}
+}
