@@ -187,11 +187,10 @@ func claudeDropsUserSettings(words []string) bool {
 // claudeAddedDirs reads the last snapshot of the environment. The client writes one at the start, and after each change.
 func claudeAddedDirs(transcript string) (dirs []jsontext.JSON) {
 	const key = "additionalWorkingDirectories"
-	eachEntry(transcript, `"`+key+`"`, func(entry jsontext.JSON) bool {
+	eachEntry(transcript, `"`+key+`"`, func(entry jsontext.JSON) {
 		if attachment := entry.Field("attachment"); attachment.Field("type").Text() == "environment" {
 			dirs = jsontext.Elements(attachment.Field("snapshot").Field(key))
 		}
-		return true
 	})
 	return dirs
 }

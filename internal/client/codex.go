@@ -72,11 +72,10 @@ func codexStartDir(e *Event) (dir string) {
 		return dir
 	}
 	// The conversation may have been resumed in another folder, which each turn records.
-	eachEntry(e.TranscriptPath, `"cwd"`, func(entry jsontext.JSON) bool {
+	eachEntry(e.TranscriptPath, `"cwd"`, func(entry jsontext.JSON) {
 		if cwd := entry.Field("payload").Field("cwd"); cwd.IsString() && utils.HasField("session_meta turn_context", entry.Field("type").Text()) {
 			dir = cwd.Text()
 		}
-		return true
 	})
 	return dir
 }
@@ -84,14 +83,13 @@ func codexStartDir(e *Event) (dir string) {
 // codexAddedDirs reads the workspace roots, which the first line has, and each later change of the settings.
 func codexAddedDirs(transcript string) (dirs []jsontext.JSON) {
 	const key = "runtime_workspace_roots"
-	eachEntry(transcript, `"`+key+`"`, func(entry jsontext.JSON) bool {
+	eachEntry(transcript, `"`+key+`"`, func(entry jsontext.JSON) {
 		switch payload := entry.Field("payload"); {
 		case entry.Field("type").Text() == "session_meta":
 			dirs = jsontext.Elements(payload.Field(key))
 		case payload.Field("type").Text() == "thread_settings_applied":
 			dirs = jsontext.Elements(payload.Field("thread_settings").Field(key))
 		}
-		return true
 	})
 	return dirs
 }

@@ -29,8 +29,8 @@ const (
 	maxLine        = 256 << 10
 )
 
-// eachEntry visits, in order, the entries of a JSON Lines file that hold marker, until visit returns false.
-func eachEntry(path, marker string, visit func(entry jsontext.JSON) bool) {
+// eachEntry visits, in order, the entries of a JSON Lines file that hold marker.
+func eachEntry(path, marker string, visit func(entry jsontext.JSON)) {
 	file, size, err := utils.OpenRegular(path)
 	if err != nil {
 		return // a conversation that is not saved has no record
@@ -52,8 +52,8 @@ func eachEntry(path, marker string, visit func(entry jsontext.JSON) bool) {
 		if !bytes.Contains(line, wanted) {
 			continue
 		}
-		if entry, malformed := jsontext.Parse(string(line)); malformed == nil && !visit(entry) {
-			return
+		if entry, malformed := jsontext.Parse(string(line)); malformed == nil {
+			visit(entry)
 		}
 	}
 }
