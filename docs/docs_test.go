@@ -2,11 +2,14 @@
 //
 // A ```console block holds `$ command` lines, each followed by what it prints, where `...` stands
 // for any text. The commands of one page share a shell, a temporary HOME and an empty project
-// folder, with the built binaries on PATH. A ```json block that has "hooks" must load.
+// folder, with the built binaries on PATH. A ```json block that has "hooks" is a whole settings file,
+// which must work without them on PATH.
 package docs_test
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,8 +22,11 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -35,15 +41,15 @@ func TestExamples(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			place := newPlace(t, bin)
-			for _, problem := range checkPage(t, string(text), place) {
+			for _, problem := range checkPage(t, string(text), bin) {
 				t.Errorf("%s:%s", page, problem)
 			}
 		})
 	}
+	t.Run("wrong examples", func(t *testing.T) { checkWrongExamples(t, bin) })
 }
 
-func TestWrongExamplesAreCaught(t *testing.T) {
+func checkWrongExamples(t *testing.T, bin string) {
 	entry := func(command string) string {
 		return fmt.Sprintf("```json\n"+`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":%q}]}]}}`+"\n```\n", command)
 	}
@@ -56,10 +62,14 @@ func TestWrongExamplesAreCaught(t *testing.T) {
 		"```console\necho no prompt\n```\n":                                                1,
 		"```sh\n$ echo one\ntwo\n```\n":                                                    0,
 		"```json\n{\"hooks\":{},}\n```\n":                                                  1,
+		"```json\n{\"matcher\":\"Bash\",\"hooks\":[]}\n```\n":                              1,
+		entry("bash-block -preset default"):                                                1,
+		entry("~/.local/libexec/hookrail/bash-block -cmd ls"):                              1,
+		entry("~/.local/libexec/hookrail/bash-block -preset default"):                      0,
 		entry("/bin/bash-blok"):                                                            1,
 		entry("/bin/bash-block -no-such-flag"):                                             1,
 	} {
-		if got := checkPage(t, page, newPlace(t, "")); len(got) != problems {
+		if got := checkPage(t, page, bin); len(got) != problems {
 			t.Errorf("want %d problems in\n%s\ngot %q", problems, page, got)
 		}
 	}
@@ -87,13 +97,14 @@ func newPlace(t *testing.T, bin string) settings.Place {
 		t.Fatal("cannot create", project, err)
 	}
 	return settings.Place{Project: project, Env: []string{
-		"HOME=" + home, "PATH=" + strings.TrimPrefix(bin+":"+os.Getenv("PATH"), ":"), "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + home, "PATH=" + bin + ":" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=You", "GIT_AUTHOR_EMAIL=you@example.com", "GIT_COMMITTER_NAME=You", "GIT_COMMITTER_EMAIL=you@example.com",
 	}}
 }
 
 // checkPage returns the problems of a page, each starting with its line number.
-func checkPage(t *testing.T, page string, place settings.Place) (problems []string) {
+func checkPage(t *testing.T, page, bin string) (problems []string) {
+	place := newPlace(t, bin)
 	var examples []example
 	for _, b := range blocks(page, "console") {
 		if len(b.lines) == 0 || !strings.HasPrefix(b.lines[0], "$ ") {
@@ -106,7 +117,7 @@ func checkPage(t *testing.T, page string, place settings.Place) (problems []stri
 	// After the commands, which may have written the files that the flags name.
 	for _, b := range blocks(page, "json") {
 		if text := strings.Join(b.lines, "\n"); strings.Contains(text, `"hooks"`) {
-			if err := checkSettings(text, place); err != nil {
+			if err := checkSettings(t, text, place, bin); err != nil {
 				problems = append(problems, fmt.Sprintf("%d: %v", b.line, err))
 			}
 		}
@@ -201,19 +212,53 @@ func matches(want, got string) bool {
 	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(tidy(got))
 }
 
-// checkSettings requires that every entry starts one of our hooks, with flags that it accepts.
-func checkSettings(text string, place settings.Place) error {
-	document, err := settings.Parse(settings.File{Client: hook.Claude, Scope: settings.User, Path: "the example"}, text)
+// checkSettings tries an example as a reader would: pasted after an install, with no hook on PATH.
+// Every entry must start one of our hooks, with flags that it accepts, and let an ordinary call pass.
+func checkSettings(t *testing.T, text string, place settings.Place, bin string) error {
+	place.Env = append(client.InProject(place.Env, place.Project), "PATH=/usr/bin:/bin")
+	document, err := settings.Parse(settings.File{Client: client.Default, Scope: settings.User, Path: "the example"}, text)
 	if err != nil {
 		return err
 	}
-	for _, handler := range place.Handlers(document) {
+	handlers := place.Handlers(document)
+	if problem := document.Adapter().Doctor.Ignores(text, document.JSON); problem != "" || len(handlers) == 0 {
+		return errors.New(cmp.Or(problem, "this is not a whole settings file"))
+	}
+	if err := linkBinaries(place, bin); err != nil {
+		return err
+	}
+	for _, handler := range handlers {
 		call, ok := handler.Hook()
 		if !ok || handler.JSON.Field("type").Text() != "command" {
 			return fmt.Errorf("this entry is not a command that starts a hookrail hook: %s", handler.JSON)
 		}
 		if _, err := catalog.Load(call.Name(), place.Resolve(call.Args()), place.Env); err != nil {
 			return fmt.Errorf("%s: %w", call.Name(), err)
+		}
+		input := strings.Replace(string(document.Adapter().ShellCall(place.Project, "ls")), string(hook.PreToolUse), handler.Event, 1)
+		var answer strings.Builder
+		shell := child.Command{
+			Argv: []string{"sh", "-c", handler.JSON.Field("command").Text()},
+			Dir:  place.Project, Env: place.Env, Stdin: strings.NewReader(input), Stdout: &answer,
+		}
+		complaint, err := shell.Run(t.Context())
+		if reason, denied := document.Adapter().Denial(hook.JSON(answer.String())); err != nil || denied {
+			return fmt.Errorf("%s stops an ordinary call: %s%s", handler.JSON, complaint, reason)
+		}
+	}
+	return nil
+}
+
+// linkBinaries puts links where `hookctl install` would put the binaries.
+func linkBinaries(place settings.Place, bin string) error {
+	installer := install.Installer{Place: place, Dir: place.Project, Executable: filepath.Join(bin, "hookctl")}
+	plan, err := installer.Plan(install.Install{Target: install.Target{Client: client.Default, Scope: settings.User}})
+	if err != nil {
+		return err
+	}
+	for _, c := range plan.Copies {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(c.To), 0o755), os.Symlink(c.From, c.To)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ const (
 
 // Answer is what a hook has to say, before a client's adapter puts it into that client's form.
 type Answer struct {
+	EventName     string // of the event that is answered, in the client's spelling
 	Action        Action
 	Reason        string
 	Context       string // extra text for the model

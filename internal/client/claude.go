@@ -52,10 +52,11 @@ var claude = Adapter{
 			"ListAgents ReportFindings CronDelete CronList ReadNotifications McpTaskCheck ListMcpResourcesTool ReadMcpResourceTool"},
 		{Names: "MultiEdit NotebookRead LS TodoRead KillBash"}, // of earlier versions
 	},
-	SplitMCP:  splitStandardMCP,
-	Encode:    claudeAnswer,
-	Denial:    claudeDenial,
-	ShellCall: func(dir, command string) jsontext.JSON { return standardCall("PreToolUse", "Bash", dir, command) },
+	SplitMCP:      splitStandardMCP,
+	Encode:        claudeAnswer,
+	Denial:        claudeDenial,
+	UsualResponse: claudeResponse,
+	ShellCall:     func(dir, command string) jsontext.JSON { return standardCall("PreToolUse", "Bash", dir, command) },
 
 	ProjectVariable: "CLAUDE_PROJECT_DIR", SessionVariable: "CLAUDE_CODE_SESSION_ID", StartupVariable: "CLAUDE_ENV_FILE",
 	Settings: Settings{
@@ -83,7 +84,7 @@ var claude = Adapter{
 		Programs: "claude claude-code", Flags: "--bare --safe-mode", Variables: "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
 		Settings: "disableAllHooks", Also: claudeDropsUserSettings,
 	},
-	Transcript: Transcript{Folder: "projects", AddedDirs: claudeAddedDirs},
+	Transcript: Transcript{Folder: "projects", AddedDirs: claudeAddedDirs, Calls: claudeCalls, CallMarker: `"tool_use"`},
 	Doctor: Doctor{
 		Ignores: claudeIgnores, Doubts: claudeDoubts, SwitchedOff: claudeSwitchedOff,
 		Versions: []Version{
@@ -118,7 +119,14 @@ func claudeAnswer(e *Event, a Answer) jsontext.JSON {
 	}
 	r.specific.add("updatedInput", a.UpdatedInput)
 	r.specific.add("updatedToolOutput", a.UpdatedOutput)
-	return r.json(string(e.Name))
+	return r.json(a.EventName)
+}
+
+func claudeResponse(tool string) jsontext.JSON {
+	if tool == "Read" {
+		return `{"type":"text","file":{"filePath":"","content":"?","numLines":1,"startLine":1,"totalLines":1}}`
+	}
+	return `{"stdout":"?","stderr":"","interrupted":false}`
 }
 
 func claudeDenial(output jsontext.JSON) (reason string, denied bool) {
@@ -193,6 +201,22 @@ func claudeAddedDirs(transcript string) (dirs []jsontext.JSON) {
 		}
 	})
 	return dirs
+}
+
+func claudeCalls(entry jsontext.JSON) (calls []PastCall) {
+	fields := fieldsOf(entry)
+	if fields.Text("type") != "assistant" {
+		return nil
+	}
+	call := PastCall{Cwd: fields.Text("cwd"), Session: fields.Text("sessionId")}
+	call.Time, _ = time.Parse(time.RFC3339, fields.Text("timestamp")) // a call without a time counts as old
+	for _, block := range fields.Value("message").Field("content").Members() {
+		if block.Field("type").Text() == "tool_use" {
+			call.ID, call.Tool, call.Input = block.Field("id").Text(), block.Field("name").Text(), block.Field("input")
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 func claudeSwitchedOff(root jsontext.JSON, managed bool) string {

@@ -53,6 +53,9 @@ type Adapter struct {
 	// Denial reads what a hook printed before a tool, as the client does.
 	Denial func(output jsontext.JSON) (reason string, denied bool)
 
+	// UsualResponse returns a response in a tool's shape, for a client that takes new output only in that shape.
+	UsualResponse func(tool string) jsontext.JSON
+
 	// ShellCall returns the payload that the client sends before it runs a command in dir.
 	ShellCall func(dir, command string) jsontext.JSON
 
@@ -153,7 +156,14 @@ func (n *Name) Set(name string) error {
 func (n Name) Can(ability Ability) bool { return Of(n).Abilities&ability == ability }
 
 // NameOf returns what the client calls an event.
-func (n Name) NameOf(event EventName) string { return spellEvent(Of(n).Events, event) }
+func (n Name) NameOf(event EventName) string {
+	for _, spelling := range Of(n).Events {
+		if spelling.Ours == event && spelling.Theirs != "" {
+			return spelling.Theirs
+		}
+	}
+	return string(event)
+}
 
 // HasEvent reports whether the client ever sends an event.
 func (a *Adapter) HasEvent(event EventName) bool {
@@ -165,21 +175,12 @@ func (a *Adapter) HasEvent(event EventName) bool {
 	return false
 }
 
-func spellEvent(events []EventSpelling, event EventName) string {
-	for _, spelling := range events {
-		if spelling.Ours == event && spelling.Theirs != "" {
-			return spelling.Theirs
-		}
-	}
-	return string(event)
-}
-
-// translateEvent returns our name for an event in a client's own spelling.
-func translateEvent(events []EventSpelling, theirs string) (ours EventName, found bool) {
-	for _, spelling := range events {
+// translate returns our name for an event in the client's own spelling.
+func (a *Adapter) translate(theirs string) EventName {
+	for _, spelling := range a.Events {
 		if spelling.Theirs == theirs && theirs != "" {
-			return spelling.Ours, true
+			return spelling.Ours
 		}
 	}
-	return EventName(theirs), false
+	return EventName(theirs)
 }

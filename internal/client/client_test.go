@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -129,13 +130,14 @@ func TestGeminiStripsShellWrappers(t *testing.T) {
 		"bash script.sh -c x":                      "",
 		`"C:\Windows\cmd.exe" /d /s /c "rm ""a"""`: `rm "a"`,
 		"cmd /c 'rm a'":                            "rm a",
+		`cmd /c "sh -c \"rm \\\"a b\\\"\""`:        `rm "a b"`,
 		"cmd /k rm a":                              "",
 		"pwsh -NoProfile -Command rm a":            "rm a",
 		"powershell.exe -c ‘rm ''a''’":             "rm 'a'",
 		"pwsh -c \"ls`nrm a\"":                     "ls\nrm a",
 	} {
 		event, err := Decode(string(gemini.ShellCall("/p", command)), Gemini, nil)
-		if got := strings.Join(event.Tool.Commands()[1:], ""); err != nil || got != want || event.Tool.Commands()[0] != command {
+		if got := event.Tool.Commands(); err != nil || got[0] != command || got[len(got)-1] != cmp.Or(want, command) {
 			t.Errorf("%q: got %q, %v; want %q", command, got, err, want)
 		}
 	}

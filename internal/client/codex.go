@@ -56,7 +56,7 @@ func codexAnswer(e *Event, a Answer) jsontext.JSON {
 		r.specific.text("permissionDecision", "allow")
 		r.specific.add("updatedInput", a.UpdatedInput)
 	}
-	return r.json(string(e.Name))
+	return r.json(a.EventName)
 }
 
 // codexStartDir reads the session's folder from the transcript, since a call's cwd is the workdir that the model chose.
@@ -72,7 +72,11 @@ func codexStartDir(e *Event) (dir string) {
 		return dir
 	}
 	// The conversation may have been resumed in another folder, which each turn records.
-	eachEntry(e.TranscriptPath, `"cwd"`, func(entry jsontext.JSON) {
+	marker := `"turn_context"`
+	if dir == "" {
+		marker = `"cwd"`
+	}
+	eachEntry(e.TranscriptPath, marker, func(entry jsontext.JSON) {
 		if cwd := entry.Field("payload").Field("cwd"); cwd.IsString() && utils.HasField("session_meta turn_context", entry.Field("type").Text()) {
 			dir = cwd.Text()
 		}

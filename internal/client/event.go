@@ -86,7 +86,7 @@ func readPayload(payload *Fields, name Name, env utils.Env) *Event {
 		}
 	}
 	event, adapter := &Event{Client: name, Env: env}, Of(name)
-	event.Name, _ = translateEvent(adapter.Events, adapter.Read(event, payload))
+	event.Name = adapter.translate(adapter.Read(event, payload))
 	if event.Cwd != "" {
 		event.Cwd = filepath.Clean(event.Cwd)
 	}

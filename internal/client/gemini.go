@@ -20,7 +20,9 @@ var gemini = Adapter{
 	Name: Gemini, Title: "Gemini CLI",
 	Recognize: isGeminiCall,
 	Read:      readGemini,
-	Events:    geminiEvents[:],
+	Events: []EventSpelling{
+		{PreToolUse, "BeforeTool"}, {PostToolUse, "AfterTool"}, {UserPromptSubmit, "BeforeAgent"}, {Stop, "AfterAgent"}, {Ours: SessionStart},
+	},
 	Tools: []ToolSpec{
 		{Names: "run_shell_command", Kind: ShellTool, Args: Args{Command: "command", Dir: "dir_path"}, Refine: geminiShell},
 		{Names: "read_file", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: geminiFile},
@@ -59,23 +61,17 @@ var gemini = Adapter{
 		},
 		AddedDirs: func(root jsontext.JSON) jsontext.JSON { return root.Field("context").Field("includeDirectories") },
 	},
-	Protected:  Protected{State: "trustedFolders.json", Credentials: "oauth_creds.json mcp-oauth-tokens.json"},
-	Switches:   Switches{Programs: "gemini gemini-cli"},
-	Transcript: Transcript{Folder: "tmp"},
+	Protected: Protected{State: "trustedFolders.json", Credentials: "oauth_creds.json mcp-oauth-tokens.json"},
+	Switches:  Switches{Programs: "gemini gemini-cli"},
 	Doctor: Doctor{
 		SwitchedOff: geminiSwitchedOff, Check: checkGeminiDisabled,
 		Versions: []Version{{Since: "0.72.0", Otherwise: olderThanTested}},
 	},
 }
 
-var geminiEvents = [...]EventSpelling{
-	{PreToolUse, "BeforeTool"}, {PostToolUse, "AfterTool"}, {UserPromptSubmit, "BeforeAgent"}, {Stop, "AfterAgent"}, {Ours: SessionStart},
-}
-
 // isGeminiCall goes by the names of the events. Gemini would ignore a denial in Claude Code's form.
 func isGeminiCall(payload *Fields, _ utils.Env) bool {
-	_, found := translateEvent(geminiEvents[:], payload.Value("hook_event_name").Text())
-	return found
+	return utils.HasField("BeforeTool AfterTool BeforeAgent AfterAgent", payload.Value("hook_event_name").Text())
 }
 
 // readGemini also removes the SessionStart context that Gemini puts before what the user typed.
@@ -105,7 +101,7 @@ func geminiAnswer(e *Event, a Answer) jsontext.JSON {
 	}
 	r := blockingReply(a)
 	r.specific.add("tool_input", a.UpdatedInput)
-	return r.json(spellEvent(geminiEvents[:], e.Name))
+	return r.json(a.EventName)
 }
 
 func geminiSearch(_ *Event, t *Tool, input *Fields) {
@@ -129,6 +125,7 @@ func isJavaScriptSpace(r rune) bool { return unicode.IsSpace(r) && r != '\u0085'
 
 // geminiShell strips the shell wrappers that Gemini strips after the hooks have answered.
 // To bash, `bash -c git reset --hard` runs a bare git. Gemini runs all that follows -c.
+// It keeps a wrapper whose quoting it doubts, so every stage counts.
 func geminiShell(_ *Event, t *Tool, _ *Fields) {
 	const maxWrappers = 5
 	command := t.Command
@@ -137,7 +134,7 @@ func geminiShell(_ *Event, t *Tool, _ *Fields) {
 		if !found {
 			break
 		}
-		command, t.rewritten = inner, inner
+		command, t.rewritten = inner, append(t.rewritten, inner)
 	}
 }
 
@@ -207,26 +204,40 @@ func unquoteShell(text string) (string, bool) {
 	return word.String(), true
 }
 
+// unquoteWindows takes the quotes from both ends of text. Between double ones, a quote is doubled
+// or follows a backslash, and backslashes escape each other only before a quote.
 func unquoteWindows(text string) (string, bool) {
-	return unquoteWith(text, strings.NewReplacer(`\\"`, `\"`, `\"`, `"`, `""`, `"`)), true
-}
-
-func unquotePowerShell(text string) (string, bool) {
-	// PowerShell takes typographic quotes for plain ones.
-	text = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`).Replace(text)
-	return unquoteWith(text, strings.NewReplacer(`\"`, `"`, `""`, `"`, "``", "`", "`n", "\n", "`t", "\t", "`r", "\r", "`", "")), true
-}
-
-// unquoteWith takes the quotes from both ends of text, and undoes the escapes between double ones.
-func unquoteWith(text string, escapes *strings.Replacer) string {
-	switch last := len(text) - 1; {
-	case last == 0 || text[0] != text[last]:
-	case text[0] == '"':
-		return escapes.Replace(text[1:last])
-	case text[0] == '\'':
-		return strings.ReplaceAll(text[1:last], "''", "'")
+	last := len(text) - 1
+	switch {
+	case last > 0 && text[0] == '\'' && text[last] == '\'':
+		return strings.ReplaceAll(text[1:last], "''", "'"), true
+	case last == 0 || text[0] != '"' || text[last] != '"':
+		return text, true
 	}
-	return text
+	var inner strings.Builder
+	for rest := text[1:]; ; {
+		before, after, _ := strings.Cut(rest, `"`)
+		plain := strings.TrimRight(before, `\`)
+		backslashes := len(before) - len(plain)
+		inner.WriteString(before[:len(plain)+backslashes/2])
+		if after == "" {
+			return inner.String(), true
+		}
+		inner.WriteByte('"')
+		if rest = after; backslashes%2 == 0 {
+			rest = strings.TrimPrefix(after, `"`)
+		}
+	}
+}
+
+// unquotePowerShell also knows typographic quotes, and the backtick's escapes.
+func unquotePowerShell(text string) (string, bool) {
+	text = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`).Replace(text)
+	inner, ok := unquoteWindows(text)
+	if text[0] == '"' {
+		inner = strings.NewReplacer("``", "`", "`n", "\n", "`t", "\t", "`r", "\r", "`", "").Replace(inner)
+	}
+	return inner, ok
 }
 
 // Gemini shows a hook the model's own spelling of a path, and repairs it afterwards.

@@ -52,7 +52,7 @@ type Tool struct {
 	SavesIn          string   // the folder that it downloads into; absolute
 	DiscardsWorktree bool     // it deletes the worktree around Cwd and its branch, with whatever is unsaved there
 
-	rewritten string // what the client makes of Command after the hooks have seen it
+	rewritten []string // what the client may make of Command after the hooks have seen it
 }
 
 // ChangeOp says what happens to a file.
@@ -84,10 +84,7 @@ func (t *Tool) Summary() string {
 
 // Commands returns each text that the shell may be given: Command, and what the client rewrites it to.
 func (t *Tool) Commands() []string {
-	if t.rewritten == "" {
-		return []string{t.Command}
-	}
-	return []string{t.Command, t.rewritten}
+	return append([]string{t.Command}, t.rewritten...)
 }
 
 // ToolSpec declares a built-in tool, or several that take the same arguments.

@@ -5,6 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -20,6 +23,17 @@ type Transcript struct {
 
 	// AddedDirs finds the further folders that the user has added, as JSON strings.
 	AddedDirs func(path string) []jsontext.JSON
+
+	// Calls returns the tool calls in one entry, for hookctl replay. Only an entry that holds CallMarker can have any.
+	Calls      func(entry jsontext.JSON) []PastCall
+	CallMarker string
+}
+
+// PastCall is a tool call in a transcript, as the model wrote it.
+type PastCall struct {
+	ID, Tool, Cwd, Session string
+	Input                  jsontext.JSON
+	Time                   time.Time
 }
 
 // Of a long transcript only the start and the end are searched. Longer lines hold content, not settings.
@@ -68,4 +82,11 @@ func headOf(path string, size int) string {
 	head := make([]byte, size)
 	n, _ := io.ReadFull(file, head) // a shorter file is all head
 	return string(head[:n])
+}
+
+// IsInTranscripts reports whether a path, relative to a home, lies in some client's folder of transcripts.
+func IsInTranscripts(inHome string) bool {
+	return slices.ContainsFunc(all, func(a *Adapter) bool {
+		return a.Transcript.Folder != "" && strings.HasPrefix(inHome, a.Settings.Folder+"/"+a.Transcript.Folder+"/")
+	})
 }

@@ -80,7 +80,9 @@ func optionsFirst(command *ffcli.Command, args []string) []string {
 
 // helpsWithHook answers `help HOOK` and `add HOOK -h`, since the hooks themselves are not on PATH.
 func (a *App) helpsWithHook(args []string) bool {
-	if (len(args) != 2 || args[0] != "help") && (len(args) != 3 || args[0] != "add" || !utils.HasField("-h -help --help", args[2])) {
+	isHelp := len(args) == 2 && args[0] == "help"
+	isAddHelp := len(args) == 3 && args[0] == "add" && utils.HasField("-h -help --help", args[2])
+	if !isHelp && !isAddHelp {
 		return false
 	}
 	entry, err := catalog.Lookup(args[1])

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/jsonc"
 
+	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -116,7 +116,7 @@ func buildsInto(project, name string) bool {
 		if err != nil {
 			return ""
 		}
-		return gjson.GetBytes(jsonc.ToJSON(text), path).String()
+		return gjson.Get(jsontext.WithoutComments(string(text)), path).String()
 	}
 	if filepath.Clean(field("tsconfig.json", "compilerOptions.outDir")) == name {
 		return true

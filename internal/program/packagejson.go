@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/jsonc"
-
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -37,7 +35,7 @@ func (e *Effects) readManifest(dir word.Word, names, key string) (m manifest, fo
 	}
 	var err error
 	if m.json, err = jsontext.Parse(text); err != nil {
-		m.json, err = jsontext.Parse(string(jsonc.ToJSON([]byte(strings.ReplaceAll(text, "\r", "\n")))))
+		m.json, err = jsontext.Parse(jsontext.WithoutComments(strings.ReplaceAll(text, "\r", "\n")))
 	}
 	if errors.Is(err, jsontext.ErrTooDeep) {
 		e.PastLimit(e.shownPath(path) + ": " + err.Error())

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -32,7 +33,7 @@ func (in *Instance) fail(p Process, event *Event, cause error) int {
 		return 2
 	case in.Role == Redactor && event.Name == PostToolUse:
 		d.Notice = line + " (the output was withheld)"
-		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event.Tool.Name)), "[withheld: "+line+wayOn(cause, smallerOutput)+"]")
+		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event)), "[withheld: "+line+wayOn(cause, smallerOutput)+"]")
 	default:
 		d.Notice = line
 	}
@@ -54,11 +55,11 @@ func wayOn(cause error, advice string) string {
 }
 
 // usualResponse stands in for the response in an input that could not be read.
-func usualResponse(tool string) JSON {
-	if tool == "Read" {
-		return `{"type":"text","file":{"filePath":"","content":"?","numLines":1,"startLine":1,"totalLines":1}}`
+func usualResponse(event *Event) JSON {
+	if shaped := client.Of(event.Client).UsualResponse; shaped != nil {
+		return shaped(event.Tool.Name)
 	}
-	return `{"stdout":"?","stderr":"","interrupted":false}`
+	return `"?"`
 }
 
 // Withhold replaces the text of a tool's response with note. It keeps the shape,

@@ -24,8 +24,11 @@ func (in *Instance) record(event *Event, d Decision, now time.Time) {
 	})
 }
 
+// AuditRecord is one line of the audit log. Its fields are those that docs/formats.md describes.
+type AuditRecord = audit.Record
+
 // Record returns what the audit log would hold about a decision: its texts are masked, and cut to size.
-func (in *Instance) Record(event *Event, d Decision, now time.Time) audit.Record {
+func (in *Instance) Record(event *Event, d Decision, now time.Time) AuditRecord {
 	record := audit.Record{
 		Time: now, Hook: in.Name, Client: string(event.Client), Event: string(event.Name),
 		Session: event.SessionID, Cwd: event.Cwd, Tool: event.Tool.Name, Call: event.Tool.Summary(),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
@@ -13,21 +14,21 @@ import (
 
 // A failure is a past call that failed, with its output.
 type failure struct {
-	pastCall
+	client.PastCall
 	output hook.JSON
 	held   bool // the transcript shows that a hook ended the turn there
 }
 
 // turn pairs the calls of a transcript with their results.
 type turn struct {
-	running []pastCall
+	running []client.PastCall
 	failed  []failure
 }
 
 // maxRunning bounds the calls that wait for a result. One that was interrupted never gets any.
 const maxRunning = 64
 
-func (t *turn) await(call pastCall) {
+func (t *turn) await(call client.PastCall) {
 	t.running = append(t.running[max(len(t.running)+1-maxRunning, 0):], call)
 }
 
@@ -43,9 +44,9 @@ func (t *turn) read(line []byte) (kept int) {
 	}
 	entry, _ := hook.ParseJSON(string(bytes.TrimSpace(line))) // a damaged line has no members
 	for _, block := range entry.Field("message").Field("content").Members() {
-		at := slices.IndexFunc(t.running, func(call pastCall) bool { return call.id == block.Field("tool_use_id").Text() })
+		at := slices.IndexFunc(t.running, func(call client.PastCall) bool { return call.ID == block.Field("tool_use_id").Text() })
 		if at >= 0 && block.Field("is_error") == "true" {
-			t.failed, kept = append(t.failed, failure{pastCall: t.running[at], output: block.Field("content")}), len(line)
+			t.failed, kept = append(t.failed, failure{PastCall: t.running[at], output: block.Field("content")}), len(line)
 			t.running = slices.Delete(t.running, at, at+1)
 		}
 	}
@@ -59,12 +60,12 @@ func (t *turn) takeFailures() (failed []failure) {
 
 // judgeFailure asks the hooks that watch a turn's results whether they would hold the conversation.
 func (t *tally) judgeFailure(ctx context.Context, p *project, f failure) {
-	event, err := hook.NewToolEvent(f.tool, f.input, f.cwd, p.env)
+	event, err := hook.NewToolEvent(f.Tool, f.Input, f.Cwd, p.env)
 	if err != nil {
 		return // the call is counted as skipped
 	}
 	event.Tool.Response = f.output
-	event.Name, event.Batch, event.Replayed, event.SessionID = hook.PostToolBatch, []hook.Tool{event.Tool}, true, f.session
+	event.Name, event.Batch, event.Replayed, event.SessionID = hook.PostToolBatch, []hook.Tool{event.Tool}, true, f.Session
 	for _, l := range p.chain {
 		entry, _ := catalog.Lookup(l.Name) // a chain holds only known hooks
 		if !slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == event.Name }) {
@@ -87,7 +88,7 @@ func (t *tally) countFailure(by catalog.Loaded, event *hook.Event, d hook.Decisi
 	}
 	t.Hold++
 	d.Verdict = hook.Deny
-	record := by.Hook.Record(event, d, f.time)
+	record := by.Hook.Record(event, d, f.Time)
 	t.summary.Add(record)
 	t.latest.Add(record)
 }

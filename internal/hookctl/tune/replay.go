@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
@@ -57,7 +58,7 @@ type project struct {
 
 type batch struct {
 	*project
-	calls    []pastCall
+	calls    []client.PastCall
 	failures []failure
 }
 
@@ -101,9 +102,9 @@ func (r *Replay) Run(ctx context.Context, transcripts []Transcript) (Outcome, er
 	return total.Outcome, err
 }
 
-func (t *tally) judge(ctx context.Context, p *project, call pastCall) {
-	event, err := hook.NewToolEvent(call.tool, call.input, call.cwd, p.env)
-	if err != nil || !filepath.IsAbs(call.cwd) {
+func (t *tally) judge(ctx context.Context, p *project, call client.PastCall) {
+	event, err := hook.NewToolEvent(call.Tool, call.Input, call.Cwd, p.env)
+	if err != nil || !filepath.IsAbs(call.Cwd) {
 		t.Lock()
 		defer t.Unlock()
 		t.Skipped++
@@ -113,9 +114,9 @@ func (t *tally) judge(ctx context.Context, p *project, call pastCall) {
 	opinion := catalog.Strictest(p.chain.Opinions(ctx, event))
 	var record audit.Record
 	if opinion.Verdict >= hook.Ask {
-		event.SessionID = call.session
-		record = opinion.By.Hook.Record(event, opinion.Decision, call.time)
-		_, err = os.Stat(call.cwd)
+		event.SessionID = call.Session
+		record = opinion.By.Hook.Record(event, opinion.Decision, call.Time)
+		_, err = os.Stat(call.Cwd)
 	}
 	t.Lock()
 	defer t.Unlock()
@@ -170,10 +171,10 @@ func (r *reader) read(ctx context.Context, path string) error {
 			size += turn.read(line)
 		}
 		for _, call := range calls {
-			cwd = cmp.Or(call.cwd, cwd)
-			call.cwd = cwd
+			cwd = cmp.Or(call.Cwd, cwd)
+			call.Cwd = cwd
 			if next.project == nil {
-				next.project = r.projectAt(call.cwd)
+				next.project = r.projectAt(call.Cwd)
 			}
 			if r.isNew(call) {
 				next.calls, size = append(next.calls, call), size+len(line)
@@ -196,9 +197,9 @@ func (r *reader) read(ctx context.Context, path string) error {
 	return err
 }
 
-func (r *reader) isNew(call pastCall) bool {
-	key := maphash.Comparable(r.seed, [...]string{call.id, call.tool, string(call.input)})
-	if call.time.Before(r.Since) || call.id != "" && r.seen[key] {
+func (r *reader) isNew(call client.PastCall) bool {
+	key := maphash.Comparable(r.seed, [...]string{call.ID, call.Tool, string(call.Input)})
+	if call.Time.Before(r.Since) || call.ID != "" && r.seen[key] {
 		return false
 	}
 	r.seen[key] = true

@@ -10,11 +10,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// Transcript is one file of a Claude Code conversation.
+// Transcript is one file of a conversation.
 type Transcript struct {
 	Path string
 	Size int64
@@ -45,13 +46,6 @@ func FindTranscripts(paths []string, since time.Time) (found []Transcript, err e
 	return found, nil
 }
 
-// pastCall is a tool call as the model wrote it.
-type pastCall struct {
-	id, tool, cwd, session string
-	input                  hook.JSON
-	time                   time.Time
-}
-
 // eachLine streams lines of any length. One beyond a hook's input limit is cut short there.
 func eachLine(input io.Reader, visit func(line []byte) bool) error {
 	reader := bufio.NewReaderSize(input, 256<<10)
@@ -76,41 +70,19 @@ func eachLine(input io.Reader, visit func(line []byte) bool) error {
 	}
 }
 
-// callsIn returns the calls on one line. ok is false for a line that is no JSON object, as far as is cheap to tell.
-func callsIn(line []byte) (calls []pastCall, ok bool) {
+// callsIn returns the calls on one line of any client's transcript. ok is false for a line
+// that is no JSON object, as far as is cheap to tell.
+func callsIn(line []byte) (calls []client.PastCall, ok bool) {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-	if !bytes.Contains(line, []byte(`"tool_use"`)) {
-		return nil, len(line) == 0 || line[0] == '{' && line[len(line)-1] == '}'
-	}
-	entry, err := hook.ParseJSON(string(line))
-	if err != nil || !entry.IsObject() {
-		return nil, false
-	}
-	var shared pastCall
-	var kind string
-	var message hook.JSON
-	for key, value := range entry.Members() {
-		switch key {
-		case "type":
-			kind = value.Text()
-		case "message":
-			message = value
-		case "cwd":
-			shared.cwd = value.Text()
-		case "sessionId":
-			shared.session = value.Text()
-		case "timestamp":
-			shared.time, _ = time.Parse(time.RFC3339, value.Text())
+	for _, c := range client.All() {
+		if c.Transcript.Calls == nil || !bytes.Contains(line, []byte(c.Transcript.CallMarker)) {
+			continue
 		}
-	}
-	if kind != "assistant" {
-		return nil, true
-	}
-	for _, block := range message.Field("content").Members() {
-		if block.Field("type").Text() == "tool_use" {
-			shared.id, shared.tool, shared.input = block.Field("id").Text(), block.Field("name").Text(), block.Field("input")
-			calls = append(calls, shared)
+		entry, err := hook.ParseJSON(string(line))
+		if err != nil || !entry.IsObject() {
+			return nil, false
 		}
+		calls = append(calls, c.Transcript.Calls(entry)...)
 	}
-	return calls, true
+	return calls, len(line) == 0 || line[0] == '{' && line[len(line)-1] == '}'
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -64,7 +65,7 @@ func (p *proof) mayHoldSecret(files *sensitive.Files, path string, access *detec
 		isInstalled := strings.Contains(inHome, "/node_modules/") || strings.Contains(inHome, "/site-packages/") ||
 			strings.HasPrefix(inHome, ".cargo/registry/") ||
 			strings.Contains(inHome, "/plugins/cache/") || strings.Contains(inHome, "/skills/")
-		onlyNamesTranscript := access.Role == program.Load && strings.HasPrefix(inHome, ".claude/projects/")
+		onlyNamesTranscript := access.Role == program.Load && client.IsInTranscripts(inHome)
 		return !isInstalled && !onlyNamesTranscript && filepath.Ext(inHome) != ".md"
 	}
 	// gawk takes a path in /inet for a connection.

@@ -34,7 +34,7 @@ func (in Installer) lacksKey(entry catalog.Entry, clientName hook.Client) bool {
 	})
 }
 
-// cautionAboutFile says who else an edit reaches through git.
+// cautionAboutFile warns where git carries an edit to teammates.
 func (d *draft) cautionAboutFile() {
 	switch {
 	case d.file.Scope == settings.Project && len(d.removals) > 0:

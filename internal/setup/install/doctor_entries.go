@@ -102,7 +102,7 @@ func (e *examination) checkPair(first, second Numbered) {
 		if redacts(first) {
 			e.report(Warn, "give both the same rules, or keep one", "%s and %s both redact, and the client keeps only the later answer", first, second)
 		}
-	// Neither can go: the team's protect teammates, and one's own the other projects.
+	// Both are needed: the project's entries protect teammates, and the user's protect other projects.
 	case first.Scope == settings.User && second.Scope == settings.Project:
 		e.report(Warn, "none is needed, since this costs only time; without your own, other projects would be unguarded",
 			"some hooks are registered twice: in %s and in %s", first.Path, second.Path)

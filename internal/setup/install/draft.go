@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -141,32 +142,43 @@ func argsOf(h settings.Handler) []string {
 	return call.Args()
 }
 
+// likeness says how surely an entry is a hook's main instance. A surer one compares greater.
+type likeness uint8
+
+const (
+	unlike        likeness = iota
+	onlyCandidate          // the manifest has a main instance, and this entry is recorded as no other
+	keepsPreset            // the user has edited its flags
+	asShipped              // it has the flags of a fresh install
+	asRecorded             // it has the flags that the manifest gives the main instance
+)
+
 // mains returns, for each event, the entry of a hook's main instance. The user may have edited its flags.
 func (d *draft) mains(entry catalog.Entry) []settings.Handler {
 	recorded := d.record.main(entry.Name)
-	likeness := func(h settings.Handler) int {
+	likenessOf := func(h settings.Handler) likeness {
 		switch args := argsOf(h); {
 		case recorded != nil && slices.Equal(args, recorded.Args):
-			return 4
+			return asRecorded
 		case d.record.other(entry.Name, args) != nil:
-			return 0
+			return unlike
 		case slices.Equal(args, withDialect(d.file.Client, entry.Args)):
-			return 3
+			return asShipped
 		case len(entry.Args) == 0 || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-preset") }):
-			return 2
+			return keepsPreset
 		case recorded != nil:
-			return 1
+			return onlyCandidate
 		}
-		return 0
+		return unlike
 	}
 	var mains []settings.Handler
 	for _, h := range d.ours(entry.Name) {
 		at := slices.IndexFunc(mains, func(main settings.Handler) bool { return main.Event == h.Event })
 		switch {
-		case likeness(h) == 0:
+		case likenessOf(h) == unlike:
 		case at < 0:
 			mains = append(mains, h)
-		case likeness(h) > likeness(mains[at]):
+		case likenessOf(h) > likenessOf(mains[at]):
 			mains[at] = h
 		}
 	}
@@ -212,6 +224,10 @@ func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) e
 		d.set(h, d.file.Layout().TimeoutKey, d.file.Layout().Timeout(r.timeout()))
 		d.changed("update", entry.Name, args)
 	}
+	if matcher := d.widerMatcher(entry, h); matcher != "" {
+		d.setMatcher(h, matcher)
+		d.changed("update", entry.Name, args)
+	}
 	if !sameArgs || program != call[0].Value {
 		// A call inside sh -c has no place of its own in the text, so the whole command is written anew.
 		if err := d.refuseMixed(h); err != nil && call[0].End == 0 {
@@ -223,6 +239,22 @@ func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) e
 		d.changed("update", entry.Name, args)
 	}
 	return nil
+}
+
+// widerMatcher returns the matcher for an entry that an earlier release registered for shell tools
+// alone, or "". A matcher that the user has edited, or shares with another entry, stays.
+func (d *draft) widerMatcher(entry catalog.Entry, h settings.Handler) string {
+	c := d.file.Adapter()
+	needsMore := slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool {
+		return t.Tools == client.CommandTools && c.Name.NameOf(t.Event) == h.Event
+	})
+	isShared := slices.ContainsFunc(d.handlers, func(other settings.Handler) bool {
+		return other.Event == h.Event && other.Group == h.Group && other.Index != h.Index
+	})
+	if !needsMore || isShared || h.Matcher != c.Matcher(client.ShellTools) {
+		return ""
+	}
+	return c.Matcher(client.CommandTools)
 }
 
 // recordOf returns the manifest's record of an entry's instance, or nil.

@@ -168,6 +168,12 @@ func (e *editor) set(h settings.Handler, key string, value hook.JSON) {
 	}
 }
 
+// setMatcher changes the matcher that an entry has.
+func (e *editor) setMatcher(h settings.Handler, matcher string) {
+	element := &member(e.events(), h.Event).Value.(*hujson.Array).Elements[h.Group]
+	member(element, "matcher").Value = hujson.String(matcher)
+}
+
 // locate returns the array that holds an entry, the entry's index in it, and the depth of its keys.
 func (e *editor) locate(h settings.Handler) (entries *hujson.Value, index, depth int) {
 	elements := member(e.events(), h.Event)

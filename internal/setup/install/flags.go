@@ -49,12 +49,12 @@ func SplitFlags(args []string, sets ...*flag.FlagSet) (flags []Flag) {
 	return flags
 }
 
-// anchor returns the words of flags with each file named so that the hook finds the one that the
-// user meant from any project, and in project scope without this user's folders.
+// anchor returns the words of flags with each file's path made absolute, so that the hook finds it from any folder.
+// In project scope a path starts at the project instead, since teammates have other folders.
 func (in Installer) anchor(flags []Flag, scope settings.Scope) (args []string, err error) {
 	for _, f := range flags {
 		value := f.Value()
-		if f.isFile && value != "" && value != "off" && value[0] != '~' && !strings.HasPrefix(value, registration.ProjectDir) {
+		if f.isFile && startsAtWorkingDir(value) {
 			value = utils.Abs(in.Dir, value)
 		}
 		if home := in.Env.Home(); scope == settings.Project {
@@ -74,6 +74,12 @@ func (in Installer) anchor(flags []Flag, scope settings.Scope) (args []string, e
 		}
 	}
 	return args, nil
+}
+
+// startsAtWorkingDir reports whether a file flag's value is a path that the user meant from where they stand.
+func startsAtWorkingDir(value string) bool {
+	isNoPath := value == "" || value == "off"
+	return !isNoPath && !strings.HasPrefix(value, "~") && !strings.HasPrefix(value, registration.ProjectDir)
 }
 
 // HoldsFlags reports whether these flags stand in a row among an instance's, as [Change] would have written them.

@@ -123,7 +123,7 @@ func (in Install) wanted(d *draft) (names []string) {
 // keepMain registers a hook's main instance where it is missing. Of an existing one's flags
 // it changes only the posture's, and only when a posture is named.
 func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handler, wasSoleGate bool) error {
-	posed := func(args []string) []string {
+	withPosture := func(args []string) []string {
 		at := indexOfRun(args, entry.SoleGate)
 		switch {
 		case at < 0 && (in.Posture == SoleGate || len(mains) == 0 && d.record.SoleGate != nil):
@@ -133,9 +133,9 @@ func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handl
 		}
 		return args
 	}
-	args := posed(withDialect(in.Client, entry.Args))
+	args := withPosture(withDialect(in.Client, entry.Args))
 	for _, h := range slices.Backward(mains) {
-		args = posed(argsOf(h))
+		args = withPosture(argsOf(h))
 		if err := d.update(entry, h, args); err != nil {
 			return err
 		}

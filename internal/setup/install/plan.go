@@ -142,7 +142,7 @@ func (p *Plan) steps() []func() error {
 	case text == "":
 		return append(steps, func() error { return removeFile(path) })
 	case p.hooksDir == "":
-		return append(steps, save) // what is taken away is forgotten last
+		return append(steps, save) // an uninstall keeps its record until it has finished
 	}
 	return slices.Insert(steps, 0, save)
 }

@@ -12,7 +12,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -156,5 +158,32 @@ func TestANamesakeBesideHookctlIsNotInstalled(t *testing.T) {
 	mustOf(0, os.WriteFile(filepath.Join(filepath.Dir(in.Executable), "bash-block"), []byte("another"), 0o700))(t)
 	if plan := mustOf(in.Plan(Install{Target: userTarget()}))(t); !plan.Empty() {
 		t.Errorf("a second install would copy %v", plan.Copies)
+	}
+}
+
+func TestUpgradeWidensOnlyTheReleasedMatcher(t *testing.T) {
+	c := client.Of(client.Default)
+	shell, wide := c.Matcher(client.ShellTools), c.Matcher(client.CommandTools)
+	for _, test := range []struct{ matcher, neighbour, want string }{
+		{shell, "", wide},
+		{"Bash", "", "Bash"},
+		{shell, `,{"type":"command","command":"audit"}`, shell},
+	} {
+		in := newMachine(t)
+		command := hook.Quote(utils.ShellQuote(hooksDirOf(in.Env.Home()+"/.local")+"/bash-block") + " -preset default")
+		text := fmt.Sprintf(`{"hooks":{"PreToolUse":[{"matcher":%q,"hooks":[{"type":"command","command":%s}%s]}]}}`, test.matcher, command, test.neighbour)
+		mustOf(0, os.WriteFile(in.Env.Home()+"/.claude/settings.json", []byte(text), 0o600))(t)
+		mustOf(in.Apply(Install{Target: userTarget()}))(t)
+		if got := mustOf(in.Installed(c.Name))(t)[0].Handlers[0].Matcher; got != test.want {
+			t.Errorf("%s: the matcher became %q, want %q", text, got, test.want)
+		}
+	}
+}
+
+func TestStartsAtWorkingDir(t *testing.T) {
+	for value, want := range map[string]bool{"rules": true, "./off": true, "": false, "off": false, "~/rules": false, registration.ProjectDir + "/rules": false} {
+		if got := startsAtWorkingDir(value); got != want {
+			t.Errorf("%q: got %t", value, got)
+		}
 	}
 }

@@ -72,8 +72,8 @@ func (v variables) callsOf(entry hook.JSON) []Call {
 	return v.unwrap(call)
 }
 
-// parse finds the simple commands in a line of shell. It reads set-up that a person wrote in good
-// faith, and so does without the detector, which would cost a hook more than this whole package.
+// parse finds the simple commands in a line of shell. People write their settings in good
+// faith, so this plain reading is enough, and far cheaper than an analysis.
 func (v variables) parse(command string) []Call {
 	file, err := parseShell(command)
 	if err != nil {
