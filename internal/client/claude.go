@@ -59,6 +59,7 @@ var claude = Adapter{
 	ShellCall:     func(dir, command string) jsontext.JSON { return standardCall("PreToolUse", "Bash", dir, command) },
 
 	ProjectVariable: "CLAUDE_PROJECT_DIR", SessionVariable: "CLAUDE_CODE_SESSION_ID", StartupVariable: "CLAUDE_ENV_FILE",
+	AttendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
 	Settings: Settings{
 		Folder: ".claude", FolderVariable: "CLAUDE_CONFIG_DIR",
 		User: "settings.json", Project: ".claude/settings.json", Local: ".claude/settings.local.json",

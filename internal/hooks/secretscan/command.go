@@ -19,7 +19,7 @@ import (
 func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	tool := &in.event.Tool
 	source := checker.Source{Text: tool.Command}
-	c, err := in.checker(ctx, source)
+	c, err := in.callChecker(ctx, tool, source)
 	hits, mayReplace := c.Find(source), secrets.MayHoldStandIn(tool.Command)
 	if err != nil {
 		return hook.Decision{}, err
@@ -27,7 +27,7 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	ctx = git.WithCache(ctx)
 	facts := action.Of(ctx, in.event)
 	if mayReplace {
-		if d := in.checkCommandForStandIns(c, facts, tool.Command); d.Verdict != hook.Pass {
+		if d := checkCommandForStandIns(c, facts, tool.Command); d.Verdict != hook.Pass {
 			return d, nil
 		}
 	}

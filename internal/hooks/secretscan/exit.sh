@@ -5,7 +5,9 @@
 			@COMMAND@ "$__hookrail_start" "${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}" </dev/null >&"$__hookrail_fd" || :
 		[[ $1 == 0 ]] || __hookrail_start=done
 	}
-	if [[ -n ${ZSH_VERSION-} ]]; then
+	if [[ ! -f /dev/fd/1 ]]; then
+		:
+	elif [[ -n ${ZSH_VERSION-} ]]; then
 		exec {__hookrail_fd}>&1
 		__hookrail_exit() {
 			{ __hookrail_status=$? && set +x; } 2>/dev/null

@@ -93,7 +93,7 @@ func (in *inspection) noteFailure(ctx context.Context) hook.Decision {
 
 // inOutput returns the secrets in a tool's output that the model did not itself put into the call.
 func (in *inspection) inOutput(ctx context.Context, tool *hook.Tool, texts []checker.Source) (found sightings, notice string) {
-	c, err := in.outputChecker(ctx, tool, texts...)
+	c, err := in.callChecker(ctx, tool, texts...)
 	for _, source := range texts {
 		source.Path = fileOf(tool)
 		for _, hit := range c.Find(source) {
@@ -131,11 +131,20 @@ func (in *inspection) holdFor(tool *hook.Tool, found sightings) hold {
 }
 
 // checkHold refuses to go on with a conversation that holds a secret which has not been sent.
+// A hold stands if its transcript is too long to read in time.
 func (in *inspection) checkHold() hook.Decision {
 	if !in.event.Client.Can(client.HoldsFailedOutput) {
 		return hook.Decision{}
 	}
 	record, held := in.heldRecord("")
+	if held {
+		return in.withinDeadline(record.refusal(heldAdvice), func() hook.Decision { return in.followHold(record, held) })
+	}
+	return in.followHold(record, held)
+}
+
+// followHold asks the transcript whether the held output is still waiting to be sent.
+func (in *inspection) followHold(record hold, held bool) hook.Decision {
 	switch status := heldStatus(in.event.TranscriptPath, record.CallID); {
 	case status == behind && held, status == absent && record.Inherited != "":
 		in.release()
@@ -148,7 +157,7 @@ func (in *inspection) checkHold() hook.Decision {
 // reportHoldAtExit covers a run without a terminal, which a hold would end with an empty result and no word of why.
 func (in *inspection) reportHoldAtExit() hook.Decision {
 	record, held := in.heldRecord("")
-	if !held || in.event.Env.Get("CLAUDE_CODE_SESSION_ATTENDED") == "1" {
+	if !held || in.event.Env.Get(client.Of(in.event.Client).AttendedVariable) == "1" {
 		return hook.Decision{}
 	}
 	return record.refusal("The run was stopped before it had finished. To go on, start a new one, or continue this one with a prompt that starts with \"" +
@@ -157,7 +166,7 @@ func (in *inspection) reportHoldAtExit() hook.Decision {
 
 // checkMessageToAgent keeps a stopped subagent from being continued, which would send its output.
 func (in *inspection) checkMessageToAgent() hook.Decision {
-	if tool := &in.event.Tool; tool.Name == "SendMessage" && tool.Input.Field("to").Text() != "" {
+	if tool := &in.event.Tool; client.HasTrait(in.event.Client, tool, client.SendsPrompt) && tool.Input.Field("to").Text() != "" {
 		if record, held := in.heldRecord(tool.Input.Field("to").Text()); held {
 			return record.refusal(agentAdvice)
 		}

@@ -193,8 +193,8 @@ func TestATranscriptIsNotKeptInMemory(t *testing.T) {
 func TestAPromptThatWasNotScannedIsRefused(t *testing.T) {
 	never := make(chan struct{})
 	defer close(never)
-	d := (&inspection{timeout: time.Millisecond}).withinDeadline(func() hook.Decision { <-never; return hook.Decision{} })
-	if d.Verdict != hook.Deny || !strings.Contains(d.Reason, "send anyway") {
+	d := (&inspection{timeout: time.Millisecond}).withinDeadline(refuseUnscanned("late"), func() hook.Decision { <-never; return hook.Decision{} })
+	if d.Verdict != hook.Deny || !strings.Contains(d.Message.Instead, "send anyway") {
 		t.Errorf("a check that ran out of time gave %+v", d)
 	}
 	box := hooktest.New(t, Hook())

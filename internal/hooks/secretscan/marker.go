@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -135,7 +136,7 @@ func valueAfter(lead, line string) string {
 }
 
 // checkCommandForStandIns judges a command that may hold a marker or another stand-in.
-func (in *inspection) checkCommandForStandIns(c checker.Checker, found *facts.Facts, command string) hook.Decision {
+func checkCommandForStandIns(c checker.Checker, found *facts.Facts, command string) hook.Decision {
 	if d := checkWritesForStandIns(c, found); d.Verdict != hook.Pass {
 		return d
 	}
@@ -143,7 +144,7 @@ func (in *inspection) checkCommandForStandIns(c checker.Checker, found *facts.Fa
 	if marker == "" {
 		return hook.Decision{}
 	}
-	unseen := in.event.Tool.Kind == hook.PowerShellTool || slices.ContainsFunc(found.Gaps, facts.Gap.Hides)
+	unseen := slices.ContainsFunc(found.Gaps, facts.Gap.Hides)
 	if unseen || slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return mayStoreMarker(call, found.Assigned) }) {
 		return denyMarker(marker, "what this command writes")
 	}
@@ -201,16 +202,17 @@ func postsNewText(call *facts.Call) bool {
 // checkInputForStandIns judges a tool whose input we do not know, such as an MCP server's.
 func (in *inspection) checkInputForStandIns(ctx context.Context) hook.Decision {
 	tool := &in.event.Tool
-	if tool.Kind != hook.MCPTool {
-		return hook.Decision{} // the client's own tools pass text between agents
-	}
 	if !secrets.MayHoldStandIn(string(tool.Input)) {
 		return hook.Decision{}
 	}
 	c, _ := in.checker(ctx) // a scanner's failure is reported when the input itself is scanned
 	found := action.Of(ctx, in.event)
 	if action.RunsCommands(tool) {
-		return in.checkCommandForStandIns(c, found, string(tool.Input))
+		return checkCommandForStandIns(c, found, string(tool.Input))
+	}
+	changesFile := slices.ContainsFunc(found.Accesses, func(access *facts.Access) bool { return access.Role.Changes() })
+	if client.IsLocalTool(in.event.Client, tool) && !changesFile || client.HasTrait(in.event.Client, tool, client.Web) {
+		return hook.Decision{} // the client's own tools pass text between agents, or look it up
 	}
 	for key, text := range tool.Input.Strings() {
 		if marker := anyMarker(text); marker != "" && !onlyQuotes(tool.Name, key, text) {

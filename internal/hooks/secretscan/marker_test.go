@@ -50,6 +50,10 @@ func TestAMarkerInAnMCPCall(t *testing.T) {
 		}
 	}
 	want(t, box.Tool("Agent", hooktest.Object("prompt", "explain "+marker)), hook.Pass, "")
+	want(t, box.Tool("WebSearch", hooktest.Object("text", marker)), hook.Pass, "")
+	want(t, box.Tool("MultiEdit", hooktest.Object("file_path", "q.yml", "new_string", marker)), hook.Deny, markerRule)
+	want(t, box.Tool("store", hooktest.Object("value", marker)), hook.Deny, markerRule)
+	want(t, box.Tool("PowerShell", hooktest.Object("command", "Set-Content a '"+marker+"'")), hook.Deny, markerRule)
 }
 
 func TestAStandInCannotReplaceASecret(t *testing.T) {

@@ -38,7 +38,7 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 	if in.options.Scanner != "" {
 		sources = append(textsOf(tool.Response), saved)
 	}
-	c, err := in.outputChecker(ctx, tool, sources...)
+	c, err := in.callChecker(ctx, tool, sources...)
 	if err != nil {
 		return hook.Decision{}, err
 	}

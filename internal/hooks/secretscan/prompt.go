@@ -13,24 +13,30 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const unscannedRule = "unscanned-prompt"
+const (
+	unscannedRule = "unscanned-prompt"
+	// quickPrompt is the length up to which a prompt is scanned in a small part of the deadline.
+	quickPrompt = 1 << 20
+)
 
 func (in *inspection) checkPrompt(ctx context.Context) hook.Decision {
 	if prompt.SendAnyway(in.event) {
 		in.release()
 		return hook.Decision{}
 	}
-	return in.withinDeadline(func() hook.Decision {
-		if d := in.checkHold(); d.Verdict != hook.Pass {
-			return d
-		}
-		return in.scanPrompt(ctx, prompt.Files(in.event))
-	})
+	if d := in.checkHold(); d.Verdict != hook.Pass {
+		return d
+	}
+	files := prompt.Files(in.event)
+	if len(files) == 0 && len(in.event.Prompt) <= quickPrompt {
+		return in.scanPrompt(ctx, nil)
+	}
+	return in.withinDeadline(refuseUnscanned("the time ran out"), func() hook.Decision { return in.scanPrompt(ctx, files) })
 }
 
-// withinDeadline refuses a prompt when check takes most of the hook's time. Missing the deadline
+// withinDeadline returns late when check takes most of the hook's time. Missing the deadline
 // would count as a broken hook, which refuses no prompt.
-func (in *inspection) withinDeadline(check func() hook.Decision) hook.Decision {
+func (in *inspection) withinDeadline(late hook.Decision, check func() hook.Decision) hook.Decision {
 	done, crashed := make(chan hook.Decision, 1), make(chan any, 1)
 	go func() {
 		defer func() {
@@ -40,23 +46,21 @@ func (in *inspection) withinDeadline(check func() hook.Decision) hook.Decision {
 		}()
 		done <- check()
 	}()
-	allowed := in.timeout * 3 / 4
 	select {
 	case d := <-done:
 		return d
 	case cause := <-crashed:
 		panic(cause) // the hook recovers only on its own goroutine
-	case <-time.After(allowed):
-		return refuseUnscanned("the check ran out of time after " + allowed.String())
+	case <-time.After(time.Until(in.started.Add(in.timeout * 3 / 4))):
+		return late
 	}
 }
 
 func refuseUnscanned(why string) hook.Decision {
-	rule := hook.Rule{
-		ID: unscannedRule, Reason: "not all that this prompt would send was scanned for secrets: " + why,
+	return hook.Rule{
+		ID: unscannedRule, Verdict: hook.Deny, Reason: "not all that this prompt would send was scanned for secrets: " + why,
 		Instead: "name fewer or smaller files, or " + prompt.Advice,
-	}
-	return hook.Decision{Verdict: hook.Deny, Rule: rule.ID, Reason: rule.Explain(name)}
+	}.Decision()
 }
 
 // scanPrompt reads one file at a time, and stops at the first text that holds a secret.

@@ -27,9 +27,9 @@ const (
 	maxStarts = 6
 )
 
-// outputChecker is [inspection.checker] for the output of a call. It analyses the call only
+// callChecker is [inspection.checker] for the text or output of a call. It analyses the call only
 // if a text has a word that could be such a secret.
-func (in *inspection) outputChecker(ctx context.Context, tool *hook.Tool, sources ...checker.Source) (checker.Checker, error) {
+func (in *inspection) callChecker(ctx context.Context, tool *hook.Tool, sources ...checker.Source) (checker.Checker, error) {
 	c, err := in.checker(ctx, sources...)
 	r := &reach{event: in.event, tool: tool, exitDir: in.exitDir}
 	return c.Knowing(func(text string) []secrets.Known { return r.known(ctx, text) }), err
@@ -50,7 +50,7 @@ func (r *reach) known(ctx context.Context, text string) []secrets.Known {
 	if !r.hasValues && action.RunsCommands(r.tool) && secrets.MayHoldRandom(text) {
 		r.values, r.hasValues = r.envValues(ctx), true
 	}
-	if !r.hasKeys && secrets.MayHoldKeyLine(text) {
+	if !r.hasKeys && r.event.Name != hook.PreToolUse && secrets.MayHoldKeyLine(text) {
 		r.keyLines, r.hasKeys = r.readKeys(ctx), true
 	}
 	return slices.Concat(r.values, r.keyLines)
@@ -62,11 +62,14 @@ func (r *reach) facts(ctx context.Context) []*facts.Facts {
 	if r.analyses != nil {
 		return r.analyses
 	}
-	call := *r.event
-	call.Tool, call.Memo = *r.tool, nil
-	r.analyses = []*facts.Facts{action.Of(ctx, &call)}
+	call := r.event
+	if r.tool != &call.Tool { // one of a batch
+		call = new(*r.event)
+		call.Tool, call.Memo = *r.tool, nil
+	}
+	r.analyses = []*facts.Facts{action.Of(ctx, call)}
 	changesFolder := slices.ContainsFunc(r.analyses[0].Calls, func(c *facts.Call) bool { return c.Name == "cd" || c.Name == "pushd" })
-	if r.tool.Kind != hook.ShellTool || !changesFolder {
+	if r.event.Name == hook.PreToolUse || r.tool.Kind != hook.ShellTool || !changesFolder {
 		return r.analyses
 	}
 	project := r.event.ProjectDir()

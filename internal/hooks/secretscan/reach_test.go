@@ -26,6 +26,7 @@ func TestEnvFilesWhereACommandGoes(t *testing.T) {
 			t.Errorf("%s: got %q", command, got)
 		}
 	}
+	want(t, box.Bash("cd api && ./login "+random), hook.Deny, secrets.EnvRule)
 	box.Dir += "/web" // where the command ended
 	if got := afterBash(box, "cd api && ./app; cd ../web", random); got != secrets.Marker(secrets.EnvRule) {
 		t.Errorf("from another folder: got %q", got)

@@ -54,7 +54,7 @@ func newHook(failedOutput *os.File) hook.Hook {
 			var args []string
 			policy := hook.Policy{Rules: options.Rules, Args: func(given []string) { args = given }}
 			policy.Judge = func(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-				in := &inspection{options: options, args: args, timeout: cmp.Or(policy.Timeout, hook.DefaultTimeout), event: event}
+				in := &inspection{options: options, args: args, started: time.Now(), timeout: cmp.Or(policy.Timeout, hook.DefaultTimeout), event: event}
 				if failedOutput != nil {
 					return in.redactOutputFile(ctx, failedOutput)
 				}
@@ -72,6 +72,7 @@ func newHook(failedOutput *os.File) hook.Hook {
 type inspection struct {
 	options *checker.Options
 	args    []string // the flags that options came from
+	started time.Time
 	timeout time.Duration
 	event   *hook.Event
 	exitDir string // where the shell of a failed command ended
@@ -94,7 +95,7 @@ func (in *inspection) judge(ctx context.Context) (hook.Decision, error) {
 	case hook.UserPromptSubmit:
 		return in.checkPrompt(ctx), nil
 	case hook.PreCompact:
-		return in.withinDeadline(in.checkHold), nil
+		return in.checkHold(), nil
 	case hook.SessionEnd:
 		return in.reportHoldAtExit(), nil
 	case hook.SessionStart:

@@ -29,7 +29,7 @@ import (
 // part of every command line. It starts no process unless the command fails.
 //
 //   - It keeps a copy of the first standard output, so a redirection in the command cannot
-//     put a user's file in its place.
+//     put a user's file in its place. It leaves a pipe alone, which a background job's copy would keep open.
 //   - zsh has a list of functions to call at exit. bash has one EXIT trap, so __hookrail_chain wraps
 //     any other: one that was set before (printing it to a closed descriptor fails), or one that the
 //     command sets. While that trap runs, exit is a function that redacts first.
@@ -145,7 +145,7 @@ func (in *inspection) redactOutputFile(ctx context.Context, output *os.File) (ho
 		return hook.Decision{}, err
 	}
 	in.exitDir, _ = os.Getwd() // a folder that is gone has no .env files
-	c, scanErr := in.outputChecker(ctx, &in.event.Tool, source)
+	c, scanErr := in.callChecker(ctx, &in.event.Tool, source)
 	redacted, rule := c.Redact(source)
 	switch {
 	case ctx.Err() != nil:

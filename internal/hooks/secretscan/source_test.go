@@ -115,6 +115,11 @@ func TestTheExitScriptLeavesTheRestAlone(t *testing.T) {
 		if s.program == "bash" {
 			wantRun("f() { trap 'echo after' RETURN; echo in; }; f", "in\nafter\n", 0)
 		}
+		piped := exec.Command(s.program, "-c", s.read(s.envFile)+"echo ${__hookrail_fd-no copy}")
+		piped.Env = s.Env
+		if got, err := piped.Output(); string(got) != "no copy\n" {
+			t.Errorf("with a pipe: %q, %v", got, err)
+		}
 		script, clients := s.read(s.envFile), s.output
 		for _, users := range []string{"tasks/notes.txt", "build/b1.output"} {
 			s.output = s.WriteFile(users, "")
