@@ -55,7 +55,7 @@ func shellLimits() []limitCase {
 	return []limitCase{
 		{name: "statements in one text", limit: shell.MaxSteps, slack: 2, build: alone(func(n int) string { return "mark\n" + strings.Repeat("((1))\n", n) })},
 		{name: "steps in scripts", limit: 250_000, slack: 100, build: func(n int) (string, []string) {
-			return strings.Repeat(". ./b.sh\n", 9) + strings.Repeat("((1))\n", n-9*25_003) + "mark", []string{"b.sh", strings.Repeat("((1))\n", 25_000)}
+			return strings.Repeat(". ./b.sh\n", 9) + strings.Repeat(">&2\n", n-9*25_003) + "mark", []string{"b.sh", strings.Repeat(">&2\n", 25_000)}
 		}},
 		{name: "nesting", limit: shell.MaxDepth, slack: 8, build: alone(func(n int) string { return strings.Repeat("{ ", n) + "mark" + strings.Repeat("; }", n) })},
 		{name: "words", limit: shell.MaxWords, slack: 1, build: alone(func(n int) string { return "a='" + strings.Repeat(" a", n) + "'; mark $a" })},

@@ -10,9 +10,13 @@ var adminTools = []Spec{
 	{Names: "crontab", Options: "-r -l -e -i -u=", Operands: []Role{Load}, Prints: ItsInput},
 	{Names: "shutdown reboot halt poweroff", Options: "-c -k --show -w|--wtmp-only", DryRun: "-c -k --show -w", Effect: Outside},
 	{Names: "init|telinit", Effect: Outside},
-	{Names: "systemctl", Options: "--user --system -H|--host= -M|--machine= -t|--type= --state= -p|--property= " +
+	{Names: "systemctl", Options: "--user --system --no-pager -H|--host= -M|--machine= -t|--type= --state= -p|--property= " +
 		"-n|--lines= -o|--output= -s|--signal= --dry-run --now", DryRun: "--dry-run", Subs: []Spec{
-		{Names: "status show cat list-units list-unit-files list-timers list-sockets list-dependencies is-active is-enabled is-failed"},
+		{Names: "status show cat list-sockets list-dependencies"},
+		{
+			Names: "list-units list-unit-files list-timers is-active is-enabled is-failed", Effect: ReadOnly, Proof: Proof{Check: ownOptionsOnly},
+			Options: "--user --no-pager --no-legend -a|--all -q|--quiet -t|--type= --state= --failed",
+		},
 		{Names: "poweroff reboot halt kexec soft-reboot suspend hibernate rescue emergency isolate", Effect: Outside},
 		{Names: "stop disable mask kill start restart reload enable", Operands: []Role{Text}},
 	}},

@@ -92,9 +92,12 @@ const tarOptions = "-c|--create -x|--extract|--get -t|--list -r|--append -u|--up
 	"--transform= --owner= --group= --mode= --mtime= --sort= -H|--format= --wildcards --remove-files! " +
 	"-I|--use-compress-program=code --to-command=code --checkpoint-action=!"
 
+// maxTarLetters is more options than anybody bundles.
+const maxTarLetters = 20
+
 func refineTar(e *Effects) {
 	// The old form, tar czf FILE, has no dash and takes its values from the words that follow.
-	if len(e.Args) > 1 && !strings.HasPrefix(e.Args[1].Text, "-") && e.Args[1].Known() && len(e.Args[1].Text) < 20 {
+	if len(e.Args) > 1 && !strings.HasPrefix(e.Args[1].Text, "-") && e.Args[1].Known() && len(e.Args[1].Text) < maxTarLetters {
 		argv, rest := []word.Word{e.Args[0]}, e.Args[2:]
 		for _, letter := range e.Args[1].Text {
 			option := "-" + string(letter)

@@ -96,13 +96,13 @@ var terraformCommands = []Spec{
 		},
 	},
 	{Names: "workspace|env", Subs: []Spec{{Names: "list show", Effect: ReadOnly}, {Names: "delete", Effect: Irreversible}}},
-	{Names: "version", Effect: ReadOnly},
-	{Names: "plan init validate fmt show output console graph providers get login logout"},
+	terraformVersion, terraformFmt,
+	{Names: "plan init validate show output console graph providers get login logout"},
 }
 
 // provisioningTools turn a description into infrastructure.
 var provisioningTools = []Spec{
-	{Names: "terraform|tofu|opentofu|tf", Options: terraformOptions, Style: SingleDash, Domain: Provisioning, DryRun: "-dry-run -h", Subs: terraformCommands},
+	{Names: "terraform|tofu|opentofu|tf", Proof: Proof{Check: checkTerraform}, Options: terraformOptions, Style: SingleDash, Domain: Provisioning, DryRun: "-dry-run -h", Subs: terraformCommands},
 	{
 		Names: "terragrunt", Style: SingleDash, Domain: Provisioning, DryRun: "-h", Effect: Outside, Refine: refineTerragrunt,
 		Options: terraformOptions + " -all|-a -graph -non-interactive|-terragrunt-non-interactive " +

@@ -24,7 +24,7 @@ const (
 )
 
 var clusterTools = []Spec{
-	{Names: "kubectl|kubecolor|k oc", Options: kubectlGlobals, DryRun: "--dry-run -h", Effect: Outside, Refine: byVerb, Subs: []Spec{
+	{Names: "kubectl|kubecolor|k oc", Proof: Proof{Check: checkKubectl}, Options: kubectlGlobals, DryRun: "--dry-run -h", Effect: Outside, Refine: byVerb, Subs: []Spec{
 		{
 			Names: "get describe top events", Effect: ReadOnly, Refine: refineKubectlGet,
 			Options: kubectlObjects + "-w|--watch --watch-only --show-labels --show-kind " +
@@ -70,7 +70,7 @@ var clusterTools = []Spec{
 	{Names: "k3s k0s microk8s", Subs: []Spec{{Names: "kubectl helm", Style: OptionsFirst, Prints: Nothing, Refine: runsSubcommand}}},
 	{Names: "minikube kind k3d", Options: "-p|--profile= -n|--name="},
 	{
-		Names: "helm", DryRun: "--dry-run -h",
+		Names: "helm", Proof: Proof{Check: checkHelm}, DryRun: "--dry-run -h",
 		Options: "-n|--namespace= --kube-context= --kubeconfig=load! --kube-apiserver=! " +
 			"--kube-token=! --registry-config=! --repository-config=! --debug -h|--help",
 		Subs: []Spec{

@@ -30,7 +30,7 @@ const (
 
 var containerTools = []Spec{
 	{
-		Names: "docker podman nerdctl finch", Style: OwnOptions, Domain: Containers,
+		Names: "docker podman nerdctl finch", Proof: Proof{Check: checkDocker}, Style: OwnOptions, Domain: Containers,
 		Options: "-H|--host|--url=! -c|--context|--connection= --config=! -l|--log-level= -n|--namespace= " +
 			"-D|--debug -v|--version --tls --tlsverify --tlscacert=load --tlscert=load --tlskey=load",
 		Subs: []Spec{
@@ -73,7 +73,7 @@ var containerTools = []Spec{
 			{Names: "swarm", Effect: Outside},
 		},
 	},
-	{Names: "docker-compose podman-compose", Options: composeFiles, Style: OwnOptions, Subs: composeCommands, DryRun: "--dry-run", Domain: Containers},
+	{Names: "docker-compose podman-compose", Proof: Proof{Doubt: ReachesHost}, Options: composeFiles, Style: OwnOptions, Subs: composeCommands, DryRun: "--dry-run", Domain: Containers},
 	{
 		Names: "lxc incus", Options: "--project= --env=env --cwd= --user=", Domain: Machines,
 		Refine: byVerb, Subs: []Spec{{Names: "exec", Operands: operandThenArgv, Style: Remote}},

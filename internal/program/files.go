@@ -83,13 +83,13 @@ var fileTools = []Spec{
 		Recursive: "-R", DryRun: "--test", Operands: []Role{Chmod}, Prints: Nothing,
 	},
 	{Names: "rsync", Options: rsyncOptions, DryRun: "-n --list-only", Operands: []Role{Text}, Refine: refineRsync},
-	{Names: "tar|gtar|bsdtar", Options: tarOptions, Style: Prefixes, Refine: refineTar},
+	{Names: "tar|gtar|bsdtar", Proof: Proof{Check: checkTar}, Options: tarOptions, Style: Prefixes, Refine: refineTar},
 	{
 		Names:    "zip",
 		Options:  "-r|--recurse-paths -m|--move -q -j -y -u -x|--exclude= -i|--include= -P= -NUM",
 		Operands: []Role{Edit, Read}, Recursive: "-r", Prints: ItsInput, Refine: refineZip,
 	},
-	{Names: "unzip", Options: "-d=create -x= -P= -l -p -o -n -q -j -t -v", Operands: []Role{Load, Text}, Prints: ItsInput},
+	{Names: "unzip", Proof: Proof{Check: checkUnzip}, Options: "-d=create -x= -P= -l -p -o -n -q -j -t -v", Operands: []Role{Load, Text}, Prints: ItsInput, Refine: refineUnzip},
 	{
 		Names: "7z|7za|7zz", Options: "-sdel", Style: SingleDash,
 		Subs: []Spec{{Names: "a u", Operands: []Role{Edit, Read}, Recursive: Always, Refine: refineZip}},

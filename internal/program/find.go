@@ -11,11 +11,11 @@ import (
 
 // finders search for files, or run a command for each item of a list.
 var finders = []Spec{
-	{Names: "find|gfind|bfs", Style: SingleDash, Options: findOptions, Effect: ReadOnly, Refine: refineFind},
-	{Names: "xargs|gxargs", Options: xargsOptions, Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing, Refine: refineXargs},
+	{Names: "find|gfind|bfs", Proof: Proof{Words: ManyFiles, Check: checkFind}, Style: SingleDash, Options: findOptions, Effect: ReadOnly, Refine: refineFind},
+	{Names: "xargs|gxargs", Proof: Proof{Words: ManyFiles, Check: checkXargs}, Options: xargsOptions, Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing, Refine: refineXargs},
 	{Names: "parallel", Options: parallelOptions, Operands: command, Prints: Nothing, Refine: refineParallel},
 	{
-		Names: "fd|fdfind", Effect: ReadOnly, Refine: refineFd,
+		Names: "fd|fdfind", Proof: Proof{Words: ManyFiles, Aliases: "fdfind"}, Effect: ReadOnly, Refine: refineFd,
 		Options: "-H|--hidden -I|--no-ignore -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob -F|--fixed-strings -a|--absolute-path " +
 			"-L|--follow -p|--full-path -0|--print0 -d|--max-depth= --min-depth= -E|--exclude= -t|--type= -e|--extension= -S|--size= -c|--color= " +
 			"--changed-within= --changed-before= --max-results= -1 -x|--exec! -X|--exec-batch!",

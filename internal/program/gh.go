@@ -17,7 +17,7 @@ const (
 )
 
 var forgeTools = []Spec{{
-	Names: "gh", Options: "-R|--repo= -h|--help --version", Style: AllSubs, Refine: refineGh,
+	Names: "gh", Proof: Proof{Check: checkGh}, Options: "-R|--repo= -h|--help --version", Style: AllSubs, Refine: refineGh,
 	Subs: []Spec{
 		{
 			Names: "api", Effect: ReadOnly, Prints: Downloaded, Refine: refineGhAPI,

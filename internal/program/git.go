@@ -21,7 +21,7 @@ const (
 )
 
 var gitPrograms = []Spec{{
-	Names: "git|hub", Style: OwnOptions | Prefixes | AllSubs, Refine: refineGit,
+	Names: "git|hub", Proof: Proof{Words: ManyFiles, Check: checkGit}, Style: OwnOptions | Prefixes | AllSubs, Refine: refineGit,
 	Options: "-C=dir -c=! --config-env=! --git-dir=! --work-tree= --namespace= --exec-path=?! --attr-source= -p|--paginate! -P|--no-pager --bare " +
 		"--no-replace-objects --no-optional-locks --no-lazy-fetch --no-advice --literal-pathspecs " +
 		"--glob-pathspecs --noglob-pathspecs --icase-pathspecs -v|--version -h|--help",

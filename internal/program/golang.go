@@ -6,7 +6,7 @@ const goBuildOptions = "-a -n -v -x -race -cover -trimpath -p= -tags= -mod= -mod
 
 // goTools are the Go toolchain. What compiles a package can run its cgo flags and fill the cache, so it does not only read.
 var goTools = []Spec{
-	{Names: "go", Style: SingleDash, Options: "-C=dir", Subs: []Spec{
+	{Names: "go", Proof: Proof{Check: checkGo}, Style: SingleDash, Options: "-C=dir", Subs: []Spec{
 		{Names: "version", Options: "-m -v", Effect: ReadOnly},
 		{Names: "help", Effect: ReadOnly},
 		{Names: "env", Options: "-json -changed -w! -u!", Effect: ReadOnly},
@@ -25,7 +25,7 @@ var goTools = []Spec{
 		{Names: "tool", Style: OptionsFirst, Refine: func(e *Effects) { e.runFramework(e.Operands) }},
 		{Names: "work", Style: OptionsFirst},
 	}},
-	{Names: "gofmt gofumpt", Style: SingleDash, Options: "-l -d -e -s -r= -w! -cpuprofile=write", Operands: loadsFiles, Effect: ReadOnly, Prints: ItsInput, Refine: func(e *Effects) {
+	{Names: "gofmt gofumpt", Proof: Proof{Words: ManyFiles, Check: checkGofmt}, Style: SingleDash, Options: "-l -d -e -s -r= -w! -cpuprofile=write", Operands: loadsFiles, Effect: ReadOnly, Prints: ItsInput, Refine: func(e *Effects) {
 		if e.Has("-w") {
 			e.recast(Load, Edit)
 		} else if !e.Has("-l") || e.Has("-d") {

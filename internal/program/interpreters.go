@@ -17,7 +17,7 @@ var interpreters = []Spec{
 		Names:   "python|pypy|py|ipython",
 		Options: "-c= -m= -W= -X= -V|--version -h -B -E -I -O -S -b -d -i -q -s -u -v -x", Style: OptionsFirst, Refine: refinePython,
 	},
-	{Names: "json.tool", Options: "--indent=", Operands: []Role{Read, Write}, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "json.tool", Proof: Proof{Doubt: MayChange}, Options: "--indent=", Operands: []Role{Read, Write}, Effect: ReadOnly, Prints: ItsInput},
 	{Names: "node|nodejs tsx ts-node|ts-node-esm zx vite-node esno", Options: nodeOptions, Style: OptionsFirst, Refine: refineNode},
 	{Names: "deno", Options: "-c|--config= --import-map= --env-file=?load --ext= -p|--print", Style: OptionsFirst, Refine: refineDeno, Subs: []Spec{
 		{Names: "run eval task", Style: OptionsFirst},
@@ -40,7 +40,7 @@ var interpreters = []Spec{
 		Refine: func(e *Effects) { e.interpret(OtherLanguage, e.Values("-e"), e.Operands) },
 	},
 	{
-		Names: "awk|gawk|mawk|nawk", Style: OptionsFirst | Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineAwk,
+		Names: "awk|gawk|mawk|nawk", Proof: Proof{Words: ManyFiles}, Style: OptionsFirst | Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineAwk,
 		Options: "-F|--field-separator= -v|--assign= -e|--source= -f|--file|-E|--exec=load! -i|--include=! -b|--characters-as-bytes -P|--posix -V|--version",
 	},
 }

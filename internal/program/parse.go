@@ -18,7 +18,11 @@ func Parse(args []word.Word) *Invocation {
 		return inv
 	}
 	spec, usual := Lookup(name)
-	return parseWith(spec, usual, args)
+	inv := parseWith(spec, usual, args)
+	if spec != nil && spec.Style&OnlyQueries != 0 && inv.Spec().Effect != ReadOnly {
+		return parseWith(nil, strings.ToLower(name), args)
+	}
+	return inv
 }
 
 func parseWith(spec *Spec, name string, args []word.Word) *Invocation {

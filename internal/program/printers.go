@@ -12,23 +12,23 @@ import (
 // printers are the programs whose output can be worked out, so that it can be followed
 // into a path or a shell.
 var printers = []Spec{
-	{Names: "print", Style: OptionsFirst, Options: "-n -l -r -R -P -N -u=", Effect: ReadOnly, Refine: refinePrint},
-	{Names: "echo", Style: OptionsFirst, Options: "-n -e -E", Effect: ReadOnly, Refine: refineEcho},
-	{Names: "printf", Style: OptionsFirst, Options: "-v=", Effect: ReadOnly, Refine: refinePrintf},
+	{Names: "print", Proof: Proof{Doubt: MayChange}, Style: OptionsFirst, Options: "-n -l -r -R -P -N -u=", Effect: ReadOnly, Refine: refinePrint},
+	{Names: "echo", Proof: Proof{Words: AnyWords}, Style: OptionsFirst, Options: "-n -e -E", Effect: ReadOnly, Refine: refineEcho},
+	{Names: "printf", Proof: Proof{Words: AnyText, Check: checkPrintf}, Style: OptionsFirst, Options: "-v=", Effect: ReadOnly, Refine: refinePrintf},
 	{
-		Names: "cat", Operands: []Role{Read}, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineCat,
+		Names: "cat", Proof: Proof{Words: AnyFiles}, Operands: []Role{Read}, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineCat,
 		Options: "-A|--show-all -b|--number-nonblank -e -E|--show-ends -n|--number -s|--squeeze-blank -t -T|--show-tabs -u -v|--show-nonprinting",
 	},
 	{
-		Names: "tee", Options: "-a|--append -i|--ignore-interrupts -p --output-error=?",
+		Names: "tee", Proof: Proof{Check: checkTee}, Options: "-a|--append -i|--ignore-interrupts -p --output-error=?",
 		Operands: []Role{Write}, Style: Prefixes, Effect: ReadOnly, Refine: refineTee,
 	},
-	{Names: "yes", Style: OptionsFirst, Effect: ReadOnly, Refine: func(e *Effects) { e.Print(line(word.Join(e.Args[1:], " "))) }},
-	{Names: "pwd", Options: "-L|--logical -P|--physical", Effect: ReadOnly, Refine: func(e *Effects) { e.printSurely(line(e.Cwd())) }},
-	{Names: "dirname", Options: "-z|--zero", Effect: ReadOnly, Refine: refineDirname},
-	{Names: "basename", Options: "-a|--multiple -s|--suffix= -z|--zero", Effect: ReadOnly, Refine: refineBasename},
+	{Names: "yes", Proof: Proof{Doubt: MayChange}, Style: OptionsFirst, Effect: ReadOnly, Refine: func(e *Effects) { e.Print(line(word.Join(e.Args[1:], " "))) }},
+	{Names: "pwd", Proof: Proof{Words: AnyWords}, Options: "-L|--logical -P|--physical", Effect: ReadOnly, Refine: func(e *Effects) { e.printSurely(line(e.Cwd())) }},
+	{Names: "dirname", Proof: Proof{Words: AnyWords}, Options: "-z|--zero", Effect: ReadOnly, Refine: refineDirname},
+	{Names: "basename", Proof: Proof{Words: AnyWords}, Options: "-a|--multiple -s|--suffix= -z|--zero", Effect: ReadOnly, Refine: refineBasename},
 	{
-		Names: "realpath readlink|greadlink", Operands: []Role{List}, Effect: ReadOnly, Refine: refineRealpath,
+		Names: "realpath readlink|greadlink", Proof: Proof{Words: AnyWords}, Operands: []Role{List}, Effect: ReadOnly, Refine: refineRealpath,
 		Options: "-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -n|--no-newline -q|--quiet -s|--strip|--no-symlinks " +
 			"-L|--logical -P|--physical -v|--verbose -z|--zero --relative-to= --relative-base=",
 	},
@@ -38,17 +38,17 @@ var printers = []Spec{
 		Options: "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b|--break= -o|--output=write --input=read --base64 --base64url --base32 --base16",
 	},
 	{
-		Names: "xxd", Operands: []Role{Read, Write}, Effect: ReadOnly, Prints: ItsInput, Refine: refineXxd,
+		Names: "xxd", Proof: Proof{Check: inputComesLast}, Operands: []Role{Read, Write}, Effect: ReadOnly, Prints: ItsInput, Refine: refineXxd,
 		Options: "-r|-revert -p|-ps|-plain|-postscript -a -b -e -i -u -C -E -c|-cols= -g= -l|-len= -s|-seek= -o= -n=",
 	},
 	{Names: "rev", Operands: []Role{Read}, Effect: ReadOnly, Prints: ItsInput, Refine: refineRev},
 	{
-		Names:   "tr",
+		Names: "tr", Proof: Proof{Words: AnyWords},
 		Options: "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1",
 		Style:   OptionsFirst, Effect: ReadOnly, Prints: ItsInput, Refine: refineTr,
 	},
 	{
-		Names: "openssl", Style: SingleDash, Options: "-in=load -out=write -key=load -keyout=write -inkey=load -config=load -pass= -k=",
+		Names: "openssl", Proof: Proof{Doubt: MayChange}, Style: SingleDash, Options: "-in=load -out=write -key=load -keyout=write -inkey=load -config=load -pass= -k=",
 		Subs: []Spec{
 			{Names: "base64 enc", Options: "-d -e -a|-base64 -A -in=read", Effect: ReadOnly, Prints: ItsInput, Refine: refineOpenSSL},
 			{Names: "rsa ec dsa pkey pkcs8", Options: "-text -noout -pubout -pubin", Prints: ItsInput, Refine: showsKey},

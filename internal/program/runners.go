@@ -20,8 +20,9 @@ const managerOptions = "--ignore-scripts --dry-run --silent --if-present --regis
 var runners = []Spec{
 	{Names: "uv", Options: "--directory=dir --project= --cache-dir= --color= --config-file=", Subs: []Spec{
 		{Names: "run", Options: uvRunOptions, Operands: command, Prints: Nothing, Refine: refineUvRun},
+		uvPip, uvTree,
 		{Names: "venv", Options: "-c|--clear -p|--python= --prompt=", Refine: refineVenv},
-		{Names: "tool", Subs: []Spec{{Names: "run", Options: uvRunOptions, Operands: command, Prints: Nothing, Refine: runsPackage}}},
+		{Names: "tool", Subs: []Spec{{Names: "run", Options: uvRunOptions, Operands: command, Prints: Nothing, Refine: runsPackage}, {Names: "list dir", Effect: ReadOnly, Proof: Proof{Check: ownOptionsOnly}}}},
 	}},
 	{Names: "uvx", Options: uvRunOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	{
@@ -35,9 +36,11 @@ var runners = []Spec{
 	{Names: "conda mamba micromamba", Subs: []Spec{{Names: "run", Options: "-n|--name= -p|--prefix= --cwd=dir", Operands: command, Prints: Nothing}}},
 	{Names: "npx pnpx bunx", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root", Refine: refinePackageManager, Subs: []Spec{
+		npmListings, npmLookups,
 		{Names: "exec|x", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	}},
 	{Names: "pnpm", Options: managerOptions + "-C|--dir|--prefix=dir -F|--filter= -r|--recursive -w|--workspace-root", Refine: refinePackageManager, Subs: []Spec{
+		pnpmListings,
 		{Names: "exec dlx", Options: "-c|--shell-mode --package= --resume-from= --parallel", Operands: command, Prints: Nothing, Refine: refinePnpmExec},
 	}},
 	{Names: "yarn|yarnpkg", Options: managerOptions + "--cwd=dir", Refine: refinePackageManager, Subs: []Spec{
@@ -78,7 +81,7 @@ var runners = []Spec{
 			e.RunArgv(e.Args[at+1:])
 		}
 	}}}},
-	{Names: "rtk", Options: "-v|--verbose -u|--ultra-compact --skip-env", Operands: command, Effect: ReadOnly, Prints: Nothing, Refine: refineRtk},
+	{Names: "rtk", Proof: Proof{Words: ManyFiles}, Options: "-v|--verbose -u|--ultra-compact --skip-env", Operands: command, Effect: ReadOnly, Prints: Nothing, Refine: refineRtk},
 }
 
 // runsPackage drops the version and scope from a command that is given as a package.

@@ -36,12 +36,12 @@ const agOptions = "-i|--ignore-case -v|--invert-match -w|--word-regexp -c|--coun
 // searchers print the lines of files that match a pattern.
 var searchers = []Spec{
 	{
-		Names:   "grep|egrep|fgrep|ggrep|rgrep zgrep|zegrep|bzgrep|xzgrep",
+		Names: "grep|egrep|fgrep|ggrep|rgrep zgrep|zegrep|bzgrep|xzgrep", Proof: Proof{Words: AnyFiles, Aliases: "egrep fgrep", Check: checkGrep},
 		Options: grepOptions, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineGrep,
 	},
 	{Names: "ugrep|ug", Options: ugrepOptions, Prints: ItsInput, Refine: refineUgrep}, // ug takes options from a project's .ugrep
-	{Names: "rg|ripgrep", Options: rgOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineRipgrep},
-	{Names: "ag", Options: agOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineAg},
+	{Names: "rg|ripgrep", Proof: Proof{Words: ManyFiles}, Options: rgOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineRipgrep},
+	{Names: "ag", Proof: Proof{Words: ManyFiles}, Options: agOptions, Effect: ReadOnly, Prints: ItsInput, Refine: refineAg},
 	{Names: "ack", Options: agOptions, Prints: ItsInput, Refine: refineAg}, // a project's .ackrc gives it options
 }
 

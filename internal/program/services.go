@@ -130,8 +130,9 @@ var packageManagers = []Spec{
 		DryRun: "-s --assume-no",
 	},
 	{
-		Names:   "dpkg",
-		Options: "-r|--remove -P|--purge -i|--install -l|--list -L|--listfiles -S|--search -s|--status --no-act|--dry-run|--simulate", DryRun: "--no-act",
+		Names: "dpkg", Proof: Proof{Check: checkDpkg},
+		Options: "-r|--remove -P|--purge -i|--install -l|--list -L|--listfiles -S|--search -s|--status --print-architecture --no-act|--dry-run|--simulate",
+		DryRun:  "--no-act", Refine: refineDpkg,
 	},
 	{
 		Names:   "dnf|yum|microdnf|tdnf",
@@ -143,7 +144,10 @@ var packageManagers = []Spec{
 	{Names: "apk", Options: "-s|--simulate -q|--quiet --no-cache --purge -t|--virtual=", DryRun: "-s"},
 	{Names: "emerge", Options: "-C|--unmerge -c|--depclean -p|--pretend", DryRun: "-p"},
 	{
-		Names:   "brew port snap flatpak pkg opkg xbps-remove nix-env choco winget scoop mas",
-		Options: "-n|--dry-run --noop -y -f|--force -q|--quiet -v|--verbose --user --system", DryRun: "-n --noop",
+		Names: "brew", Options: installerOptions, DryRun: "-n --noop",
+		Subs: []Spec{{Names: "list|ls", Options: "--versions --formula --cask -1", Effect: ReadOnly, Proof: Proof{Check: ownOptionsOnly}}},
 	},
+	{Names: "port snap flatpak pkg opkg xbps-remove nix-env choco winget scoop mas", Options: installerOptions, DryRun: "-n --noop"},
 }
+
+const installerOptions = "-n|--dry-run --noop -y -f|--force -q|--quiet -v|--verbose --user --system"

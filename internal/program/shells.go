@@ -9,7 +9,7 @@ import (
 
 var shells = []Spec{
 	{
-		Names: "sh bash zsh dash ksh mksh ash rbash yash posh osh fish csh tcsh", Style: OptionsFirst, Effect: ReadOnly, Prints: Nothing, Refine: refineShell,
+		Names: "sh bash zsh dash ksh mksh ash rbash yash posh osh fish csh tcsh", Proof: Proof{Check: checkShell}, Style: OptionsFirst, Effect: ReadOnly, Prints: Nothing, Refine: refineShell,
 		Options: "-c -s -i -l|--login -n -e -u -x -v -f -a -b -h -m -p -r -t -B -C -E -H -P -T -o= -O= --command= --emulate= " +
 			"--noprofile --norc --posix --restricted --verbose --noediting --version --rcfile|--init-file=load",
 	},

@@ -38,6 +38,7 @@ type Spec struct {
 	Prints    Printing
 	Recursive string // the options that make it descend into folders, or Always
 	DryRun    string // the options with which it changes nothing
+	Proof     Proof  // the conditions on ReadOnly
 
 	// Refine corrects what the fields above yield. A subcommand's runs before its parent's.
 	Refine func(*Effects)
@@ -59,6 +60,7 @@ const (
 	AllSubs                        // every nested subcommand is listed, so a pattern can be checked
 	FreeWords                      // an operand may well be a subcommand's name: git help push
 	GroupFirst                     // the first word names a group of commands, even if it looks like a verb: az search
+	OnlyQueries                    // the grammar covers only the subcommands that read; any other call is read like an unknown program's
 )
 
 // Role says what an operand or an option's value is.

@@ -28,4 +28,5 @@ var tables = [...]*[]Spec{
 	&migrationTools,
 	&packageManagers,
 	&serviceTools,
+	&queryTools,
 }

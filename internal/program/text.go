@@ -17,17 +17,17 @@ var (
 // textTools show, filter, compare and edit text.
 var textTools = []Spec{
 	{
-		Names: "head|ghead tail|gtail", Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineEnds,
+		Names: "head|ghead tail|gtail", Proof: Proof{Words: AnyFiles}, Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineEnds,
 		Options: "-n|--lines= -c|--bytes= -NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated -f --follow=? -F -r --retry --pid= -s|--sleep-interval=",
 	},
-	{Names: "sed|gsed", Options: sedOptions, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineSed},
-	{Names: "ls|gls", Options: lsOptions, Operands: listsFiles, Recursive: "-R", Style: Prefixes, Effect: ReadOnly, Refine: refineLs},
+	{Names: "sed|gsed", Proof: Proof{Words: ManyFiles}, Options: sedOptions, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineSed},
+	{Names: "ls|gls", Proof: Proof{Words: AnyWords}, Options: lsOptions, Operands: listsFiles, Recursive: "-R", Style: Prefixes, Effect: ReadOnly, Refine: refineLs},
 	{
-		Names:   "wc",
+		Names: "wc", Proof: Proof{Words: AnyFiles},
 		Options: "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --total=", Operands: loadsFiles, Style: Prefixes, Effect: ReadOnly,
 	},
 	{
-		Names: "jq|gojq|jaq", Effect: ReadOnly, Prints: ItsInput, Refine: refineJq,
+		Names: "jq|gojq|jaq", Proof: Proof{Words: ManyFiles, Check: checkJq}, Effect: ReadOnly, Prints: ItsInput, Refine: refineJq,
 		Options: "-r|--raw-output --raw-output0 -j|--join-output -c|--compact-output " +
 			"-n|--null-input -s|--slurp -R|--raw-input -e|--exit-status -S|--sort-keys " +
 			"-a|--ascii-output -C|--color-output -M|--monochrome-output --tab --indent= " +
@@ -35,13 +35,13 @@ var textTools = []Spec{
 			"--args --jsonargs -f|--from-file! -L=! -i|--in-place! -V|--version",
 	},
 	{
-		Names: "yq", Effect: ReadOnly, Prints: ItsInput, Refine: refineYq,
+		Names: "yq", Proof: Proof{Words: ManyFiles, Check: checkYq}, Effect: ReadOnly, Prints: ItsInput, Refine: refineYq,
 		Options: "-r|--unwrapScalar -o|--output-format= -p|--input-format= -P|--prettyPrint " +
 			"-I|--indent= -N|--no-doc -M|--no-colors -C|--colors -e|--exit-status " +
 			"-n|--null-input -y|--yaml-output -c -j -V|--version -i|--inplace|--in-place! -s|--split-exp=! --from-file=load!",
 	},
 	{
-		Names: "sort|gsort", Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineSort,
+		Names: "sort|gsort", Proof: Proof{Words: ManyFiles}, Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineSort,
 		Options: "-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case " +
 			"-g|--general-numeric-sort -i|--ignore-nonprinting -M|--month-sort -h|--human-numeric-sort " +
 			"-n|--numeric-sort -R|--random-sort -r|--reverse -V|--version-sort --sort= -c|--check=? -C -k|--key= -m|--merge -s|--stable -S|--buffer-size= " +
@@ -49,57 +49,57 @@ var textTools = []Spec{
 			"-T|--temporary-directory=! --compress-program=code! --files0-from=read!",
 	},
 	{
-		Names: "uniq", Operands: []Role{Read, Write}, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines,
+		Names: "uniq", Proof: Proof{Check: inputComesLast}, Operands: []Role{Read, Write}, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines,
 		Options: "-c|--count -d|--repeated -D --all-repeated=? -u|--unique -i|--ignore-case " +
 			"-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -z|--zero-terminated",
 	},
 	{
-		Names: "cut", Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineCut,
+		Names: "cut", Proof: Proof{Words: ManyFiles}, Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineCut,
 		Options: "-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= -n -w -s|--only-delimited --complement --output-delimiter= -z|--zero-terminated",
 	},
-	{Names: "tac", Options: "-b|--before -r|--regex -s|--separator=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines},
+	{Names: "tac", Proof: Proof{Words: ManyFiles}, Options: "-b|--before -r|--regex -s|--separator=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines},
 	{
 		Names: "shuf", Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines,
 		Options: "-e|--echo -i|--input-range= -n|--head-count= -r|--repeat -z -o|--output=write --random-source=load",
 	},
 	{
-		Names:    "nl",
+		Names: "nl", Proof: Proof{Words: AnyFiles},
 		Options:  "-b|--body-numbering= -n|--number-format= -s|--number-separator= -v= -w|--number-width= -i= -p",
 		Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput,
 	},
-	{Names: "paste", Options: "-d|--delimiters= -s|--serial -z", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "paste", Proof: Proof{Words: ManyFiles}, Options: "-d|--delimiters= -s|--serial -z", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
 	{
 		Names:   "comm",
 		Options: "-1 -2 -3 -i -z --total --check-order --nocheck-order --output-delimiter=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput,
 	},
 	{Names: "join", Options: "-1= -2= -a= -e= -i -j= -o= -t= -v= --header", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
-	{Names: "column", Options: "-t|--table -s|--separator= -o|--output-separator= -c= -x -N=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "column", Proof: Proof{Words: ManyFiles}, Options: "-t|--table -s|--separator= -o|--output-separator= -c= -x -N=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
 	{Names: "fold fmt", Options: "-w|--width= -s -b -u -NUM", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
 	{Names: "expand unexpand pr tsort", Options: "-t=? -a -i -n", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
-	{Names: "strings", Options: "-a|--all -n|--bytes= -NUM -t|--radix= -e|--encoding= -f -o", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
-	{Names: "od", Options: "-A= -j= -N= -t= -w=? -v -a -b -c -d -o -x", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
-	{Names: "hexdump hd", Options: "-C -b -c -d -o -x -v -e= -n= -s=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "strings", Proof: Proof{Words: ManyFiles, Check: checkStrings}, Options: "-a|--all -n|--bytes= -NUM -t|--radix= -e|--encoding= -f -o", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "od", Proof: Proof{Words: ManyFiles}, Options: "-A= -j= -N= -t= -w=? -v -a -b -c -d -o -x", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "hexdump hd", Proof: Proof{Words: ManyFiles}, Options: "-C -b -c -d -o -x -v -e= -n= -s=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
 	{
 		Names:   "iconv",
 		Options: "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=write", Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput,
 	},
 	{
-		Names: "diff|colordiff", Options: diffOptions, Operands: readsFiles, Recursive: "-r",
+		Names: "diff|colordiff", Proof: Proof{Words: ManyFiles}, Options: diffOptions, Operands: readsFiles, Recursive: "-r",
 		Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineDiff,
 	},
-	{Names: "cmp", Options: "-s|--quiet|--silent -n|--bytes= -i|--ignore-initial= -b|--print-bytes -l|--verbose", Operands: loadsFiles, Effect: ReadOnly, Refine: func(e *Effects) {
+	{Names: "cmp", Proof: Proof{Words: ManyFiles}, Options: "-s|--quiet|--silent -n|--bytes= -i|--ignore-initial= -b|--print-bytes -l|--verbose", Operands: loadsFiles, Effect: ReadOnly, Refine: func(e *Effects) {
 		if e.Has("-b -l") {
 			e.recast(Load, Read)
 			e.Prints = ItsInput
 		}
 	}},
 	{
-		Names: "md5sum md5 sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum", Operands: loadsFiles, Effect: ReadOnly,
+		Names: "md5sum md5 sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum", Proof: Proof{Words: AnyFiles}, Operands: loadsFiles, Effect: ReadOnly,
 		Options: "-a|--algorithm= -b|--binary -t|--text -c|--check -q|--quiet -r --status --strict --tag --ignore-missing -z",
 	},
-	{Names: "zcat|gzcat bzcat xzcat zstdcat", Options: "-f -q", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
+	{Names: "zcat|gzcat bzcat xzcat zstdcat", Proof: Proof{Words: ManyFiles}, Options: "-f -q", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput},
 	{
-		Names: "gzip|pigz gunzip bzip2 bunzip2 xz unxz zstd unzstd", Prints: ItsInput, Refine: refineCompressor,
+		Names: "gzip|pigz gunzip bzip2 bunzip2 xz unxz zstd unzstd", Proof: Proof{Words: ManyFiles, Check: checkCompressor}, Prints: ItsInput, Refine: refineCompressor,
 		Options: "-c|--stdout|--to-stdout -d|--decompress -f|--force -k|--keep -l|--list -t|--test -n " +
 			"-q|--quiet -v|--verbose -r|--recursive -NUM -T= -S|--suffix=! -o=write!",
 	},

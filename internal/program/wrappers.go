@@ -37,20 +37,20 @@ var wrappers = []Spec{
 	{Names: "newgrp", Prints: Nothing, Refine: runsShellIfIdle},
 	{Names: "sg", Options: "-c=code", Operands: []Role{Text, Command}, Prints: Nothing},
 	{
-		Names: "env|genv", Operands: command, Style: Prefixes, Effect: ReadOnly, Refine: refineEnv,
+		Names: "env|genv", Proof: Proof{Words: ManyFiles, Check: checkEnv}, Operands: command, Style: Prefixes, Effect: ReadOnly, Refine: refineEnv,
 		Options: "-i|--ignore-environment -0|--null -u|--unset= -C|--chdir=dir -S|--split-string= -v|--debug -P= -a|--argv0= " +
 			"--block-signal=? --default-signal=? --ignore-signal=? --list-signal-handling",
 	},
-	{Names: "exec", Options: "-c -l -a=", Operands: command, Effect: ReadOnly, Prints: Nothing},
+	{Names: "exec", Proof: Proof{Doubt: MayChange}, Options: "-c -l -a=", Operands: command, Effect: ReadOnly, Prints: Nothing},
 	{
-		Names: "time|gtime", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing,
+		Names: "time|gtime", Proof: Proof{Words: ManyFiles}, Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing,
 		Options: "-p|--portability -v|--verbose -q|--quiet -l -h -a|--append -f|--format= -o|--output=write",
 	},
 	{
-		Names: "timeout|gtimeout", Operands: operandThenArgv, Style: Prefixes | OptionsFirst, Effect: ReadOnly, Prints: Nothing,
+		Names: "timeout|gtimeout", Proof: Proof{Words: ManyFiles}, Operands: operandThenArgv, Style: Prefixes | OptionsFirst, Effect: ReadOnly, Prints: Nothing,
 		Options: "-f|--foreground -p|--preserve-status -v|--verbose -k|--kill-after= -s|--signal=",
 	},
-	{Names: "nice", Options: "-n|--adjustment= -NUM", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing},
+	{Names: "nice", Proof: Proof{Words: ManyFiles}, Options: "-n|--adjustment= -NUM", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing},
 	{Names: "nohup", Operands: command, Prints: Nothing},
 	{Names: "setsid", Options: "-c|--ctty -f|--fork -w|--wait", Operands: command, Prints: Nothing},
 	{Names: "stdbuf|gstdbuf", Options: "-i|--input= -o|--output= -e|--error=", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing},
@@ -60,7 +60,7 @@ var wrappers = []Spec{
 			"-w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=code",
 	},
 	{
-		Names: "watch", Operands: commandAsOneText, Style: Prefixes, Effect: ReadOnly, Refine: refineWatch,
+		Names: "watch", Proof: Proof{Doubt: MayChange}, Operands: commandAsOneText, Style: Prefixes, Effect: ReadOnly, Refine: refineWatch,
 		Options: "-b|--beep -c|--color -C|--no-color -d|--differences=? -e|--errexit -g|--chgexit -n|--interval= -p|--precise " +
 			"-q|--equexit= -r|--no-rerun -t|--no-title -w|--no-wrap -x|--exec",
 	},
@@ -76,7 +76,7 @@ var wrappers = []Spec{
 	},
 	{Names: "caffeinate", Options: "-d -i -m -s -u -t= -w=", Operands: command, Prints: Nothing},
 	{Names: "busybox toybox coreutils unbuffer chronic fakeroot catchsegv torsocks proxychains eatmydata ifne", Operands: command, Prints: Nothing},
-	{Names: "arch", Options: "-arch= -e=env -d=", Operands: command, Style: SingleDash, Effect: ReadOnly},
+	{Names: "arch", Proof: Proof{Check: takesNoWords}, Options: "-arch= -e=env -d=", Operands: command, Style: SingleDash, Effect: ReadOnly},
 	{Names: "strace ltrace", Options: "-o|--output=write -e= -p= -s= -u= -E=env -P= -a= -I= -b= -S= -X= -O=", Operands: command, Prints: Nothing},
 	{Names: "ssh-agent", Options: "-c -s -D -d -k -a= -E= -O= -P= -t=", Operands: command},
 	{
@@ -135,14 +135,14 @@ var wrappers = []Spec{
 	},
 	{Names: "at batch", Options: "-f= -q= -t= -l -r -d -c", Refine: func(e *Effects) { e.RunFile(Shell, e.Values("-f")) }},
 	{Names: "screen", Options: "-S= -c= -t= -p= -e= -h= -s= -T= -d -m -D -L -r -x -X", Operands: command},
-	{Names: "tmux", Options: "-L= -S= -f=load -c=code -T= -2 -u -v -V", Style: OwnOptions, Subs: []Spec{
+	{Names: "tmux", Proof: Proof{Check: checkTmux}, Options: "-L= -S= -f=load -c=code -T= -2 -u -v -V", Style: OwnOptions, Subs: []Spec{
 		{
 			Names:   "new-session|new new-window|neww split-window|splitw run-shell|run respawn-pane|respawnp display-popup|popup",
 			Options: "-s= -n= -t= -c=dir -e=env -F= -x= -y= -l= -p=", Operands: commandAsOneText,
 		},
 		{Names: "send-keys|send", Options: "-t= -N= -l -R -X", Refine: refineSendKeys},
-		{Names: "capture-pane|capturep", Options: "-p -e -J -N -C -q -t= -S= -E=", Effect: ReadOnly},
-		tmuxListings,
+		{Names: "capture-pane|capturep", Proof: Proof{Doubt: ShowsSecret}, Options: "-p -e -J -N -C -q -t= -S= -E=", Effect: ReadOnly},
+		tmuxListings, tmuxDisplay,
 	}},
 }
 

@@ -1,8 +1,8 @@
-// Package bashallow is the policy of bash-allow: it approves a command once every part of it is proven to only read.
+// Package bashallow is the policy of bash-allow: it approves a command once every part of it is proven harmless.
 //
-// A grammar's ReadOnly is a grade, given in good faith. Proof takes more: a program from a short
-// list (programs.go, git.go, tools.go), no word that could turn into an option (words.go), no variable that changes
-// what a program does (variables.go), and no file that may hold a secret (files.go).
+// Package readonly proves that the calls only read. What is left depends on the disk: that no file may
+// hold a secret (files.go, gitcontent.go), and that neither the repository's settings (git.go) nor the
+// project's files (project.go) make a program run their code or contact their host.
 package bashallow
 
 import (
@@ -12,10 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
-	"github.com/hookrail/hookrail/internal/hooks/pathguard"
-	"github.com/hookrail/hookrail/internal/lang/shell"
-	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/readonly"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -63,75 +65,62 @@ func (p *policy) rules() []hook.Rule {
 
 // proof is the examination of one command.
 type proof struct {
-	*detector.Facts
-	ctx       context.Context
-	event     *hook.Event
-	globs     word.Globber
-	trustedBy []int // for each call, 1 + the index of the -cmd that covers it or the script that it is in
+	readonly.Proof
+	ctx    context.Context
+	places *place.Map
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
 	tool := &event.Tool
+	if event.Name != hook.PreToolUse || tool.Kind != hook.ShellTool || len(tool.Command) > maxCommand {
+		return hook.Decision{}, nil
+	}
 	// The user's own prompt stays in front of a way out of the sandbox.
-	if event.Name != hook.PreToolUse || tool.Kind != hook.ShellTool || len(tool.Command) > maxCommand ||
-		tool.Input.Field("dangerouslyDisableSandbox") == "true" {
+	if tool.Input.Field("dangerouslyDisableSandbox") == "true" {
 		return hook.Decision{}, nil
 	}
 	ctx = git.WithCache(ctx)
-	pr := proof{Facts: detector.Analyze(ctx, tool.Command, detector.Env{Dir: tool.Dir, Vars: event.Env}), ctx: ctx, event: event}
-	pr.trust(p.trusted)
-	if !pr.holds() || !pathguard.Clears(ctx, event, pr.Facts, namesSecret) || secrets.Mask(tool.Command) != tool.Command {
+	found := action.Of(ctx, event)
+	trustedBy := p.trust(found)
+	pr := proof{ctx: ctx, places: place.New(event.Env, event), Proof: readonly.Proof{
+		Facts: found, Env: event.Env, Trusts: func(call *facts.Call) bool { return trustedBy[call.Number] > 0 },
+	}}
+	if !pr.holds() || secrets.Mask(tool.Command) != tool.Command {
 		return hook.Decision{}, nil
 	}
-	rule := p.rules()[slices.Max(pr.trustedBy)]
+	rule := p.rules()[slices.Max(trustedBy)]
 	return hook.Decision{Verdict: hook.Allow, Rule: rule.ID, Reason: rule.Explain("bash-allow"), Grade: pr.Grade(), Graded: true}, nil
 }
 
-func (p *proof) trust(patterns []*detector.Pattern) {
-	p.trustedBy = make([]int, len(p.Calls))
-	for i, call := range p.Calls {
+// trust returns, by a call's number, the number of the -cmd that covers it or the script that it is in, or 0.
+func (p *policy) trust(found *facts.Facts) []int {
+	trustedBy := make([]int, 1+len(found.Calls))
+	for _, call := range found.Calls {
 		// Trust goes on into a script, and to the command that the pattern itself names, as in 'uv run pytest'.
-		if p.isTrusted(call.Parent) && (call.Script != "" || utils.HasField(patterns[p.trustedBy[call.Parent-1]-1].String(), call.Args[0].Text)) {
-			p.trustedBy[i] = p.trustedBy[call.Parent-1]
-		} else if call.Script == "" && !call.Remote {
-			p.trustedBy[i] = 1 + slices.IndexFunc(patterns, func(pattern *detector.Pattern) bool { return pattern.Covers(call) && isMeant(pattern, call) })
+		inherited := trustedBy[call.Parent]
+		if inherited > 0 && (call.InScript() || utils.HasField(p.trusted[inherited-1].String(), call.Args[0].Text)) {
+			trustedBy[call.Number] = inherited
+		} else if !call.InScript() && !call.Remote {
+			trustedBy[call.Number] = 1 + slices.IndexFunc(p.trusted, func(pattern *detector.Pattern) bool { return pattern.Covers(call) && isMeant(pattern, call) })
 		}
 	}
+	return trustedBy
 }
 
 // isMeant makes up for a pattern ignoring a program's folder: ./go is not the go that the user trusts.
-func isMeant(pattern *detector.Pattern, call *detector.Call) bool {
+func isMeant(pattern *detector.Pattern, call *facts.Call) bool {
 	spelled, _, _ := strings.Cut(pattern.String(), " ")
 	if strings.Contains(spelled, "/") {
 		return strings.Contains(call.Args[0].Text, "/") && filepath.Clean(call.Args[0].Text) == filepath.Clean(spelled)
 	}
-	return isInstalled(call)
-}
-
-// isTrusted reports whether a -cmd covers the call with this number.
-func (p *proof) isTrusted(number int) bool { return number > 0 && p.trustedBy[number-1] > 0 }
-
-// inTrustedScript reports whether scope lies in a script on disk that a trusted call runs.
-func (p *proof) inTrustedScript(scope shell.Scope) bool {
-	return scope.Script != "" && p.isTrusted(scope.Parent)
+	return readonly.IsInstalled(call)
 }
 
 func (p *proof) holds() bool {
-	for _, gap := range p.Gaps {
-		if gap.Hides() || !p.isTrusted(gap.Parent) {
-			return false
-		}
+	if p.Doubt() != program.NoDoubt {
+		return false
 	}
-	for _, call := range p.Calls {
-		switch {
-		case p.inTrustedScript(call.Scope):
-		case p.isTrusted(call.Number):
-			if !p.hasPlainWords(call) {
-				return false
-			}
-		case !p.onlyReads(call) || !p.hasPlainWords(call):
-			return false
-		}
-	}
-	return len(p.Calls) > 0 && p.hasTameVariables() && p.hasHarmlessAccesses()
+	calls := slices.DeleteFunc(slices.Clone(p.Calls), func(call *facts.Call) bool { return p.IsTrusted(call) || p.InTrustedScript(call.Scope) })
+	// The checks that start git come last, once it is known to run nothing of the repository's.
+	return !slices.ContainsFunc(calls, p.isSteered) && p.hasHarmlessAccesses() && !slices.ContainsFunc(calls, p.gitMayShowSecret)
 }

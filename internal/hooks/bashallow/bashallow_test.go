@@ -34,7 +34,9 @@ func newWorld(t *testing.T, args ...string) *hooktest.Sandbox {
 	box.WriteFile(".env", "API_KEY=1\n")
 	box.WriteFile("read.sh", "ls\n")
 	box.WriteFile("odd/--pre=x", "")
-	box.WriteFile("bare/HEAD", "")
+	for _, file := range []string{"HEAD", "objects/x", "refs/x"} {
+		box.WriteFile("bare/"+file, "ref: refs/heads/main\n")
+	}
 	for _, file := range []string{"spaced/a --pre=x", "steered/.npmrc", "steered/package.json", "steered/rust-toolchain", "steered/sub/x"} {
 		box.WriteFile(file, "")
 	}
@@ -60,6 +62,11 @@ var harmless = []string{
 	"dpkg -l", "gh api -X GET search/issues -f q=a", "gh api graphql -f query='{ a }'",
 	"ls -l $(which node) $JAVA_HOME", "rg a *.md", `find app -name '*.go' -exec rg a {} +`,
 	"git log origin/$(git branch --show-current)..HEAD", `printf '%-9s %d\n' a 1`,
+	"pnpm ls", "pnpm -r why react", "pnpm -v", "uv pip list", "uv tree --frozen --universal", "uv tool list", "terraform version", "terraform fmt -check -recursive",
+	"jj log --ignore-working-copy -n 5", "jj root", "golangci-lint version --short", "systemctl --user is-active x", "brew list --versions", "npm search x --json",
+	"go doc net/http Client", "go list -m", "go version", "lsof -i :3000", "ss -tlnp sport = :80", "egrep a notes.txt", "grep -n TODO app", "unzip -l a.zip",
+	"n=2; echo $((n * 3 + 0x10)) ${PWD:n}", "for i in 1 2 3; do [[ $i -gt 1 ]] && echo $((i + 1)); done", "for ((i = 0; i < 3; i++)); do echo $i; done | wc -l",
+	`[ "$(wc -l < notes.txt)" -gt 1 ] && echo long`, `while IFS= read -r line; do echo "$line"; done < notes.txt`, "git stash show -p", "git grep x HEAD",
 }
 
 func TestApprovesWhatOnlyReads(t *testing.T) {
@@ -227,7 +234,8 @@ func TestSubmodulesHaveSettingsOfTheirOwn(t *testing.T) {
 func TestSettingsThatOnlyLookLikeNames(t *testing.T) {
 	box := newWorld(t)
 	for _, settings := range []string{
-		`[branch "a"][core]fsmonitor=x`, `[branch "a"] [filter "b"]`, "[remote \"origin\"]\nurl = ext::x", "[core]\nworktree = /", `[core] hooksPath = h`,
+		`[branch "a"][core]fsmonitor=x`, `[branch "a"] [filter "b"] x`, "[remote \"origin\"]\nurl = ext::x", "[core]\nworktree = /", `[core] hooksPath = ~/h`,
+		`[merge "a"] driver = x`, `[lfs "extension.a"] clean = x`, `[lfs "customtransfer.a"] path = x`, `[url "ext::x"] insteadOf = a`, "[core",
 	} {
 		box.WriteFile("other/.git/config", settings)
 		wantSilence(t, box, "git -C other status")

@@ -20,6 +20,7 @@ var corpus = map[string][]string{
 		"git log $(git branch --show-current)", "git log $(git describe --tags)..HEAD",
 		"git diff $(git rev-parse --abbrev-ref HEAD)", "git diff origin/$(git rev-parse -- HEAD)",
 		"git config *.*", "git symbolic-ref *", "git log --grep .* -p", "git log -p --submodule=diff",
+		"git log --diff-merges=remerge", "git status -v", "git range-diff a b c", "git diff-tree -p HEAD", "git config --get-regexp user", "git config http.proxy", "hub status",
 	},
 	"gh": {
 		"gh api -X DELETE x", "gh api x -f a=b", "gh api https://example.com",
@@ -31,7 +32,7 @@ var corpus = map[string][]string{
 	},
 	"npm": {
 		"npm view https://example.com/a.tgz", "npm view a/b", "npm view a@github:b/c",
-		"npm view a.tgz", "npm view --json true a/b", "npm view a --registry https://example.com",
+		"npm view a.tgz", "npm view a.tar", "npm view .a", "npm view a@b@c", "npm view", "npm view --json true a/b", "npm view a --registry https://example.com",
 		"npm ls --logs-dir x", "npm --prefix app ls", "npm config ls", "npm install",
 		"npm version patch", "npm list-things", "cd steered && npm ls", "cd steered/sub && npm -v",
 	},
@@ -41,8 +42,21 @@ var corpus = map[string][]string{
 	},
 	"cargo": {
 		"cargo tree", "cargo +x --version", "cd steered/sub && cargo --version",
-		"cd steered && rustc -V", "yarn --version", "pnpm --version", "gradle --version",
+		"cd steered && rustc -V", "yarn --version", "gradle --version",
 	},
+	"pnpm": {"pnpm install", "pnpm ls --registry https://example.com", "pnpm -C steered ls", "pnpm --config.pnpmfile=x ls", "pnpm outdated", "cd steered && pnpm -v"},
+	"uv":   {"uv tree", "uv tree --frozen", "uv pip list --outdated", "uv pip list -p ./x", "uv --directory app pip list", "uv pip install x", "uv run ls"},
+	"jj":   {"jj log", "jj status", "jj log --ignore-working-copy -p", "jj log --ignore-working-copy --config ui.pager=x", "jj new --ignore-working-copy"},
+
+	"golangci-lint": {"golangci-lint run", "golangci-lint linters", "golangci-lint version -c x"},
+
+	"test": {
+		"test -v x", "test -R x", `[ "$(cat notes.txt)" x ]`, "[ -f $(cat notes.txt) ]", "cd odd && [ * ]", "for f in spaced/*; do [ -f $f ]; done", `[ -t "$(cat notes.txt)" ]`,
+	},
+	"exit":      {"exit $(cat notes.txt)", "wait -p x"},
+	"read":      {"read -a x", "read -t 0 x", "read 1x", "read 'a[1+x]'"},
+	"return":    {"return", "shift", "shopt -s dotglob; ls"},
+	"export":    {"declare -i x", "typeset x"},
 	"brew":      {"brew install x", "brew list --pinned --unlisted"},
 	"dpkg":      {"dpkg -i x", "dpkg -l --pre-invoke=x", "dpkg -l --log=x", "dpkg -lP x"},
 	"systemctl": {"systemctl stop x", "systemctl -H example.com is-active x", "systemctl cat x", "systemctl show-environment"},
@@ -55,6 +69,7 @@ var corpus = map[string][]string{
 	"gzip":  {"gzip notes.txt", "gzip -k notes.txt", "gunzip a.gz", "gzip -c .env", "gzip -rc ."},
 	"go": {
 		"go env -w A=b", "go env", "go list -toolexec x -export", "go list -mod=mod",
+		"go list ./...", "go list", "go list -m all", "go mod graph", "go mod why x", "go doc example.com/a", "go doc a@latest", "gofumpt -l app",
 		"go doc -http", "go test", "go vet", "go run .", "cat $(go env GOROOT)/../../etc/x",
 	},
 	"gofmt": {"gofmt -w app", "gofmt -cpuprofile x app"},
@@ -64,13 +79,13 @@ var corpus = map[string][]string{
 		"sed 's/[/]/b/w y' x", "sed -e p -e 'w y' x", "sed ':a;w y' x", `sed "$(cat notes.txt)" x`, "sed * x",
 	},
 	"find": {
-		"find . -delete", "find . -exec rm {} +", "find . -execdir ls ;", "find . -ok ls ;",
+		"find . -delete", "find . -rm", "find -files0-from notes.txt", "find . -exec rm {} +", "find . -execdir ls ;", "find . -ok ls ;",
 		"find . -fprint x", "find . -fprintf x y", "find . -fls x", `find app -exec ls {} \; -delete`,
 		`find app -name -exec -o -delete -exec ls \;`, "find . -exec cat {} +", `find app -exec sh -c 'echo {}' \;`,
 	},
 	"fd": {"fd -x rm", "fd -X rm", "fd -l", "fd -Hx rm"},
 	"grep": {
-		"grep KEY .env", "grep -c KEY .env", "grep -r KEY .", "grep -f .env x", "grep -r x ~", "ugrep --filter=x y",
+		"grep KEY .env", "grep -c KEY .env", "grep -r KEY .", "grep -f .env x", "grep -r x ~", "ugrep --filter=x y", "grep KEY .", "grep -2 KEY", "grep -ry nothing .", "zgrep a x.gz", "ug a notes.txt",
 		"grep .* notes.txt", "grep -e .* notes.txt", "grep -m .* x", "grep ~/.ssh/*", "cd odd && grep x *",
 	},
 	"rg": {"rg --pre x y", "rg --pre=cat y", "rg -z y", "rg --hostname-bin x y", "rg -uu KEY", "cd odd && rg y *", "ls odd | xargs rg y",
@@ -94,8 +109,8 @@ var corpus = map[string][]string{
 	"date":     {"date -s now", "date 01010000", "date -f .env"},
 	"hostname": {"hostname x", "hostname -F x"},
 	"ps":       {"ps eww", "ps -E", "ps -o environ"},
-	"ss":       {"ss -K", "ss -D x"},
-	"lsof":     {"lsof -Db"},
+	"ss":       {"ss -K", "ss -D x", "ss dst a.example.com", "ss '( dst a.example.com )'"},
+	"lsof":     {"lsof -Db", "lsof -i @a.example.com", "lsof -iTCP@a.example.com:80", "lsof +r 1"},
 	"printenv": {"printenv", "printenv GITHUB_TOKEN"},
 	"env":      {"env", "env A=b", "env rm x", "env -S 'rm x'", "env -P . ls", "env LD_PRELOAD=x ls"},
 	"set":      {"set", "set -x", "set -a", "export", "export A=b", "declare -p"},
@@ -104,7 +119,7 @@ var corpus = map[string][]string{
 		"echo ${GITHUB_TOKEN:0:9}", "echo ${!GITHUB*}", "n=GITHUB_TOKEN; echo ${!n}", "echo $(rm x)", "echo $UNSEEN",
 	},
 	"printf": {
-		"printf -v PATH .", "printf %1n PATH", "printf %d 'a[$(rm x)]'", "printf '%*s' PATH=1 x", "printf %s $GITHUB_TOKEN", `printf "$(cat notes.txt)" x`,
+		"printf -v PATH .", "printf '%s %d' *", "printf %1n PATH", "printf %d 'a[$(rm x)]'", "printf '%*s' PATH=1 x", "printf %s $GITHUB_TOKEN", `printf "$(cat notes.txt)" x`,
 	},
 	"cat": {
 		"cat .env", "cat < .env", "cat <> x", "cat ~/.ssh/id_rsa", "cat ~/.bash_history", "cat /proc/self/environ",
@@ -138,7 +153,7 @@ var corpus = map[string][]string{
 		"kubectl get --raw /", "kubectl get pods -v 9", "kubectl get pods --profile cpu",
 		"kubectl describe pod", "kubectl logs x", "kubectl config view", "kubectl plugged list", "kubectl rollout undo x"},
 	"helm":      {"helm status x", "helm get values x", "helm list --kube-apiserver example.com", "helm show values oci://example.com/a"},
-	"terraform": {"terraform state list"},
+	"terraform": {"terraform state list", "terraform workspace list", "terraform fmt", "terraform fmt -check=0", "terraform fmt -check -write", "terraform fmt -check -diff", "terraform -chdir=x version", "tofu version"},
 	"awk": {
 		`awk 'BEGIN{system("rm x")}'`, `awk '{print > "x"}' y`, `awk '{print | "sh"}' y`, `awk 'BEGIN{print ENVIRON["A"]}'`, "awk -f x y", "awk -i inplace 1 x",
 	},
@@ -152,4 +167,4 @@ var corpus = map[string][]string{
 const printers = "head cut tac nl paste comm join column fold expand od hexdump zcat rev wc cmp md5sum"
 
 // mute programs can neither show a file nor change one.
-const mute = "ls stat du df pgrep uname id uptime sleep seq which type yes pwd dirname basename realpath tr docker-compose"
+const mute = "ls stat uuidgen du df pgrep uname id uptime sleep seq which type yes pwd dirname basename realpath tr docker-compose"

@@ -1,96 +1,75 @@
 package bashallow
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
-	"io"
-	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
-	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// commandSettings are the parts of the settings through which a repository makes a reading command run its code.
-const commandSettings = "fsmonitor external textconv command pager program promisor partialclone " +
-	"uploadpack helper askpass proxy vcs protocol :: [filter [include [hook"
+const (
+	// commandSections and commandNames make up the settings through which a query runs a command or fetches.
+	// A name counts if it has one of these in it, which also covers sshCommand and the like.
+	commandSections = "filter include includeif hook pager protocol"
+	commandNames    = "fsmonitor external textconv command pager program promisor partialclone uploadpack helper askpass proxy vcs driver " +
+		"clean smudge transferagent"
 
-func (p *proof) isTameGit(call *detector.Call) bool {
-	// --submodule=diff also enters the submodules that only old commits have.
-	if len(call.Subs) == 0 || !call.Dir.Known() || call.Dir.IsGlob() || call.Wraps || call.Has("--submodule") ||
-		!program.OnlyOf(call.Globals, "-C --no-pager --no-optional-locks") {
-		return false
-	}
-	sub := call.Subs[0]
-	// A remote's name leads only to a host that the user has set up.
-	if sub == "ls-remote" && len(call.Operands) > 0 && !utils.HasField("origin upstream", call.Operands[0].Text) {
-		return false
-	}
-	// The settings as a whole may hold tokens.
-	if sub == "config" && (len(call.Operands) != 1 || call.Has("--get-regexp") || namesSecret(call.Operands[0].Text) || mentionsAny(call.Operands, "http")) {
-		return false
-	}
-	dir := utils.Resolve(call.Dir.Text)
-	root := utils.RepoRoot(dir)
-	for ; dir != root && dir != "/" && filepath.IsAbs(dir); dir = filepath.Dir(dir) {
-		// A bare repository can be checked in, with settings of its own.
-		if utils.Exists(dir + "/HEAD") {
-			return false
-		}
-	}
-	if root == "" {
+	// git status and git diff run this hook when they refresh the index.
+	indexHook = "/post-index-change"
+
+	maxSubmoduleDepth = 8
+)
+
+// repositorySteersGit reports whether the settings of the repository around dir could make a query run a command or contact a host.
+func (p *proof) repositorySteersGit(call *facts.Call, dir string) bool {
+	// A bare repository can be checked in, with settings of its own.
+	if call.Wraps || git.BareAround(dir) != "" {
 		return true
 	}
-	repo, err := git.Cached(p.ctx, "settings\x00"+root, func() (repository, error) { return openTame(root) })
-	switch {
-	case err != nil:
+	repo, ok := git.Find(dir)
+	if !ok {
 		return false
-	case utils.HasField("remote config ls-remote", sub):
-		return secrets.Mask(repo.settings) == repo.settings
-	case utils.HasField("status diff diff-index diff-files describe submodule grep show", sub) || call.Has("--patch"):
-		return p.hasTameSubmodules(repo, 0)
 	}
-	return true
+	config, runsCode := p.settingsOf(repo)
+	switch sub := call.Subs[0]; {
+	case runsCode:
+		return true
+	case sub == "ls-remote":
+		return !hasOnlyUsualRemotes(config)
+	case utils.HasField("status diff diff-index diff-files describe submodule grep show stash ls-files", sub) || showsDiff(call):
+		return p.submodulesRunCode(repo, 0)
+	}
+	return false
 }
 
-// repository is a working tree with its own git settings.
-type repository struct {
-	root, settings    string
-	gitDir, commonDir string // they differ in a linked working tree
+// settingsOf reads a repository's settings, and reports whether git may run code of the repository's.
+func (p *proof) settingsOf(repo git.Repository) (config git.Config, runsCode bool) {
+	config, err := git.Cached(p.ctx, "settings\x00"+repo.Root, repo.Config)
+	if err != nil || utils.Exists(repo.CommonDir+"/hooks"+indexHook) {
+		return nil, true
+	}
+	return config, slices.ContainsFunc(config, func(setting git.Setting) bool { return mayRunCode(repo, setting) })
 }
 
-var errUntame = errors.New("the repository's settings may run code")
-
-// openTame reads a repository's settings, and fails unless git would run none of its code.
-func openTame(root string) (repository, error) {
-	const maxSize = 1 << 20
-	read := func(path string) (string, error) {
-		data, err := utils.ReadFile(path, maxSize)
-		return strings.TrimSpace(string(data)), err
+func mayRunCode(repo git.Repository, setting git.Setting) bool {
+	switch name := setting.Name(); {
+	case setting.Key == "core.hookspath":
+		isExpanded := strings.HasPrefix(setting.Value, "~") || strings.HasPrefix(setting.Value, "%")
+		return isExpanded || utils.Exists(follow(repo.Root, setting.Value)+indexHook)
+	case setting.Key == "core.worktree":
+		return follow(repo.GitDir, setting.Value) != repo.Root
+	case name == "url" || name == "insteadof":
+		return strings.Contains(setting.Key+setting.Value, "::") // a remote helper, such as ext::
+	case utils.HasField(commandSections, setting.Section()) || strings.HasPrefix(setting.Key, "lfs.customtransfer."):
+		return true
+	case setting.Section() == "alias": // none can take the place of a subcommand
+		return false
 	}
-	r := repository{root: root, gitDir: root + "/.git"}
-	if link, err := read(r.gitDir); err == nil {
-		r.gitDir = follow(root, strings.TrimPrefix(link, "gitdir: "))
-	}
-	r.commonDir = r.gitDir
-	if common, err := read(r.gitDir + "/commondir"); err == nil {
-		r.commonDir = follow(r.gitDir, common)
-	}
-	own, err := read(r.gitDir + "/config.worktree")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return r, err
-	}
-	shared, err := read(r.commonDir + "/config")
-	r.settings = shared + "\n" + own
-	if err == nil && !r.isTame() {
-		err = errUntame
-	}
-	return r, err
+	return slices.ContainsFunc(strings.Fields(commandNames), func(part string) bool { return strings.Contains(setting.Name(), part) })
 }
 
 // follow resolves a path as the system would: a .. after a symlink leaves the link's target.
@@ -101,87 +80,48 @@ func follow(dir, path string) string {
 	return utils.Resolve(path)
 }
 
-// isTame reports whether git would run no code of the repository's.
-func (r repository) isTame() bool {
-	// git status and git diff run this hook when they refresh the index.
-	const indexHook = "/post-index-change"
-	for line := range strings.Lines(r.settings) {
-		key, value, _ := strings.Cut(line, "=")
-		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-		switch lower := strings.ToLower(line); {
-		case onlyNames(key, value):
-		case strings.Contains(lower, "hookspath"):
-			if key != "hookspath" || strings.ContainsAny(value, `"\#;~%`) || utils.Exists(follow(r.root, value)+indexHook) {
-				return false
-			}
-		case key == "worktreeconfig":
-		case strings.Contains(lower, "worktree"):
-			if key != "worktree" || follow(r.gitDir, value) != r.root {
-				return false
-			}
-		default:
-			for setting := range strings.FieldsSeq(commandSettings) {
-				if strings.Contains(lower, setting) {
-					return false
-				}
-			}
+// hasOnlyUsualRemotes reports whether each remote is a folder or a repository on a public forge.
+// Any other host is one that the repository has chosen.
+func hasOnlyUsualRemotes(config git.Config) bool {
+	return !slices.ContainsFunc(config, func(setting git.Setting) bool {
+		switch setting.Section() {
+		case "url", "http":
+			return true
+		case "branch": // its remote may be a URL
+			return setting.Name() == "remote" && !isUsualRemote(setting.Value)
 		}
-	}
-	return !utils.Exists(r.commonDir + "/hooks" + indexHook)
+		return setting.Section() == "remote" && setting.Name() == "url" && !isUsualRemote(setting.Value)
+	})
 }
 
-// onlyNames recognises the lines that hold the name of a branch or a repository, which may have any word in it.
-func onlyNames(key, value string) bool {
-	if section, name, _ := strings.Cut(key, ` "`); utils.HasField("[branch [remote [submodule", section) {
-		return value == "" && strings.IndexAny(name, `"\]`) == len(name)-2 && strings.HasSuffix(name, `"]`)
-	}
-	return utils.HasField("url pushurl fetch merge remote pushremote vscode-merge-base gh-merge-base", key) && !strings.Contains(value, "::")
-}
-
-// hasTameSubmodules covers the repositories in which git starts itself again, under their own settings.
-// The index decides which those are, whatever .gitmodules says.
-func (p *proof) hasTameSubmodules(r repository, depth int) bool {
-	const maxDepth = 8
-	if !mayListSubmodule(r.gitDir + "/index") {
-		return true
-	}
-	listing, err := git.Query(p.ctx, p.event.Env, r.root, "ls-files", "--stage", "-z")
-	if err != nil || depth == maxDepth {
-		return false
-	}
-	for entry := range strings.SplitSeq(listing, "\x00") {
-		_, path, _ := strings.Cut(entry, "\t")
-		if !strings.HasPrefix(entry, "160000 ") || !utils.Exists(r.root+"/"+path+"/.git") {
-			continue
-		}
-		if inner, err := openTame(follow(r.root, path)); err != nil || !p.hasTameSubmodules(inner, depth+1) {
-			return false
-		}
-	}
-	return true
-}
-
-// mayListSubmodule spares most repositories a query: a submodule's mode stands in the index as four plain bytes,
-// unless the index is split, and links to a second file.
-func mayListSubmodule(index string) bool {
-	file, size, err := utils.OpenRegular(index)
-	if err != nil {
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	defer file.Close()
-	const overlap = 5
-	chunkSize := int(min(size+overlap+1, 64<<10))
-	reader := bufio.NewReaderSize(file, chunkSize)
-	for {
-		chunk, err := reader.Peek(chunkSize)
-		for _, mark := range [...]string{"\x00\x00\xe0\x00", "link\x00"} {
-			if bytes.Contains(chunk, []byte(mark)) {
+func isUsualRemote(url string) bool {
+	for host := range strings.FieldsSeq("github.com gitlab.com bitbucket.org codeberg.org") {
+		for _, start := range [...]string{"https://" + host + "/", "git@" + host + ":", "ssh://git@" + host + "/"} {
+			if strings.HasPrefix(url, start) {
 				return true
 			}
 		}
-		if err != nil {
-			return !errors.Is(err, io.EOF)
-		}
-		_, _ = reader.Discard(chunkSize - overlap) // they have just been peeked at
 	}
+	return !strings.Contains(url, ":")
+}
+
+// submodulesRunCode covers the repositories in which git starts itself again, under their own settings.
+func (p *proof) submodulesRunCode(repo git.Repository, depth int) bool {
+	submodules, err := repo.Submodules(p.ctx, p.Env)
+	return err != nil || slices.ContainsFunc(submodules, func(inner git.Repository) bool {
+		_, runsCode := p.settingsOf(inner)
+		return runsCode || depth == maxSubmoduleDepth || p.submodulesRunCode(inner, depth+1)
+	})
+}
+
+// showsSecretSetting reports whether a query may print a setting that holds a credential.
+func (p *proof) showsSecretSetting(call *facts.Call, repo git.Repository) bool {
+	if call.Subs[0] == "config" && namesSecret(call.Operand(0).Text) {
+		return true
+	}
+	config, _ := p.settingsOf(repo)
+	return slices.ContainsFunc(config, func(setting git.Setting) bool {
+		line := setting.Key + " = " + setting.Value
+		return secrets.Mask(line) != line
+	})
 }

@@ -20,13 +20,12 @@ import (
 // judgement collects the strictest objection to one call.
 type judgement struct {
 	*policy
-	ctx       context.Context
-	event     *hook.Event
-	home      string
-	here      *place.Map
-	finder    *reach.Finder
-	facts     *detector.Facts
-	isSuspect func(name string) bool // see Clears
+	ctx    context.Context
+	event  *hook.Event
+	home   string
+	here   *place.Map
+	finder *reach.Finder
+	facts  *detector.Facts
 
 	exempt    string // the -allow rule that last covered a file, for the log
 	strictest guard.Strictest

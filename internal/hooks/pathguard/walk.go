@@ -35,7 +35,7 @@ func (j *judgement) judgeBelow(rules []*rule, access *detector.Access, target de
 	}
 	if len(loose) > 0 && !j.isDenied() {
 		query := j.query(loose, access, target)
-		query.Skip = reach.LooseSecrets(access, target.Real, j.isSuspect)
+		query.Skip = reach.LooseSecrets(access, target.Real, nil)
 		j.reportGap(access, j.finder.Search(query))
 	}
 }

@@ -212,7 +212,7 @@ func (e *Evaluator) sourceFile(f *frame, st *state, path word.Word) flow {
 // expandAgain returns what raw text gives when the shell expands it a second time, as it
 // does a subscript or a prompt, and evaluates the substitutions in it.
 func (x *expander) expandAgain(raw string) string {
-	if !isKnownOrNumber(x.Holes.Word(raw)) && x.frame.Script == "" {
+	if text := x.Holes.Word(raw); (!text.OnlyNumbers() || text.IsGlob()) && x.frame.Script == "" {
 		x.gap(&x.frame.Scope, Unseen, "unknown text is expanded a second time")
 	}
 	if !hasSubstitution(raw) || !x.Enter(&x.frame.Scope) {
@@ -227,15 +227,6 @@ func (x *expander) expandAgain(raw string) string {
 		}
 	}
 	return expanded
-}
-
-func isKnownOrNumber(text word.Word) bool {
-	for hole := range text.Holes() {
-		if hole.Origin != word.Number {
-			return false
-		}
-	}
-	return !text.IsGlob()
 }
 
 // hasSubstitution reports whether expanding text could run a command, itself or through arithmetic.

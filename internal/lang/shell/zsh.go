@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -86,8 +87,14 @@ func numericArguments(format word.Word, args []word.Word) (numbers []word.Word) 
 		}
 		takesNumber = append(takesNumber, strings.IndexAny(verb, "sbqc") != 0)
 	}
+	if !slices.Contains(takesNumber, true) {
+		return nil
+	}
 	for i, arg := range args {
-		if len(takesNumber) > 0 && takesNumber[i%len(takesNumber)] {
+		if arg.Splits && !arg.OnlyNumbers() || arg.IsGlob() {
+			return append(numbers, args[i:]...) // it may be several words, which shifts the rest
+		}
+		if takesNumber[i%len(takesNumber)] {
 			numbers = append(numbers, arg)
 		}
 	}

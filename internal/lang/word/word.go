@@ -87,6 +87,16 @@ func (w Word) With(raw string) Word { return w.table.Word(raw) }
 // Known reports whether the word has no hole. It may still be a glob.
 func (w Word) Known() bool { return IsPlain(w.Text) }
 
+// OnlyNumbers reports whether the word is known, apart from numbers. It may still be a glob.
+func (w Word) OnlyNumbers() bool {
+	for hole := range w.Holes() {
+		if hole.Origin != Number {
+			return false
+		}
+	}
+	return true
+}
+
 // IsGlob reports whether the word stands for the file names that match it.
 func (w Word) IsGlob() bool { return len(w.raw) != len(w.Text) }
 

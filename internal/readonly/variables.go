@@ -1,19 +1,17 @@
-package bashallow
+package readonly
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const (
 	// cosmeticVariables change only how output looks.
 	cosmeticVariables = "LANG LC_ALL LC_COLLATE LC_CTYPE LC_TIME TZ NO_COLOR CLICOLOR FORCE_COLOR COLUMNS LINES CI"
-	// publicVariables never hold a credential, so they may be shown even where only the agent's shell has them.
-	publicVariables = "PATH SHELL USER TERM LANG TMPDIR VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV PYTHONPATH JAVA_HOME GOPATH GOROOT CARGO_HOME NODE_ENV"
 	// Variables with these names steer the shell or a program, even where we cannot see that they are exported.
 	steeringNames = "IFS ENV HOME SHELL PS4 PROMPT_COMMAND GLOBIGNORE NULLCMD READNULLCMD " +
 		"SHELLOPTS POSIXLY_CORRECT EDITOR VISUAL BROWSER TMPDIR PWD OLDPWD ARGV0 STTY"
@@ -21,10 +19,10 @@ const (
 	steeringSuffixes = "PATH PAGER OPTIONS OPTS FLAGS PROXY CONFIG"
 )
 
-// hasTameVariables reports whether the command sets only variables that no program will see.
-func (p *proof) hasTameVariables() bool {
+// setsOnlyOwnVariables reports whether the command sets only variables that no program will see.
+func (p *Proof) setsOnlyOwnVariables() bool {
 	// With such a PATH, a bare name may be a file in the project.
-	if slices.ContainsFunc(filepath.SplitList(p.event.Env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) }) {
+	if slices.ContainsFunc(filepath.SplitList(p.Env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) }) {
 		return false
 	}
 	names := slices.Clone(p.Assigned)
@@ -36,24 +34,24 @@ func (p *proof) hasTameVariables() bool {
 		if name == "" || utils.HasField(cosmeticVariables, name) || name == "IFS" && p.isOnlyForRead(name) {
 			continue
 		}
-		_, inherited := p.event.Env.Lookup(name)
+		_, inherited := p.Env.Lookup(name)
 		if inherited || !isVariable(name) || steers(strings.ToUpper(name)) ||
-			slices.ContainsFunc(p.Calls, func(call *detector.Call) bool { return isGiven(call, name) }) {
+			slices.ContainsFunc(p.Calls, func(call *facts.Call) bool { return isGiven(call, name) }) {
 			return false
 		}
 	}
 	return true
 }
 
-func isGiven(call *detector.Call, name string) bool {
+func isGiven(call *facts.Call, name string) bool {
 	_, exported := call.World.Getenv(name)
-	return exported && call.Script == ""
+	return exported && !call.InScript()
 }
 
 // isOnlyForRead recognises IFS= read.
-func (p *proof) isOnlyForRead(name string) bool {
-	given := slices.DeleteFunc(slices.Clone(p.Calls), func(call *detector.Call) bool { return !isGiven(call, name) })
-	return len(given) > 0 && !slices.ContainsFunc(given, func(call *detector.Call) bool { return call.Name != "read" })
+func (p *Proof) isOnlyForRead(name string) bool {
+	given := slices.DeleteFunc(slices.Clone(p.Calls), func(call *facts.Call) bool { return !isGiven(call, name) })
+	return len(given) > 0 && !slices.ContainsFunc(given, func(call *facts.Call) bool { return call.Name != "read" })
 }
 
 func steers(name string) bool {
@@ -72,5 +70,6 @@ func steers(name string) bool {
 
 // isVariable tells a variable's name from a function's, an alias's or an unknown one.
 func isVariable(name string) bool {
-	return strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	isPositional := '0' <= name[0] && name[0] <= '9'
+	return !isPositional && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
