@@ -124,10 +124,15 @@ func TestPathsFromAListing(t *testing.T) {
 		cat "$PWD/$(ls -A | grep env)"
 		cat "app/$(ls app | grep prod)"
 		cat "$(find . -name '.e*')"
+		cat "$(ls -la | awk '{print $9}' | grep env)"
+		cat "$(ls -lA | grep env | awk '{print $NF}')"
+		cat "$(git status --short --ignored | cut -c4- | grep env)"
 		rm "$(ls -A | grep env)"`)
 	wantEach(t, box, hook.Pass, "", `
 		cat "$(ls -A | grep README)"
 		cat "$(ls | grep env)"
+		cat "$(ls -la | awk '{print $9}' | grep README)"
+		cat "$(some-tool paths | grep env)"
 		cat "app/$(ls app | grep main)"`)
 }
 

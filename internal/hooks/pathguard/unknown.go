@@ -37,6 +37,8 @@ func (j *judgement) judgeUnknown(rules []*rule, access *detector.Access) {
 	switch {
 	case leading != nil && mayStartAtHome(leading, rest, access.Remote):
 		candidates = append(candidates, filepath.Join(j.home, rest))
+	case path.Hole() != nil && !access.Remote:
+		j.judgePickedNames(access)
 	case leading == nil && !access.Remote:
 		j.judgeKnownPart(rules, access)
 	}
@@ -56,6 +58,35 @@ func (j *judgement) isHomeUnset(access *detector.Access) bool {
 func mayStartAtHome(start *word.Hole, rest string, isRemote bool) bool {
 	isLikely := start.Name == "HOME" || isRemote || strings.HasPrefix(rest, "/.")
 	return isLikely && strings.HasPrefix(rest, "/")
+}
+
+// judgePickedNames is for a path that is cut out of a listing in a way that the analysis does not follow, as in
+// "$(ls -la | awk '{print $9}' | grep env)". The words that the pipeline looks for tell which files it may pick.
+func (j *judgement) judgePickedNames(access *detector.Access) {
+	var dir string
+	var sought []string
+	for hole := range access.Path.Sources() {
+		if hole.Call == 0 {
+			continue
+		}
+		call := j.facts.Calls[hole.Call-1]
+		if utils.HasField("ls find fd tree git", call.Name) && call.Dir.Known() {
+			dir = call.Dir.Text
+		}
+		if utils.HasField("grep egrep fgrep rg awk sed find fd", call.Name) {
+			sought = append(sought, utils.NameWords(word.Join(call.Args[1:], " ").Text)...)
+		}
+	}
+	if dir == "" {
+		return
+	}
+	entries, _ := os.ReadDir(dir) // what cannot be listed cannot be picked
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		if slices.ContainsFunc(sought, func(part string) bool { return len(part) >= len("env") && strings.Contains(name, part) }) {
+			j.judgeAs(access, word.Plain(filepath.Join(dir, entry.Name())), access.Role, detector.Maybe)
+		}
+	}
 }
 
 // judgeKnownPart judges the folder before a path's first hole, and the files on disk that the rest could name.

@@ -69,7 +69,7 @@ func hasAnyPrefix(name, prefixes string) bool {
 
 // readStart returns the start of a regular file, or "". A key may follow a chain of certificates.
 func readStart(path string) string {
-	const limit = 32 << 10
+	const limit = 1 << 20
 	file, _, err := utils.OpenRegular(path)
 	if err != nil {
 		return ""
