@@ -111,7 +111,7 @@ func isText(c byte) bool {
 	return ' ' <= c && c < 0x7f
 }
 
-// decodeHex returns the text at the start of a run of hex, which for a hash is next to nothing.
+// decodeHex returns the text at the start of a run of hex, or "" if that is too short, as it is for a hash.
 func decodeHex(encoded string) string {
 	var text []byte
 	for encoded = strings.TrimPrefix(encoded, "0x"); len(encoded) >= 2; encoded = strings.TrimLeft(encoded[2:], " \t\r\n") {

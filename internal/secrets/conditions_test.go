@@ -76,7 +76,7 @@ func TestReferences(t *testing.T) {
 func TestWhichVariablesAreKnown(t *testing.T) {
 	isKnown := func(entry string) bool { return len(FromEnv([]string{entry})) > 0 }
 	wantEach(t, true, isKnown, "MY_TOKEN=§", "MY_TOKEN=Zq8wKd3"+"x71T", "PASS=§")
-	wantEach(t, false, isKnown, "BUILD=§", "PASS=Zq8wKd3"+"x71T", "MY_TOKEN=§ §", "MY_TOKEN=./§", "DB=postgres://localhost:5432/§", "DB=postgres://me:hunter22@db.acme.io/a", "API_KEY=3F9A1C0B"+"E47D52A8")
+	wantEach(t, false, isKnown, "BUILD=§", "PASS=Zq8wKd3"+"x71T", "MY_TOKEN=§ §", "MY_TOKEN=./§", "DB=postgres://localhost:5432/§", "DB=postgres://me:"+"hunter22@db.acme.io/a", "API_KEY=3F9A1C0B"+"E47D52A8")
 }
 
 func TestRealHosts(t *testing.T) {

@@ -162,7 +162,7 @@ func (f *format) mayStartAt(text string, start int, prefix string) bool {
 	if f.traits&weak != 0 {
 		return afterColour
 	}
-	// Two letters end many a word: "network_test_" does not hold "rk_test_".
+	// A prefix of two letters may be the end of an ordinary word: "network_test_" does not hold "rk_test_".
 	endsWord := lower.has(text[start-1]) && class{kinds: lower}.runEnd(prefix, 0, 3) == 2
 	isDistinctive := len(prefix) >= 5 && strings.ContainsAny(prefix, "_-.") && !endsWord
 	isTelegram := hasPrefixFold(prefix, ":AA") // its URLs have the token right after "bot"

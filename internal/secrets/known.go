@@ -14,7 +14,7 @@ type Known struct {
 	Variable string
 }
 
-// FromEnv returns the values of the variables whose names tell and whose values are long and
+// FromEnv returns the values of the variables whose names suggest a secret and whose values are long and
 // random enough to be secrets, and the passwords in those that are URLs.
 func FromEnv(env utils.Env) []Known {
 	var known []Known

@@ -95,13 +95,13 @@ func textureOf(value string) (t texture) {
 }
 
 // isPatterned reports whether a value with a token's format is filler or words after all.
-// It errs towards no, since the format is already good evidence.
+// In doubt it says no, since the format is already good evidence.
 func isPatterned(value string) bool {
 	t := textureOf(value)
 	return t.distinct < 5 || t.counting*10 > len(value)*6 || t.wordlike >= 10 && t.wordlike*100 > t.pairs*78
 }
 
-// mayBeRandom is a quick test that every value passes which [looksRandom] or [couldBePassword] accepts under a name.
+// mayBeRandom is a quick filter: a value that fails it is too short to count as a secret under any name.
 func mayBeRandom(value string) bool {
 	return len(value) >= 16 || len(value) >= minPassword && strings.ContainsAny(value, "0123456789")
 }
@@ -114,7 +114,7 @@ func minRandomLetters(seen kind) int {
 	return 24
 }
 
-// looksRandom reports whether a value could have come from a generator. It errs towards no.
+// looksRandom reports whether a value could have come from a generator. In doubt it says no.
 func looksRandom(value string) bool {
 	t := textureOf(value)
 	hasLetter, hasDigit := t.kinds&letter != 0, t.kinds&digit != 0

@@ -2,7 +2,7 @@
 //
 // One pass looks for keywords, and a format is checked only where its keyword stands. Lines with
 // escapes and runs of base64 are decoded and scanned again, so a token is found whatever surrounds it.
-// Every hook links this package for [Mask], so it does no work at start-up and imports no regexp.
+// Every hook links this package for [Mask], so it does no work at start-up, and its built-in rules use no regexp.
 package secrets
 
 import (

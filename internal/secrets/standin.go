@@ -12,7 +12,7 @@ var standInWords = [...]string{
 	"todo", "fixme", "dummy", "example", "here", "xxx", "***", "...", "…", "•••", "<",
 }
 
-// MayHoldStandIn is a quick test that every text passes which holds a marker, or a value that [IsStandIn].
+// MayHoldStandIn is a quick filter: a text that fails it has no marker and no other stand-in.
 func MayHoldStandIn(text string) bool {
 	folded := strings.ToLower(text)
 	for _, word := range standInWords {

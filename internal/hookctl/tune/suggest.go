@@ -90,7 +90,7 @@ func broader(ctx context.Context, l catalog.Loaded, ask audit.Record, place sett
 	return off
 }
 
-// owner finds the instance that lists the rule, or else has the flag of its name, as -default is, or else any.
+// owner finds the instance that a rule belongs to: one that lists it, or else one with a flag of that name, such as -default, or else any.
 func owner(installed catalog.Chain, count *RuleCount) int {
 	for _, owns := range []func(catalog.Loaded) bool{
 		func(l catalog.Loaded) bool { return hasRule(l, count.Rule) },
@@ -120,7 +120,7 @@ type Unfired struct {
 	Rule string `json:"rule"`
 }
 
-// Unfired lists the user's own rules that no decision names. A helper's commands are not rules in that sense.
+// Unfired lists the user's own rules that never decided a call. It leaves out helper hooks, whose commands never do.
 func (s *Summary) Unfired(installed catalog.Chain) []Unfired {
 	unfired, seen := []Unfired{}, map[Unfired]bool{}
 	for _, l := range installed {

@@ -36,7 +36,7 @@ func (in *inspection) beforeTool(ctx context.Context) (hook.Decision, error) {
 	return found.decide("leave it out. If the tool needs it, ask the user to put it in that tool's own configuration"), err
 }
 
-// A sighting is a secret, and where it is in words that do not give it away.
+// A sighting is a secret with a description of its place, such as "a.txt, line 3".
 type sighting struct {
 	secrets.Finding
 	where string
@@ -67,7 +67,7 @@ func (s sightings) surest() sighting {
 	return best
 }
 
-// maxHidden is more secrets than fit into an audit record.
+// maxHidden bounds the values that the audit log is told to mask. A record has no room for more.
 const maxHidden = 512
 
 // decide denies if any sighting is certain, and otherwise asks.
@@ -92,7 +92,7 @@ func (s sightings) decide(instead string) hook.Decision {
 	return d
 }
 
-// useVariable is the alternative to writing a secret out.
+// useVariable returns the advice for a call that spells out a secret.
 func (s sightings) useVariable() string {
 	if len(s) > 0 && s.surest().Variable != "" {
 		return "read it from the environment variable " + s.surest().Variable

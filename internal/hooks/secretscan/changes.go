@@ -117,7 +117,7 @@ func introduced(c checker.Checker, change hook.Change, before string, hits []che
 		had[hit.Value], wasMarked[hit.Value] = before != "", wasMarked[hit.Value] || hit.Marked
 	}
 	addsMarkers := checker.CountMarkers(after) > checker.CountMarkers(before)
-	// Each search reads all of before. Past the first few new secrets, the verdict no longer depends on one.
+	// Checking one hit reads the whole old file. The first few new secrets settle the verdict, so the rest are dropped unchecked.
 	var certain, likely int
 	return slices.DeleteFunc(hits, func(hit checker.Hit) bool {
 		reported := &likely

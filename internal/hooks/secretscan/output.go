@@ -103,7 +103,7 @@ func fileOf(tool *hook.Tool) string {
 // savedOutputPath returns the file in which the client keeps an output that is too large to send, or "".
 func (in *inspection) savedOutputPath(tool *hook.Tool) string {
 	if tool.Kind == hook.ShellTool || tool.Kind == hook.PowerShellTool {
-		// Far quicker than reading the members, the more so from a rare letter.
+		// A substring search is far quicker than parsing, and quickest when it starts with a rare letter.
 		if !strings.Contains(string(tool.Response), "OutputPath") {
 			return ""
 		}

@@ -37,7 +37,7 @@ type program struct {
 	parse func(report []byte) ([]hit, error)
 }
 
-// The flags keep each from verifying or updating online, and from obeying markers, which must not stop a redaction.
+// The flags keep each scanner offline, and make it ignore allow comments, which must not stop a redaction.
 const leaksArgs = "stdin --no-banner --log-level error --exit-code 0 --ignore-gitleaks-allow --report-format json --report-path -"
 
 var programs = [...]program{
