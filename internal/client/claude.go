@@ -17,7 +17,7 @@ import (
 const Claude Name = "claude"
 
 var claude = Adapter{
-	Name: Claude, Title: "Claude Code",
+	Name:      Claude,
 	Abilities: Asks | Approves | PassesContextAtStop | HoldsFailedOutput | HidesEditResponse | ReadsMentionsLater,
 	Read:      readStandard,
 	Events: []EventSpelling{

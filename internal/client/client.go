@@ -28,7 +28,6 @@ type Name string
 // Adapter declares one client.
 type Adapter struct {
 	Name      Name
-	Title     string // for people
 	Abilities Ability
 
 	// Recognize reports whether a call is this client's, whatever -client says: one settings entry

@@ -16,7 +16,7 @@ const Codex Name = "codex"
 const codexTrust = "Codex skips new or changed hooks, without a word, until you trust them: start `codex` and accept them under \"Hooks need review\"."
 
 var codex = Adapter{
-	Name: Codex, Title: "Codex",
+	Name:   Codex,
 	Read:   readStandard,
 	Events: []EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}},
 	Tools: []ToolSpec{

@@ -19,7 +19,7 @@ func AddMadeUpClients(t *testing.T) {
 
 // flat has its own keys, tool arguments and answers, borrows a tool's name, and lists entries without groups.
 var flat = Adapter{
-	Name: "flat", Title: "Flat",
+	Name:      "flat",
 	Recognize: func(payload *Fields, _ utils.Env) bool { return payload.Value("flat_version") != "" },
 	Read: func(e *Event, payload *Fields) string {
 		for _, root := range payload.Value("roots").Members() {
@@ -62,7 +62,7 @@ var flat = Adapter{
 
 // bare has its events at the top of the settings file.
 var bare = Adapter{
-	Name: "bare", Title: "Bare", Read: readStandard, Events: []EventSpelling{{Ours: PreToolUse}},
+	Name: "bare", Read: readStandard, Events: []EventSpelling{{Ours: PreToolUse}},
 	Tools:    []ToolSpec{{Names: "Execute", Kind: ShellTool, Args: Args{Command: "command"}}},
 	SplitMCP: splitStandardMCP, Encode: claudeAnswer, Denial: claudeDenial,
 	ShellCall: func(dir, command string) jsontext.JSON { return standardCall("PreToolUse", "Execute", dir, command) },

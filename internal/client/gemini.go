@@ -17,7 +17,7 @@ import (
 const Gemini Name = "gemini"
 
 var gemini = Adapter{
-	Name: Gemini, Title: "Gemini CLI",
+	Name:      Gemini,
 	Recognize: isGeminiCall,
 	Read:      readGemini,
 	Events: []EventSpelling{
