@@ -223,7 +223,8 @@ func refineGitConfig(e *Effects) {
 }
 
 func refineRevParse(e *Effects) {
-	if dir := e.Resolve(word.Under(e.Cwd(), e.Dir)); len(e.Options) == 1 && len(e.Operands) == 0 && e.Has("--show-toplevel") && dir.Known() && e.IsDir(dir) {
+	asksOnlyForTop := len(e.Options) == 1 && len(e.Operands) == 0 && e.Has("--show-toplevel")
+	if dir := e.Resolve(word.Under(e.Cwd(), e.Dir)); asksOnlyForTop && dir.Known() && e.IsDir(dir) {
 		if root := utils.RepoRoot(dir.Text); root != "" {
 			e.printSurely(line(word.Plain(root)))
 		}

@@ -82,22 +82,30 @@ func TestStepsAgreeWithGit(t *testing.T) {
 		}
 		calls, last := analyze(t, r, command+"git gc")
 		at, _ := calls.Place(last)
+		versions := versionsIn(r)
 		for _, change := range changes {
 			name := strings.TrimPrefix(change.Path, template.Dir+"/")
 			change.Path = at.Root + "/" + name
 			states := git.FileOf(change).After(calls.StepsBefore(last, at.Root))
 			got := [...]git.Version{states[0].Head, states[0].Index, states[0].Tree}
-			if want := versionsOf(r, name); len(states) != 1 || got != want {
+			if want := versions[name]; len(states) != 1 || got != want {
 				t.Errorf("%s%s: %d states, the first %v; git has %v", command, name, len(states), got, want)
 			}
 		}
 	}
 }
 
-func versionsOf(r testrepo.Repo, name string) [3]git.Version {
-	version := map[string]git.Version{"committed": git.Committed, "staged": git.Staged, "working": git.Working}
-	head, _ := r.Try("cat-file", "blob", "HEAD:"+name)
-	index, _ := r.Try("cat-file", "blob", ":"+name)
-	tree, _ := os.ReadFile(r.Path(name))
-	return [...]git.Version{version[head], version[index], version[string(tree)]}
+// versionsIn returns each file's version in the last commit, the index and the working tree.
+func versionsIn(r testrepo.Repo) map[string][3]git.Version {
+	versions := map[string][3]git.Version{}
+	for i, where := range [...]string{"HEAD", "--cached", "--no-index"} {
+		listing, _ := r.Try("grep", "-e", ".", where) // it fails when there is no file
+		for line := range strings.FieldsSeq(listing) {
+			name, content, _ := strings.Cut(strings.TrimPrefix(line, "HEAD:"), ":")
+			file := versions[name]
+			file[i] = map[string]git.Version{"committed": git.Committed, "staged": git.Staged, "working": git.Working}[content]
+			versions[name] = file
+		}
+	}
+	return versions
 }
