@@ -58,6 +58,8 @@ type analysis struct {
 	disk      facts.Disk
 	decoded   []decoding
 	gitConfig []program.Setting
+
+	copiedInBulk bool // so a script that is not on disk may be there by the time that it runs
 }
 
 // decoding remembers a decoder's output, to name the decoder when that text turns up as code.
@@ -113,6 +115,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		effects.Runs = nil
 	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
+	a.copiedInBulk = a.copiedInBulk || effects.CopiesInBulk
 	a.gitConfig = append(a.gitConfig, effects.Stores...)
 	if effects.Decodes {
 		a.decoded = append(a.decoded, decoding{call.Name, cmd.Stdin.Text, effects.Output.Text})

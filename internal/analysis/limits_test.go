@@ -63,6 +63,9 @@ func shellLimits() []limitCase {
 		{name: "braces", limit: 1000, build: alone(func(n int) string { return "mark " + strings.Repeat("{a", n) })},
 		{name: "rewrites of a script", limit: 64, build: alone(func(n int) string { return numbered(n, "echo mark %[1]d > a.sh\n") + "sh a.sh" })},
 		{name: "rewrites of a makefile", limit: 64, build: alone(func(n int) string { return numbered(n, "echo 'a: ; mark %[1]d' > Makefile\n") + "make" })},
+		{name: "copies of a glob", limit: program.MaxPlacements, build: func(n int) (string, []string) {
+			return "cp s/* t/; sh t/z", strings.Split(numbered(n-1, "s/%[1]d||")+"s/z|mark", "|")
+		}},
 		{name: "size of a script", limit: analysis.MaxScript, named: "8 MB", build: inFile("sh a.sh", "a.sh", func(n int) string { return padded("mark", n) })},
 	}
 }
@@ -100,6 +103,7 @@ func taskLimits() []limitCase {
 		{name: "deno's chain", limit: program.MaxTaskDepth, slack: 1, build: inFile("deno task t0", "deno.json", func(n int) string {
 			return `{"tasks": {` + numbered(n, `"t%[1]d": {"dependencies": ["t%[2]d"]},`) + fmt.Sprintf(`"t%d": "mark"}}`, n)
 		})},
+		{name: "rake's tasks", limit: program.MaxMigrationTasks, build: alone(func(n int) string { return "mark; rake" + strings.Repeat(" a", n) })},
 		{name: "TOML's nesting", limit: 10_000, slack: 1, build: inFile("mise run a", "mise.toml", func(n int) string {
 			return "tasks.a = 'mark'\nb = " + strings.Repeat("[", n) + strings.Repeat("]", n)
 		})},

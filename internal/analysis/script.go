@@ -66,6 +66,8 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 		case written.Contents != nil:
 		case isPipe(path.Text):
 			a.gap(at, shell.UnknownCode, "the script comes from a pipe: "+match.String())
+		case a.copiedInBulk:
+			a.gap(at, shell.Limit, fmt.Sprintf("%s may be among more than the limit of %d files that one glob copies", match, program.MaxPlacements))
 		default: // a script that is not there cannot run, unless an installed program makes it first
 			a.gap(at, shell.Unseen, "the script cannot be read beforehand: "+match.String())
 		}

@@ -99,10 +99,10 @@ func TestManifestForms(t *testing.T) {
 		"deno.jsonc", "{ // tasks\r\"tasks\": {\"a\": {\"command\": \"mark a\", \"description\": \"mark no\", \"dependencies\": [\"b\"]}, \"b\": \"mark b\",},}",
 		"package.json", `/* bun allows this */ {"scripts": {"c": "mark c",}}`,
 		"composer.json", `{"scripts": {"a": ["@b", "@php -r 'system(\"mark php\");'"], "b": ["mark b", "@a"]}}`,
-		"cr.py", "# a comment\rimport os\ros.system('mark cr')\r", "cr.js", "// a comment\rfs.rmSync('a')",
+		"Makefile", "a:\r\tmark make\r", "cr.py", "# a comment\rimport os\ros.system('mark cr')\r", "cr.js", "// a comment\rfs.rmSync('a')",
 	}, map[string]string{
 		"deno task a": "mark b; mark a", "deno task c": "mark c", "bun run c": "mark c", "composer a": "mark b; mark php",
-		"python cr.py": "mark cr", "python -c 'import cr'": "mark cr", "node cr.js": "delete a",
+		"make": "mark make", "python cr.py": "mark cr", "python -c 'import cr'": "mark cr", "node cr.js": "delete a",
 		"jq . package.json > t && mv t package.json && bun run c": "read package.json; write t; delete-r t; write package.json; mark c",
 		"curl -s https://example.com > Makefile; make":            "write Makefile; gap network-code",
 	})

@@ -77,6 +77,9 @@ func (w *world) ReadCode(spelled word.Word) (text string, exists bool) {
 		a.cannotRead(at, spelled, MaxScript, err)
 		return "", true
 	}
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n") // the line ends of old Macs
+	}
 	return text, exists
 }
 

@@ -30,7 +30,7 @@ func byVerb(e *Effects) {
 	}
 	verb, words := e.Verb(), e.Words()
 	method, _ := e.Value("--method")
-	atEnd := verb.Index == len(words)-1
+	takesNoObject := verb.Index == len(words)-1 || e.Name == "aws" && verb.Index == 1
 	switch {
 	case e.Args[len(e.Args)-1].Text == "-h", len(words) > 0 && words[len(words)-1].Text == "help", verb.Name == "help":
 		e.Effect = Local
@@ -39,7 +39,7 @@ func byVerb(e *Effects) {
 	case verb.Class >= Removes, strings.EqualFold(method.Text, "DELETE"),
 		verb.Class != Lists && !utils.HasField("create add set get diff", verb.Name) && e.Has(destroyingOptions):
 		e.Effect = Irreversible
-	case verb.Class == Lists && (atEnd || e.Name == "aws" && verb.Index == 1) && !slices.ContainsFunc(words, namesSecret):
+	case verb.Class == Lists && takesNoObject && !slices.ContainsFunc(words, namesSecret):
 		e.Effect = ReadOnly
 	default:
 		e.Effect = Outside
@@ -65,8 +65,8 @@ func copiesObjects(e *Effects, verb Verb) {
 	if verb.Name == "cat" || last == 0 {
 		e.Prints = Downloaded
 	}
-	if last == 0 && len(paths) == 2 && !isRemote(paths[1]) && utils.HasField("cp copyto", verb.Name) &&
-		!e.IsDir(paths[1]) && !strings.HasSuffix(paths[1].Text, "/") && !e.Has("-r -R --recursive") {
+	downloads := last == 0 && len(paths) == 2 && !isRemote(paths[1])
+	if downloads && utils.HasField("cp copyto", verb.Name) && !e.Has("-r -R --recursive") && !e.namesFolder(paths[1]) {
 		e.Use(Write, paths[1])
 	}
 	for i := range max(last, 0) {

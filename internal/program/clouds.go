@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const cloudOptions = commonOptions + " -a= -p= -o= -g= -y"
+const cloudOptions = commonOptions + " -a= -p= -o= -g= -y --local"
 
 // cloudTools are the clients of clouds and hosting platforms.
 var cloudTools = []Spec{

@@ -80,7 +80,7 @@ var clusterTools = []Spec{
 			},
 			{
 				Names:   "install upgrade rollback test push",
-				Options: "-f|--values=load --set= --set-string= --set-json= --set-file= --version= --timeout= --dry-run=? --post-renderer=", Effect: Outside,
+				Options: "-f|--values=load --set= --set-string= --set-json= --set-file= --version= --timeout= --dry-run=? --post-renderer= --force|--force-replace", Effect: Outside,
 			},
 			{Names: "uninstall|un|del|delete", Options: "--dry-run=? --keep-history --timeout= --description=", Effect: Irreversible},
 			{

@@ -93,6 +93,7 @@ var composeCommands = []Spec{
 	{Names: "logs", Options: dockerLogs, Effect: ReadOnly},
 	{Names: "up", Options: "-d|--detach -V|--renew-anon-volumes -t|--timeout= --scale= --pull="},
 	{Names: "push publish", Effect: Outside},
+	{Names: "config", Options: "-q|--quiet -o|--output=write --format= --hash= --services --volumes --networks --images --profiles --no-interpolate"},
 	{Names: "down rm", Options: "-v|--volumes|--volume -f|--force -s|--stop --rmi= -t|--timeout= --remove-orphans", Refine: func(e *Effects) {
 		if e.Has("-v") {
 			e.Raise(Irreversible)

@@ -107,7 +107,8 @@ func refineTr(e *Effects) {
 	from, fromKnown := characterSet(e.Operand(0))
 	to, toKnown := characterSet(e.Operand(1))
 	deletes := e.Has("-d")
-	if !fromKnown || !toKnown || e.Has("-c -s -t") || !deletes && len(to) == 0 {
+	lacksSecondSet := !deletes && len(to) == 0
+	if !fromKnown || !toKnown || lacksSecondSet || e.Has("-c -s -t") {
 		return
 	}
 	mapped := make(map[rune]rune, len(from))

@@ -73,6 +73,8 @@ type Effects struct {
 	Milestone bool      // it saves work, so a later step may ask whether it has succeeded
 	Decodes   bool      // Output is a decoded form of the input, which a route should mention
 	Stores    []Setting // settings that it stores for later calls of git
+	// CopiesInBulk is set if it copies or moves more than MaxPlacements files, whose contents are then not followed.
+	CopiesInBulk bool
 
 	printed bool
 }

@@ -141,8 +141,8 @@ func refineMode(e *Effects) {
 	}
 }
 
-// maxPlacements is the number of a glob's matches that are placed one by one.
-const maxPlacements = 2000
+// MaxPlacements is the number of a glob's matches that are placed one by one.
+const MaxPlacements = 2000
 
 // placement is one source of cp, mv or ln with the path that it gets.
 type placement struct{ from, to word.Word }
@@ -156,11 +156,13 @@ func (e *Effects) placements() (placements []placement) {
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
 		replacesLink := e.Name == "ln" && e.Has("-n -h")
-		intoFolder = !e.Has("-T") && !replacesLink && (len(sources) > 1 || sources[0].IsGlob() || strings.HasSuffix(target.Text, "/") || e.IsDir(target))
+		several := len(sources) > 1 || sources[0].IsGlob()
+		intoFolder = !e.Has("-T") && !replacesLink && (several || e.namesFolder(target))
 	}
 	for _, source := range sources {
 		matches := e.Matches(source)
-		if len(matches) > maxPlacements {
+		if len(matches) > MaxPlacements {
+			e.CopiesInBulk = true
 			matches = []word.Word{source} // the glob covers the same files, as one path
 		}
 		for _, from := range matches {
@@ -174,6 +176,11 @@ func (e *Effects) placements() (placements []placement) {
 		}
 	}
 	return placements
+}
+
+// namesFolder reports whether a destination is a folder, by its final slash or on disk.
+func (e *Effects) namesFolder(path word.Word) bool {
+	return strings.HasSuffix(path.Text, "/") || e.IsDir(path)
 }
 
 // placing returns the role of a destination: without clobbering, or with a backup, nothing is lost.

@@ -17,7 +17,7 @@ const (
 		"-S|--gpg-sign=? --no-verify --no-verify-signatures --abort --continue --quit --skip " +
 		"--autostash --no-autostash -q|--quiet --squash --ff-only --no-ff --no-edit --no-commit"
 	gitCheckoutOptions = "-q|--quiet -f|--force --discard-changes -m|--merge --conflict= -d|--detach -t|--track=? --no-track --orphan= --guess --no-guess " +
-		"--ours --theirs -p|--patch --overlay --no-overlay --recurse-submodules=? --pathspec-from-file=load "
+		"--ours --theirs -p|--patch --overlay --no-overlay --recurse-submodules=? --no-recurse-submodules --pathspec-from-file=load "
 )
 
 var gitPrograms = []Spec{{
@@ -53,7 +53,7 @@ var gitPrograms = []Spec{{
 		{Names: "restore", Options: gitCheckoutOptions + "-S|--staged -W|--worktree -s|--source=", Operands: []Role{Text}},
 		{
 			Names:   "reset",
-			Options: "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch -N|--intent-to-add --recurse-submodules=? --pathspec-from-file=load",
+			Options: "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch -N|--intent-to-add --recurse-submodules=? --no-recurse-submodules --pathspec-from-file=load",
 		},
 		{Names: "clean", Options: "-f|--force -d -x -X -n|--dry-run -i|--interactive -q|--quiet -e|--exclude=", DryRun: "-n", Operands: []Role{Text}},
 		{Names: "rm", Options: "-f|--force -r --cached -n|--dry-run -q|--quiet --ignore-unmatch", DryRun: "-n", Operands: []Role{Text}},

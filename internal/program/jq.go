@@ -46,7 +46,9 @@ func refineYq(e *Effects) {
 		role = Edit
 	}
 	// A lone operand is taken for a file if there is no input, as yq does.
-	if _, piped := e.Stdin(); len(operands) > 1 && !e.Has("--from-file") || len(operands) == 1 && (piped || e.Has("-n")) {
+	_, piped := e.Stdin()
+	needsNoFile := piped || e.Has("-n")
+	if startsWithExpression := len(operands) > 1 || len(operands) == 1 && needsNoFile; startsWithExpression && !e.Has("--from-file") {
 		operands = operands[1:]
 	}
 	for _, file := range operands {

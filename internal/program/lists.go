@@ -22,8 +22,10 @@ func refineLs(e *Effects) {
 		return
 	}
 	var names []word.Word
-	switch operand := e.Operand(0); {
-	case len(e.Operands) > 0 && (e.Has("-d") || len(e.Operands) > 1 || operand.IsGlob() || operand.Known() && !e.IsDir(operand)):
+	operand := e.Operand(0)
+	several := len(e.Operands) > 1 || operand.IsGlob()
+	switch {
+	case several, len(e.Operands) == 1 && (e.Has("-d") || operand.Known() && !e.IsDir(operand)):
 		names = e.Operands
 	case e.Has("-d") || !operand.Known():
 		return

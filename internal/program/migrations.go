@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,14 +39,14 @@ const (
 var migrationTools = []Spec{
 	{
 		Names:   schemaTools,
-		Options: migrationOptions + " -c= -m= -e= -d= -t=", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
+		Options: migrationOptions + " -c= -m= -e= -d= -t= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
 	},
 	{
 		Names:   singleDashTools,
 		Options: "-dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
 		Style:   SingleDash, Domain: Migrations, DryRun: "-dryrun", Refine: byMigration,
 	},
-	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir=", Domain: Migrations, DryRun: "--dry-run", Refine: refineAtlas},
+	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, DryRun: "--dry-run", Refine: refineAtlas},
 	{
 		Names:   applications,
 		Options: migrationOptions + " --app= -e=", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
@@ -113,46 +114,103 @@ func refineAtlas(e *Effects) {
 	}
 }
 
+// MaxMigrationTasks is the number of tasks that are read in one call of rake, gradle or the like.
+const MaxMigrationTasks = 1000
+
 // byMigration grades a command as irreversible if it empties a database, or rolls all its migrations back.
 func byMigration(e *Effects) {
-	dedicated := !utils.HasField(frameworks, e.Name)
-	several := utils.HasField(taskRunners, e.Name) || e.Operand(0).Text == "do"
-	aboutDatabase := dedicated
-	const maxTasks = 64
-	for i, operand := range e.Operands[:min(len(e.Operands), maxTasks)] {
-		if len(operand.Text) > maxVerbLength || strings.ContainsAny(operand.Text, " =") || strings.Contains(operand.Text, "/") && e.Name != "yii" {
-			continue
-		}
-		parts := utils.NameWords(operand.Text)
-		if e.Name == "gradle" { // the task's name comes after the path of its project
-			parts = utils.NameWords(operand.Text[strings.LastIndexByte(operand.Text, ':')+1:])
-		}
-		has := func(list string) bool {
-			return slices.ContainsFunc(parts, func(part string) bool { return utils.HasField(list, part) })
-		}
-		if aboutDatabase = has(databaseWords) || aboutDatabase && (dedicated || !several); has(otherVerbs) {
-			if several && (dedicated || len(parts) > 1 || !utils.HasField("rails rake", e.Name)) || e.MayBeValue(i) {
-				continue
+	tool := migrationTool{
+		Effects: e, dedicated: !utils.HasField(frameworks, e.Name), takesSeveral: utils.HasField(taskRunners, e.Name) || e.Operand(0).Text == "do",
+	}
+	aboutDatabase := tool.dedicated
+	for i, operand := range e.Operands {
+		if i == MaxMigrationTasks {
+			if tool.takesSeveral {
+				e.PastLimit(fmt.Sprintf("%s is given more than the limit of %d tasks", e.Name, MaxMigrationTasks))
 			}
 			return
 		}
-		isFile := !dedicated && len(parts) > 1 && !has(databaseWords) || strings.Contains(operand.Text, ".") && e.Name != "mix"
-		switch {
-		case utils.HasField("manage.py django-admin", e.Name) && i == 0 && operand.Text == "flush", operand.Text == "dropAll":
-		case utils.HasField("d:d:d d:s:d d:f:l", operand.Text): // Doctrine's usual abbreviations
-		case e.Name == "artisan" && utils.HasField("queue:clear queue:flush horizon:clear", operand.Text):
-		case !aboutDatabase || isFile || e.Name == "rails" && i > 0 && utils.HasField("destroy d", e.Operand(0).Text):
-			continue
-		case has(resetVerbs):
-		case has("load") && has("schema structure fixtures") && !e.Has("--append"):
-		case has(rollbackVerbs) && (has("all") || rollsBackAll(e, i)):
-		case has("migrate update") && slices.ContainsFunc(following(e, i), isFirstVersion):
-		default:
+		task, ok := tool.task(i, operand.Text)
+		if !ok {
 			continue
 		}
-		e.Raise(Irreversible)
-		return
+		// One word such as "db" governs those after it, unless each word is a task of its own.
+		staysOnTopic := tool.dedicated || !tool.takesSeveral
+		aboutDatabase = task.has(databaseWords) || aboutDatabase && staysOnTopic
+		switch {
+		case task.has(otherVerbs) && !tool.mayBeFollowedByTask(task):
+			return
+		case task.has(otherVerbs):
+		case tool.isKnownWipe(task), aboutDatabase && !tool.isName(task) && tool.wipes(task):
+			e.Raise(Irreversible)
+			return
+		}
 	}
+}
+
+// migrationTool is a call of one of migrationTools.
+type migrationTool struct {
+	*Effects
+	dedicated    bool // it does nothing but manage a schema
+	takesSeveral bool // it runs several tasks in a row
+}
+
+// migrationTask is an operand that could be a command, such as db:migrate:reset.
+type migrationTask struct {
+	index int
+	text  string
+	parts []string
+}
+
+func (t migrationTask) has(words string) bool {
+	return slices.ContainsFunc(t.parts, func(part string) bool { return utils.HasField(words, part) })
+}
+
+func (m migrationTool) task(index int, text string) (task migrationTask, ok bool) {
+	isPath := strings.Contains(text, "/") && m.Name != "yii" // whose commands are spelled migrate/fresh
+	if isPath || len(text) > maxVerbLength || strings.ContainsAny(text, " =") {
+		return task, false
+	}
+	name := text
+	if m.Name == "gradle" { // the task's name comes after the path of its project
+		name = text[strings.LastIndexByte(text, ':')+1:]
+	}
+	return migrationTask{index, text, utils.NameWords(name)}, true
+}
+
+// mayBeFollowedByTask reports whether the words after a harmless verb can be more than its arguments.
+func (m migrationTool) mayBeFollowedByTask(verb migrationTask) bool {
+	takesArguments := m.Name == "rails" && len(verb.parts) == 1 // rails generate migration drop
+	return m.takesSeveral && !takesArguments || m.MayBeValue(verb.index)
+}
+
+// isKnownWipe lists the commands whose words do not name the database.
+func (m migrationTool) isKnownWipe(task migrationTask) bool {
+	switch task.text {
+	case "flush":
+		return task.index == 0 && utils.HasField("manage.py django-admin", m.Name)
+	case "dropAll", "d:d:d", "d:s:d", "d:f:l": // Liquibase's, and Doctrine's usual abbreviations
+		return true
+	case "queue:clear", "queue:flush", "horizon:clear":
+		return m.Name == "artisan"
+	}
+	return false
+}
+
+// isName reports whether a word names a file, a migration or a model, and so is no command.
+func (m migrationTool) isName(task migrationTask) bool {
+	isCompoundName := !m.dedicated && len(task.parts) > 1 && !task.has(databaseWords)
+	isFile := strings.Contains(task.text, ".") && m.Name != "mix" // whose commands are spelled ecto.drop
+	isGeneratorsArgument := m.Name == "rails" && task.index > 0 && utils.HasField("destroy d", m.Operand(0).Text)
+	return isCompoundName || isFile || isGeneratorsArgument
+}
+
+// wipes reports whether a command that is about the database empties it.
+func (m migrationTool) wipes(task migrationTask) bool {
+	replacesContent := task.has("load") && task.has("schema structure fixtures") && !m.Has("--append")
+	rollsBack := task.has(rollbackVerbs) && (task.has("all") || rollsBackAll(m.Effects, task.index))
+	migratesToStart := task.has("migrate update") && slices.ContainsFunc(following(m.Effects, task.index), isFirstVersion)
+	return task.has(resetVerbs) || replacesContent || rollsBack || migratesToStart
 }
 
 // following returns the few operands that can belong to a command.
@@ -168,8 +226,10 @@ func isFirstVersion(w word.Word) bool {
 func rollsBackAll(e *Effects, verb int) bool {
 	target, _ := e.Value("-t --to --target")
 	after := following(e, verb)
-	return e.Has("--all -all -a") || e.Name == "artisan" && e.Has("--force") || isFirstVersion(target) || slices.ContainsFunc(after, isFirstVersion) ||
-		len(after) == 0 && target.Text == "" && utils.HasField("migrate sqitch", e.Name) || strings.HasPrefix(Stage(e.Invocation, e.World), "prod")
+	toFirstVersion := isFirstVersion(target) || slices.ContainsFunc(after, isFirstVersion)
+	allByDefault := len(after) == 0 && target.Text == "" && utils.HasField("migrate sqitch", e.Name)
+	inProduction := e.Name == "artisan" && e.Has("--force") || strings.HasPrefix(Stage(e.Invocation, e.World), "prod")
+	return e.Has("--all -all -a") || toFirstVersion || allByDefault || inProduction
 }
 
 // Stage returns the environment that a framework's command is told to work in, such as "test", or "".

@@ -34,7 +34,8 @@ func refineSed(e *Effects) {
 	}
 	script := word.Join(scripts, "\n")
 	commands, understood := parseSed(script.Text)
-	empties := role == Edit && !backsUp && understood && script.Known() && printsNoLine(commands, e.Has("-n"))
+	keepsNoCopy, isWhollyKnown := role == Edit && !backsUp, understood && script.Known()
+	empties := keepsNoCopy && isWhollyKnown && printsNoLine(commands, e.Has("-n"))
 	for _, file := range files {
 		if empties {
 			e.Files = append(e.Files, FileUse{Role: Write, Path: file, Content: &word.Word{}})
@@ -227,8 +228,9 @@ func (c sedCommand) substitute(text string, extended bool) (result string, ok bo
 		syntax = Extended
 	}
 	const maxText, maxGrowth = 64 << 10, 1 << 20
-	if c.flags != "" && c.flags != "g" || c.pattern == "" || strings.ContainsAny(c.replacement, `\&`) ||
-		len(text)*len(c.pattern) > maxText || len(text)*len(c.replacement) > maxGrowth {
+	isPlain := (c.flags == "" || c.flags == "g") && c.pattern != "" && !strings.ContainsAny(c.replacement, `\&`)
+	tooCostly := len(text)*len(c.pattern) > maxText || len(text)*len(c.replacement) > maxGrowth
+	if !isPlain || tooCostly {
 		return "", false
 	}
 	pattern, err := regexp.CompilePOSIX(goSyntax(c.pattern, syntax))

@@ -41,8 +41,10 @@ func refineShell(e *Effects) {
 	}
 	// Except in zsh, the value of -o is the next word even from the middle of a bundle: -oe pipefail.
 	for i, arg := range e.Args[:len(e.Args)-len(operands)] {
-		if at := strings.IndexAny(arg.Text, "oO"); at > 0 && at < len(arg.Text)-1 && arg.Text[0] == '-' &&
-			arg.Text[1] != '-' && e.Name != "zsh" && i+1 < len(e.Args) {
+		at := strings.IndexAny(arg.Text, "oO")
+		isBundle := strings.HasPrefix(arg.Text, "-") && !strings.HasPrefix(arg.Text, "--")
+		inMiddle := at > 0 && at < len(arg.Text)-1
+		if isBundle && inMiddle && e.Name != "zsh" && i+1 < len(e.Args) {
 			rest := []word.Word{arg.With(arg.Text[:at] + arg.Text[at+1:])}
 			e.Runs = append(e.Runs, Run{Argv: slices.Concat(e.Args[:i], rest, e.Args[i+2:])})
 			return

@@ -129,8 +129,8 @@ func findName(list, name string) string {
 			return ""
 		}
 		start, end := from+at, from+at+len(name)
-		if (start == 0 || list[start-1] == ' ' || list[start-1] == '|') && (end == len(list) || strings.IndexByte(" |=!", list[end]) >= 0) &&
-			!strings.ContainsAny(name, " |=!") {
+		startsSpelling := start == 0 || list[start-1] == ' ' || list[start-1] == '|'
+		if startsSpelling && endsSpelling(list[end:]) && !strings.ContainsAny(name, separators) {
 			entry, _, _ := strings.Cut(list[strings.LastIndexByte(list[:start], ' ')+1:], " ")
 			return entry
 		}
@@ -138,6 +138,11 @@ func findName(list, name string) string {
 	}
 	return ""
 }
+
+// separators can follow a spelling in a list.
+const separators = " |=!"
+
+func endsSpelling(rest string) bool { return rest == "" || strings.IndexByte(separators, rest[0]) >= 0 }
 
 // findSpec returns the spec for name, and the name's usual spelling.
 func findSpec(specs []Spec, name string) (spec *Spec, usual string) {

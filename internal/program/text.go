@@ -187,8 +187,9 @@ func refineCut(e *Effects) {
 	first, err := strconv.Atoi(from)
 	last, lastErr := strconv.Atoi(to)
 	delimiter, given := e.Value("-d")
+	isOneRange := err == nil && first >= 1 && (to == "" || lastErr == nil)
 	switch {
-	case err != nil || first < 1 || to != "" && lastErr != nil || e.Has("-s -w -z --complement --output-delimiter") || !delimiter.Known():
+	case !isOneRange || e.Has("-s -w -z --complement --output-delimiter") || !delimiter.Known():
 		return
 	case !isRange:
 		last = first

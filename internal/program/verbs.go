@@ -63,10 +63,10 @@ const (
 		"approve peek receive ack insert inject encrypt decrypt sign lock unlock trace"
 	nounsOrVerbs = "run log logs backup snapshot config query monitor release tag label history events stream schedule scale migrate console shell"
 
-	// trifles are settings of the tool itself, which a verb takes away without loss.
-	trifles = "plugin plugins extension extensions components context contexts configurations completion autocomplete telemetry box"
-	// makeweights may stand before the verb in one word: batch-delete-image, force_reset.
-	makeweights = "batch bulk force admin hard mass"
+	// toolSettings are settings of the tool itself, which a verb takes away without loss.
+	toolSettings = "plugin plugins extension extensions components context contexts configurations completion autocomplete telemetry box"
+	// verbPrefixes may stand before the verb in one word: batch-delete-image, force_reset.
+	verbPrefixes = "batch bulk force admin hard mass"
 
 	maxVerbDepth  = 7
 	maxVerbLength = 80
@@ -96,13 +96,14 @@ func (inv *Invocation) Verb() Verb {
 	for i := 0; i < len(words) && depth < deepest; i++ {
 		class, name := classify(words[i], previous)
 		verb := Verb{class, name, i}
-		switch isLast := i+1 == len(words); {
-		case inGroup && !isLast && class < Removes && !mayBeValue(i) && !utils.HasField("help find", name) && !utils.HasField(trifles, words[i].Text):
+		isLast := i+1 == len(words)
+		switch beforeWord := !isLast && !mayBeValue(i+1); {
+		case inGroup && !isLast && !mayBeValue(i) && mayNameGroup(verb, words[i].Text):
 			inGroup = utils.HasField("alpha beta", words[i].Text)
 			depth++
 			continue
 		case mayBeValue(i):
-			couldBeVerb := depth == 0 || depth == 1 && inv.Name == "aws" || !isLast && !mayBeValue(i+1)
+			couldBeVerb := depth == 0 || depth == 1 && inv.Name == "aws" || beforeWord
 			if couldBeVerb && class > NounOrVerb && class != UnknownVerb && doubtful.Class == NoVerb {
 				doubtful = verb
 			}
@@ -111,15 +112,15 @@ func (inv *Invocation) Verb() Verb {
 			if len(words) > 1 && doubtful.Class == NoVerb {
 				doubtful = verb
 			}
-		case class >= Removes && inv.Name == "az" && !isLast && !mayBeValue(i+1): // az has no operands: "delete-policy show"
+		case class >= Removes && inv.Name == "az" && beforeWord: // az has no operands: "delete-policy show"
 		case class > NounOrVerb:
 			return verb
 		case class == NounOrVerb:
 			weak = verb
 		}
-		// Deeper down, a trifle's name belongs to something else: "vm extension".
+		// Deeper down, such a setting's name belongs to something else: "vm extension".
 		ofTool := depth == 0 || strings.HasPrefix(words[i].Text, "config") || previous == "config"
-		if previous, inGroup = strings.ToLower(words[i].Text), false; !ofTool && utils.HasField(trifles, previous) {
+		if previous, inGroup = strings.ToLower(words[i].Text), false; !ofTool && utils.HasField(toolSettings, previous) {
 			previous = ""
 		}
 		depth++
@@ -128,6 +129,11 @@ func (inv *Invocation) Verb() Verb {
 		return weak
 	}
 	return doubtful
+}
+
+// mayNameGroup reports whether the first word of a program of style GroupFirst is a group, and not one of its few plain commands.
+func mayNameGroup(verb Verb, text string) bool {
+	return verb.Class < Removes && !utils.HasField("help find", verb.Name) && !utils.HasField(toolSettings, text)
 }
 
 // classify reads one word, which may be a path of commands such as pg:backups:delete.
@@ -140,11 +146,11 @@ func classify(w word.Word, previous string) (class VerbClass, name string) {
 	}
 	for segment := range strings.SplitSeq(w.Text, ":") {
 		parts := utils.NameWords(segment)
-		if len(parts) > 1 && previous != "" && utils.HasField(nounsOrVerbs, previous) && !strings.Contains(w.Text, ":") &&
-			!utils.HasField("backup snapshot config tag", previous) {
+		takesName := utils.HasField(nounsOrVerbs, previous) && !utils.HasField("backup snapshot config tag", previous)
+		if takesName && len(parts) > 1 && !strings.Contains(w.Text, ":") {
 			return NoVerb, "" // a name, as in "logs delete-worker"
 		}
-		if class, name = classifyParts(parts); class >= Removes && isTrifle(previous, name, parts) {
+		if class, name = classifyParts(parts); class >= Removes && isEasilyRestored(previous, name, parts) {
 			return Harmless, name
 		}
 		if class > NounOrVerb {
@@ -156,14 +162,13 @@ func classify(w word.Word, previous string) (class VerbClass, name string) {
 }
 
 func isCommandWord(text string) bool {
-	return text != "" && len(text) <= maxVerbLength && !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_' && r != ':'
-	})
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:"
+	return text != "" && len(text) <= maxVerbLength && strings.TrimLeft(text, allowed) == ""
 }
 
 // classifyParts takes the verb from the start of a compound, or else from its end: delete-bucket, vol-delete.
 func classifyParts(parts []string) (VerbClass, string) {
-	for len(parts) > 1 && utils.HasField(makeweights, parts[0]) {
+	for len(parts) > 1 && utils.HasField(verbPrefixes, parts[0]) {
 		parts = parts[1:]
 	}
 	if len(parts) == 0 {
@@ -200,14 +205,19 @@ func classOf(name string) VerbClass {
 	return NoVerb
 }
 
-func isTrifle(previous, verb string, parts []string) bool {
+// isEasilyRestored reports whether a removing verb takes only a cache, a label or a setting of the tool itself.
+func isEasilyRestored(previous, verb string, parts []string) bool {
 	object := previous
 	if last := parts[len(parts)-1]; last != verb {
 		object = last
 	} else if len(parts) > 1 {
 		object = parts[len(parts)-2]
 	}
-	return utils.HasField(trifles, object) && len(parts) <= 2 ||
-		utils.HasField("cache caches", object) && utils.HasField("clear prune reset rm remove", verb) ||
-		utils.HasField("label labels tags", object) && verb == "remove"
+	switch object {
+	case "cache", "caches":
+		return utils.HasField("clear prune reset rm remove", verb)
+	case "label", "labels", "tags":
+		return verb == "remove"
+	}
+	return utils.HasField(toolSettings, object) && len(parts) <= 2
 }

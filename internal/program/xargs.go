@@ -101,10 +101,12 @@ func (e *Effects) inputItems(input word.Word, wholeLines bool) (items []word.Wor
 				items = append(items, next)
 			}
 			item.Reset()
-		case quote == 0 && quotes && (r == '\'' || r == '"'):
+		case quote != 0 || !quotes:
+			item.WriteRune(r)
+		case r == '\'' || r == '"':
 			quote = r
-		case quote == 0 && quotes && item.Len() == 0 && (r == ' ' || r == '\t'): // leading blanks are dropped
-		case quote == 0 && quotes && r == '\\':
+		case item.Len() == 0 && (r == ' ' || r == '\t'): // leading blanks are dropped
+		case r == '\\':
 			escaped = true
 		default:
 			item.WriteRune(r)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/guard"
 	"github.com/hookrail/hookrail/internal/place"
@@ -36,7 +37,11 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		if hit.Match == detector.Yes {
 			grade = max(grade, hit.Grade)
 		}
-		if !j.allowed(hit.Call) {
+		switch {
+		case j.allowed(hit.Call):
+		case hit.Limit != "":
+			j.considerGap(detector.Gap{Scope: hit.Scope, Kind: facts.Limit, Detail: hit.Limit})
+		default:
 			j.consider(hit)
 		}
 		if j.strictest.Verdict == hook.Deny && grade == 3 {
@@ -126,8 +131,12 @@ func (j *judgement) allowedToRedirect(call *detector.Call) bool {
 func (j *judgement) applyGaps() {
 	j.strictest.OnUnknown = max(j.OnUnknown, j.otherwise)
 	for _, gap := range j.facts.Gaps {
-		if j.strictest.ConsiderGap(gap, "what this would run cannot be known beforehand") {
-			j.worst = presets.Hit{What: gap.Detail}
-		}
+		j.considerGap(gap)
+	}
+}
+
+func (j *judgement) considerGap(gap detector.Gap) {
+	if j.strictest.ConsiderGap(gap, "what this would run cannot be known beforehand") {
+		j.worst = presets.Hit{What: gap.Detail}
 	}
 }

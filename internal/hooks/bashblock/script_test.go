@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -19,6 +20,18 @@ check() { for dir in a b c d e f; do for ext in '' .exe .bat; do test -x $dir/$1
 		fmt.Fprintf(&text, "if test -f h%d; then cc=cc%[1]d; flags=-%[1]d; v%[1]d=yes; fi; check h%[1]d; run $cc $found\n", i)
 	}
 	return text.String() + last + "\n"
+}
+
+// A limit is asked about from inside a script, whatever -on-unknown says.
+func TestLimitsInsideScripts(t *testing.T) {
+	box := hooktest.New(t, Hook(), "-preset", "default", "-on-unknown", "pass", "-log", "off")
+	box.WriteFile("large", strings.Repeat(" ", detector.MaxScript+1))
+	for _, command := range []string{"make -f large", "psql -f large", "sh large"} {
+		box.WriteFile("s", command)
+		if got := box.Bash("sh s"); got.Verdict != hook.Ask || !strings.Contains(got.Reason, "large is larger than the limit of 8 MB") {
+			t.Errorf("%s: got %s\n%s", command, got.Verdict, got.Reason)
+		}
+	}
 }
 
 func TestScriptsOnDisk(t *testing.T) {

@@ -75,7 +75,7 @@ func (s *scanner) apply(action action, c call) value {
 	case action < runsShell:
 		return s.useFile(action, c)
 	case action < same:
-		return s.reachOut(action, c)
+		return s.callOutside(action, c)
 	default:
 		return s.compute(action, c)
 	}

@@ -40,7 +40,7 @@ func (s *scanner) declare(c call) {
 	}
 }
 
-// parsedArguments returns what argparse makes of the script's command line. Whatever is not declared ends the reading.
+// parsedArguments returns what argparse makes of the script's command line. With an argument that is not declared, all are unknown.
 func (s *scanner) parsedArguments() value {
 	given := map[string]value{}
 	for args := s.code.Args[min(1, len(s.code.Args)):]; len(args) > 0; args = args[1:] {
@@ -48,7 +48,10 @@ func (s *scanner) parsedArguments() value {
 		isOption := strings.HasPrefix(spelled, "-")
 		at := slices.IndexFunc(s.declared, func(d declaration) bool {
 			_, taken := given[d.name]
-			return slices.Contains(d.spellings, spelled) && isOption || !isOption && !taken && !strings.HasPrefix(d.spellings[0], "-")
+			if isOption {
+				return slices.Contains(d.spellings, spelled)
+			}
+			return !taken && !strings.HasPrefix(d.spellings[0], "-")
 		})
 		switch {
 		case at < 0:

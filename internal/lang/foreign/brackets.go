@@ -72,12 +72,12 @@ func (s *scanner) push(base int, item value) {
 
 // closes accepts any bracket, so that a misread one does not swallow the rest.
 func (s *scanner) closes() bool {
-	return s.tok.kind == endToken || s.tok.kind == signToken && (s.tok.text == ")" || s.tok.text == "]" || s.tok.text == "}")
+	return s.tok.kind == endToken || s.isAnySign(")", "]", "}")
 }
 
 // item reads an expression, which may follow a key.
 func (s *scanner) item() value {
-	declares := s.tok.newline && s.brackets == 0 || s.isWord("const") || s.isWord("let") || s.isWord("var")
+	declares := s.tok.newline && s.brackets == 0 || s.isAnyWord("const", "let", "var")
 	v := s.expression()
 	if !s.is(":") && !s.is("=>") {
 		return v

@@ -17,15 +17,19 @@ func (s *scanner) hasNoFlag(spellings ...string) bool {
 
 // lacksFlag reports whether a flag is certainly neither in a list of arguments nor on the command line.
 func (s *scanner) lacksFlag(arguments, flag value) bool {
-	return arguments.kind == list && flag.isKnown() && strings.HasPrefix(flag.text, "-") && s.hasNoFlag(flag.text) &&
-		!slices.ContainsFunc(arguments.items, func(item value) bool { return !item.isKnown() || item.text == flag.text })
+	isFlag := flag.isKnown() && strings.HasPrefix(flag.text, "-")
+	mayBeFlag := func(item value) bool { return !item.isKnown() || item.text == flag.text }
+	return isFlag && arguments.kind == list && s.hasNoFlag(flag.text) && !slices.ContainsFunc(arguments.items, mayBeFlag)
 }
 
 // setsOwnArguments reports whether the code may turn a switch on by itself.
 func (s *scanner) setsOwnArguments(d declaration) bool {
 	code := s.code.Text.Text
-	return !s.host.Spend(len(code)) || d.fallback.kind != unknown && (!d.fallback.isKnown() || d.fallback.isTrue()) ||
-		!strings.Contains(code, "parse_args()") || strings.Contains(code, "set_defaults") || strings.Contains(code, "."+d.name+" = ")
+	onByDefault := d.fallback.kind != unknown && (!d.fallback.isKnown() || d.fallback.isTrue())
+	if onByDefault || !s.host.Spend(len(code)) {
+		return true
+	}
+	return strings.Contains(code, "set_defaults") || strings.Contains(code, "."+d.name+" = ")
 }
 
 func (s *scanner) wasSet(name string) bool {

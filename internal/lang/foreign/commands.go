@@ -7,8 +7,8 @@ import (
 	"github.com/hookrail/hookrail/internal/program"
 )
 
-// reachOut makes a call that runs something, prints, or talks to a server.
-func (s *scanner) reachOut(action action, c call) value {
+// callOutside makes a call that runs something, prints, or talks to a server.
+func (s *scanner) callOutside(action action, c call) value {
 	first := c.at(0, "args")
 	switch action {
 	case runsShell, capturesShell:
@@ -52,7 +52,8 @@ func inheritsOutput(c call) bool {
 
 func (s *scanner) runProgram(first value, c call) value {
 	_, redirected := c.option("stdout")
-	captures := redirected || c.has("capture_output") || c.name == "subprocess.check_output" || s.language == program.JavaScript && !inheritsOutput(c)
+	capturesByDefault := c.name == "subprocess.check_output" || s.language == program.JavaScript && !inheritsOutput(c)
+	captures := capturesByDefault || redirected || c.has("capture_output")
 	s.checkWhole(first)
 	return first.each(func(first value) value {
 		words := call{args: []value{first}}.positional()
@@ -139,7 +140,7 @@ func (s *scanner) evaluateDownload(raw string) {
 }
 
 func (s *scanner) printAll(c call) value {
-	if s.language == program.Awk && (s.is(">") || s.is(">>") || s.is("|") || s.is("|&")) {
+	if s.language == program.Awk && s.isAnySign(">", ">>", "|", "|&") {
 		return s.awkOutput(c)
 	}
 	s.printsUnknown = s.printsUnknown || len(c.args) == 0 && s.perlLike()
@@ -171,7 +172,9 @@ func (s *scanner) request(c call) value {
 	if strings.HasSuffix(c.name, ".delete") || strings.EqualFold(method.text, "DELETE") {
 		curl(word.Word{}, "-X", "DELETE")
 	}
-	if body.from&^marks != 0 && (!s.code.OnDisk || body.isText() || body.kind == handle || body.from == wholeEnvironment) {
+	// A script sends much that is only computed from its settings, so there the body must be the source itself.
+	isVerbatim := body.isText() || body.kind == handle || body.from == wholeEnvironment
+	if hasSource := body.from&^marks != 0; hasSource && (isVerbatim || !s.code.OnDisk) {
 		s.passOn(body.from)
 		curl(word.Join(s.origins(body.from), ""), "--data-binary", "@-")
 	}

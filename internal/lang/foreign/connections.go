@@ -43,11 +43,11 @@ func connect(c call) value {
 // returns, such as a cursor, a collection or a bucket, belongs to the same connection.
 func (s *scanner) query(connection value, c call) value {
 	statement, client := c.at(0, ""), connection.items[0].text
+	unfiltered := len(c.args) == 0 || statement.kind == object && len(statement.items) == 0
 	switch method := strings.ToLower(c.name); {
 	case client == "aws" && (strings.HasPrefix(method, "delete") || strings.HasPrefix(method, "terminate")), method == "flushall", method == "flushdb":
 		statement = textValue(strings.ReplaceAll(method, "_", "-"))
-	case client == "mongosh" && (strings.HasPrefix(method, "drop") ||
-		strings.HasPrefix(method, "delete") && (len(c.args) == 0 || statement.kind == object && len(statement.items) == 0)):
+	case client == "mongosh" && (strings.HasPrefix(method, "drop") || strings.HasPrefix(method, "delete") && unfiltered):
 		statement = textValue("db." + c.name + "()")
 	case client == "mongosh" || !utils.HasField("execute executescript exec exec_driver_sql run query prepare", method):
 		return value{kind: database, items: connection.items}

@@ -103,7 +103,7 @@ func (s *scanner) sum() value {
 	left := s.operand()
 	for {
 		switch sign := s.tok.text; {
-		case s.language == program.Awk && s.startsOperand() && !s.isWord("in") && !s.is("/") && left.kind != library && !s.afterCondition():
+		case s.language == program.Awk && left.kind != library && s.continuesAwkText():
 			left = s.concat(left, s.operand())
 		case s.tok.kind != signToken:
 			return left
@@ -113,7 +113,7 @@ func (s *scanner) sum() value {
 		case sign == "<<" && s.perlLike() && s.startHeredoc():
 			s.next()
 			return value{}
-		case sign == "/" || sign == "%" || sign == "*" || sign == "-" || sign == "<<" || sign == "&":
+		case s.isAnySign("/", "%", "*", "-", "<<", "&"):
 			if s.tok.newline && s.language != program.JavaScript && s.brackets == 0 {
 				return left
 			}
@@ -126,8 +126,9 @@ func (s *scanner) sum() value {
 }
 
 func (s *scanner) arithmetic(left value, sign string, right value) value {
+	looksLikePath := left.choices()[0].kind == path || right.isText() && !isNumber(right.text)
 	switch {
-	case sign == "/" && s.language == program.Python && (left.choices()[0].kind == path || right.isText() && !isNumber(right.text)):
+	case sign == "/" && s.language == program.Python && looksLikePath:
 		return s.joinPath(left, right, true)
 	case sign == "%" && left.kind == text && right.kind == list:
 		return s.fill(left, "%", right.items)
@@ -144,9 +145,9 @@ func (s *scanner) startsOperand() bool {
 	case endToken:
 		return false
 	case signToken:
-		return !s.tok.newline && (s.is("(") || s.is("/") || s.is("[") || s.is("%"))
+		return !s.tok.newline && s.isAnySign("(", "/", "[", "%")
 	}
-	return !s.tok.newline && !s.isWord("if") && !s.isWord("unless") && !s.isWord("while") && !s.isWord("for") && !s.isWord("do")
+	return !s.tok.newline && !s.isAnyWord("if", "unless", "while", "for", "do")
 }
 
 // operand reads a value with the calls, members and indexes after it.
@@ -170,7 +171,7 @@ func (s *scanner) postfix(v value) (result value, more bool) {
 		return s.runShell(s.primary(), call{}, true), true // zx and bun provide it without an import
 	case s.is("(") && s.sameLine():
 		return s.called(v), true
-	case v.kind == library && s.language > program.JavaScript && actionOf(v.text) != none && !s.is(".") && !s.is("::"):
+	case v.kind == library && s.callsWithoutParentheses(v.text):
 		return s.invoke(v, s.bareArguments()), true
 	case s.tok.kind != signToken:
 	case s.is("[") && s.sameLine(), s.is("{") && s.hasSigils() && v.kind == environment:
@@ -188,6 +189,11 @@ func (s *scanner) postfix(v value) (result value, more bool) {
 		return v, true
 	}
 	return v, false
+}
+
+// callsWithoutParentheses reports whether a function's name alone calls it, as in Perl, Ruby, PHP and awk.
+func (s *scanner) callsWithoutParentheses(name string) bool {
+	return s.language > program.JavaScript && actionOf(name) != none && !s.isAnySign(".", "::")
 }
 
 func (s *scanner) primary() value {
@@ -251,7 +257,11 @@ func (s *scanner) percent() value {
 	return s.operand()
 }
 
-// afterCondition reports whether the latest token was a parenthesis, which in awk may end an if.
-func (s *scanner) afterCondition() bool {
-	return s.tok.kind == nameToken && strings.HasSuffix(strings.TrimRight(s.src[:s.tok.start], " \t"), ")")
+// continuesAwkText reports whether the next operand is joined to the one before it, which awk does without an operator.
+func (s *scanner) continuesAwkText() bool {
+	if !s.startsOperand() || s.isWord("in") || s.is("/") {
+		return false
+	}
+	startsBodyOfIf := s.tok.kind == nameToken && strings.HasSuffix(strings.TrimRight(s.src[:s.tok.start], " \t"), ")")
+	return !startsBodyOfIf
 }

@@ -184,7 +184,7 @@ func (s *scanner) openPerl(c call) value {
 	var opened value
 	switch sign := strings.TrimSpace(mode.text); {
 	case strings.HasPrefix(sign, "|") || strings.HasSuffix(sign, "|"):
-		opened = s.reachOut(runsEither, call{name: "open", args: append([]value{file}, c.args[min(3, len(c.args)):]...)})
+		opened = s.callOutside(runsEither, call{name: "open", args: append([]value{file}, c.args[min(3, len(c.args)):]...)})
 	case strings.HasPrefix(sign, ">>"):
 		s.open(file, "a")
 	case strings.HasPrefix(strings.TrimPrefix(sign, "+"), ">"):

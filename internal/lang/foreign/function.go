@@ -34,7 +34,8 @@ func (s *scanner) definition(indent int) value {
 	leave := s.scope() // defaults look like assignments
 	params := s.bracketed()
 	leave()
-	for s.tok.kind != endToken && !s.tok.newline && !s.is("{") && !s.is(";") && (s.language != program.Python || !s.is(":")) {
+	startsBody := func() bool { return s.isAnySign("{", ";") || s.language == program.Python && s.is(":") }
+	for s.tok.kind != endToken && !s.tok.newline && !startsBody() {
 		s.next() // the result's type
 	}
 	if s.language == program.Python {

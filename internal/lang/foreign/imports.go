@@ -69,7 +69,7 @@ func (s *scanner) setDotted(from, name string, v value) {
 func (s *scanner) importJavaScript() value {
 	type imported struct{ name, as string }
 	var names []imported
-	for braces := false; s.tok.kind == nameToken || s.is("{") || s.is("}") || s.is(",") || s.is("*"); s.next() {
+	for braces := false; s.tok.kind == nameToken || s.isAnySign("{", "}", ",", "*"); s.next() {
 		switch name := s.tok.text; {
 		case s.tok.kind == signToken:
 			braces = braces || name == "{"

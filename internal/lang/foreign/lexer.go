@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/program"
@@ -38,6 +39,14 @@ type lexer struct {
 
 func (l *lexer) is(sign string) bool     { return l.tok.kind == signToken && l.tok.text == sign }
 func (l *lexer) isWord(name string) bool { return l.tok.kind == nameToken && l.tok.text == name }
+
+func (l *lexer) isAnySign(signs ...string) bool {
+	return l.tok.kind == signToken && slices.Contains(signs, l.tok.text)
+}
+
+func (l *lexer) isAnyWord(names ...string) bool {
+	return l.tok.kind == nameToken && slices.Contains(names, l.tok.text)
+}
 
 // take passes the sign or word text, if it is next.
 func (l *lexer) take(text string) bool {
@@ -89,7 +98,7 @@ func (l *lexer) skipBlanks() (lineStart int) {
 		case c == '\n':
 			l.pos++
 			if l.perlLike() {
-				l.skipProse()
+				l.skipNonCode()
 			}
 			lineStart = l.pos
 		case c == '\\' && l.peek(1) == '\n':
@@ -106,8 +115,8 @@ func (l *lexer) skipBlanks() (lineStart int) {
 	return lineStart
 }
 
-// skipProse passes what is no code at the start of a Perl or Ruby line.
-func (l *lexer) skipProse() {
+// skipNonCode passes the here-documents, documentation and data that may start at a Perl or Ruby line.
+func (l *lexer) skipNonCode() {
 	for l.heredoc != "" && l.pos < len(l.src) {
 		start := l.pos
 		l.skipTo("\n")
@@ -132,9 +141,9 @@ func (l *lexer) next() {
 	l.tok = token{start: start, newline: lineStart >= 0, indent: start - lineStart}
 	switch c := l.peek(0); {
 	case start >= len(l.src):
-	case isLetter(c) || isDigit(c) || c == '$' || c == '@' && l.perlLike():
+	case isLetter(c) || isDigit(c), c == '$', c == '@' && l.perlLike():
 		l.name()
-	case c == '"' || c == '\'' && l.language != program.Awk || c == '`' && l.language != program.Python:
+	case c == '"', c == '\'' && l.language != program.Awk, c == '`' && l.language != program.Python:
 		l.quoted("")
 	default:
 		l.pos += signLength(l.src[start:])
@@ -153,7 +162,7 @@ func (l *lexer) name() {
 	case isDigit(src[start]):
 		l.tok.kind, l.tok.text = numberToken, src[start:end]
 		return
-	case (c == '"' || c == '\'') && l.language == program.Python && end-start <= 2 && strings.Trim(src[start:end], "rbfutRBFUT") == "":
+	case (c == '"' || c == '\'') && l.language == program.Python && isStringPrefix(src[start:end]):
 		l.quoted(strings.ToLower(src[start:end]))
 		return
 	case l.perlLike() && src[start:end] == "$" && strings.IndexByte("#'\"`/", c) >= 0,
@@ -161,6 +170,11 @@ func (l *lexer) name() {
 		l.pos++
 	}
 	l.tok.kind, l.tok.text = nameToken, src[start:l.pos]
+}
+
+// isStringPrefix reports whether a name is one of Python's before a quote, such as f or rb.
+func isStringPrefix(name string) bool {
+	return strings.Trim(name, "rbfutRBFUT") == "" && len(name) <= 2
 }
 
 func signLength(text string) int {

@@ -7,12 +7,14 @@ import (
 
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // member reads what follows v.name, and returns its value.
 func (s *scanner) member(v value, name string) value {
 	isCall := s.is("(") && s.sameLine()
-	if isCall && (name == "drop_all" || v.kind != database && (name == "dropDatabase" || name == "drop_database")) {
+	dropsDatabase := name == "dropDatabase" || name == "drop_database" // on a known connection, query reports these
+	if isCall && (name == "drop_all" || dropsDatabase && v.kind != database) {
 		s.dropsAllTables()
 	}
 	switch {
@@ -36,7 +38,7 @@ func (s *scanner) member(v value, name string) value {
 	if isCall {
 		c.args = s.arguments(v, v.kind != unknown)
 	}
-	if v.kind == list && v.ident != "" && (name == "append" || name == "push" || name == "extend" || name == "insert") {
+	if v.kind == list && v.ident != "" && utils.HasField("append push extend insert", name) {
 		s.set(v.ident, s.concat(v, value{kind: list, items: c.positional(), from: c.taint()}))
 	}
 	if name == "includes" && s.lacksFlag(v, c.at(0, "")) {

@@ -158,8 +158,11 @@ func (s *scanner) isRequestHandler(name string) bool {
 		before = strings.TrimRight(strings.TrimSuffix(before[:max(strings.LastIndex(before, "def "+name), 0)], "async "), " \n")
 	}
 	owner, route, _ := strings.Cut(before[strings.LastIndexByte(before, '\n')+1:], "(")
-	return len(route) > 1 && route[1] == '/' && utils.HasField("route get post put patch delete", owner[strings.LastIndexByte(owner, '.')+1:]) &&
-		(s.language != program.Python || strings.Contains(owner, "@"))
+	if s.language == program.Python && !strings.Contains(owner, "@") {
+		return false // there a route is a decorator
+	}
+	takesURLPath := len(route) > 1 && route[1] == '/'
+	return takesURLPath && utils.HasField("route get post put patch delete", owner[strings.LastIndexByte(owner, '.')+1:])
 }
 
 // isIdle reports whether an effect stands in a function that is not known to run. It is then left for a call.
@@ -182,7 +185,8 @@ func isNeverCalled(code, name string) bool {
 	previous := before[strings.LastIndexByte(before, '\n')+1:]
 	decorated := strings.HasPrefix(previous, "@") || strings.HasSuffix(previous, ")") && strings.Contains(before, "\n@")
 	byName := slices.ContainsFunc([]string{"globals()", "locals()", "getattr(", "Fire(", "eval(", "exec("}, func(call string) bool { return strings.Contains(code, call) })
-	return (plain || before == "") && !decorated && !byName && !strings.Contains(after, name)
+	atTopLevel := plain || before == ""
+	return atTopLevel && !decorated && !byName && !strings.Contains(after, name)
 }
 
 // gate keeps the effects of idle functions, and the changes of a dry run, from the host.

@@ -53,7 +53,7 @@ func (s *scanner) named() value {
 	case "false", "False", "None", "null", "undefined", "nil":
 		return textValue("")
 	case "const", "let", "var", "my", "our", "local", "new", "await", "export", "async", "yield", "with", "throw", "void":
-		if s.tok.kind != signToken && s.sameLine() || s.is("(") || s.is("{") || s.is("[") || s.is("/") {
+		if s.tok.kind != signToken && s.sameLine() || s.isAnySign("(", "{", "[", "/") {
 			if s.tok.indent = indent; name == "async" && s.is("(") || s.tok.kind == nameToken {
 				return s.primaryWithin()
 			}

@@ -93,7 +93,7 @@ type maker struct {
 	vars        map[string]variable
 	rules       map[string]*rule
 	exported    map[string]bool // "*" stands for all
-	patterns    []string        // the targets with a %
+	patterns    []*rule         // those whose target has a %. One target may have several
 	suffixRules []string        // the targets such as .c.o
 	phony       map[string]bool
 	reading     map[string]bool // the files that are being read
@@ -118,6 +118,7 @@ type variable struct {
 }
 
 type rule struct {
+	pattern       string // the target, if it has a %
 	prerequisites []string
 	lines         []string
 	assignments   []string // for this target alone
@@ -152,10 +153,7 @@ func (m *maker) pastLimit(detail string) {
 func (m *maker) addSuffixRules() {
 	for _, target := range m.suffixRules {
 		source, product, _ := strings.Cut(target[1:], ".")
-		if pattern := "%." + product; m.rules[pattern] == nil {
-			m.rules[pattern] = &rule{prerequisites: []string{"%." + source}, lines: m.rules[target].lines}
-			m.patterns = append(m.patterns, pattern)
-		}
+		m.patterns = append(m.patterns, &rule{pattern: "%." + product, prerequisites: []string{"%." + source}, lines: m.rules[target].lines})
 	}
 }
 
@@ -168,10 +166,9 @@ func (m *maker) find(target string, isGoal bool) (found rule, compiler *rule, st
 	if len(found.lines) > 0 {
 		return found, nil, ""
 	}
-	for _, name := range m.patterns {
-		stem, matches := matchPattern(name, target)
-		matchesAnything := name == "%"
-		pattern := m.rules[name]
+	for _, pattern := range m.patterns {
+		stem, matches := matchPattern(pattern.pattern, target)
+		matchesAnything := pattern.pattern == "%"
 		if !matches || len(pattern.lines) == 0 || matchesAnything && !isGoal {
 			continue
 		}
@@ -179,11 +176,11 @@ func (m *maker) find(target string, isGoal bool) (found rule, compiler *rule, st
 		for _, prerequisite := range pattern.prerequisites {
 			sources = append(sources, strings.Replace(prerequisite, "%", stem, 1))
 		}
-		if compiles(name, pattern) && !m.canBeHad(sources[0]) {
+		if pattern.compiles() && !m.canBeHad(sources[0]) {
 			continue
 		}
 		found.lines, found.prerequisites = pattern.lines, append(sources, found.prerequisites...)
-		if compiles(name, pattern) {
+		if pattern.compiles() {
 			compiler = pattern
 		}
 		return found, compiler, stem
@@ -192,8 +189,8 @@ func (m *maker) find(target string, isGoal bool) (found rule, compiler *rule, st
 }
 
 // compiles reports whether a pattern rule makes one kind of file from another, as %.o: %.c does.
-func compiles(name string, pattern *rule) bool {
-	return strings.Contains(name, "%.") && len(pattern.prerequisites) > 0 && strings.Contains(pattern.prerequisites[0], "%")
+func (r *rule) compiles() bool {
+	return strings.Contains(r.pattern, "%.") && len(r.prerequisites) > 0 && strings.Contains(r.prerequisites[0], "%")
 }
 
 func (m *maker) canBeHad(source string) bool {

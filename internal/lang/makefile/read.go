@@ -3,6 +3,7 @@ package makefile
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
@@ -45,6 +46,8 @@ type reader struct {
 	current    []*rule // those to which a recipe line belongs
 	replaces   bool    // the next recipe line starts their recipe anew
 
+	written string // the current line with its comment, which is none in a recipe
+
 	defining, definition string
 }
 
@@ -71,6 +74,7 @@ func (m *maker) read(file File) {
 		case r.current != nil && strings.HasPrefix(line, r.recipePrefix()):
 			r.recipeLine(line[1:])
 		default:
+			r.written = line
 			r.statement(withoutComment(line))
 		}
 	}
@@ -280,6 +284,15 @@ func (m *maker) set(name string, v variable) {
 	}
 }
 
+// patternRule returns the rule for a pattern with exactly these prerequisites, which it adds if it is new.
+func (m *maker) patternRule(pattern string, prerequisites []string) *rule {
+	at := slices.IndexFunc(m.patterns, func(r *rule) bool { return r.pattern == pattern && slices.Equal(r.prerequisites, prerequisites) })
+	if at < 0 {
+		at, m.patterns = len(m.patterns), append(m.patterns, &rule{pattern: pattern, prerequisites: prerequisites})
+	}
+	return m.patterns[at]
+}
+
 func isSuffixRule(target string) bool {
 	return target[0] == '.' && strings.Count(target, ".") == 2 && !strings.Contains(target, "/")
 }
@@ -294,7 +307,7 @@ func (r *reader) rule(line string) {
 	rest, twoColons := strings.CutPrefix(line[colon+1:], ":")
 	recipe := ""
 	if at := indexOutside(rest, ";="); at >= 0 && rest[at] == ';' {
-		rest, recipe = rest[:at], rest[at+1:]
+		rest, recipe = rest[:at], r.written[indexOutside(r.written, ";")+1:]
 	}
 	var prerequisites []string
 	_, _, _, assigns := splitAssignment(rest)
@@ -303,15 +316,17 @@ func (r *reader) rule(line string) {
 	}
 	r.current, r.replaces = []*rule{}, !twoColons && !r.maybe
 	for target := range strings.FieldsSeq(r.expand(line[:colon])) {
-		one, isPattern := r.rules[target], strings.Contains(target, "%")
-		if !r.host.Spend(128 + 16*len(prerequisites)) {
+		if !r.host.Spend(128 + 16*len(prerequisites) + len(r.patterns)) {
 			return
 		}
+		if strings.Contains(target, "%") {
+			r.current = append(r.current, r.patternRule(target, prerequisites))
+			continue
+		}
+		one := r.rules[target]
 		if one == nil {
 			one = &rule{}
-			if r.rules[target] = one; isPattern {
-				r.patterns = append(r.patterns, target)
-			} else if isSuffixRule(target) {
+			if r.rules[target] = one; isSuffixRule(target) {
 				r.suffixRules = append(r.suffixRules, target)
 			}
 		}
@@ -322,7 +337,7 @@ func (r *reader) rule(line string) {
 		}
 		if assigns {
 			one.assignments = append(one.assignments, strings.TrimSpace(rest))
-		} else if r.first == "" && target[0] != '.' && !isPattern {
+		} else if r.first == "" && target[0] != '.' {
 			r.first = target
 		}
 		one.prerequisites = append(one.prerequisites, prerequisites...)

@@ -30,7 +30,9 @@ func Calls(code string) (wipes []string) {
 			continue
 		}
 		name := strings.ReplaceAll(strings.ToLower(t.text), "_", "")
-		noFilter := s.at(i+1).is("(") && (s.at(i+2).is(")") && name != "remove" || s.at(i+2).is("{") && s.at(i+3).is("}"))
+		noArguments := s.at(i+2).is(")") && name != "remove" // a bare remove() is one document's, or an element's
+		emptyFilter := s.at(i+2).is("{") && s.at(i+3).is("}")
+		noFilter := s.at(i+1).is("(") && (noArguments || emptyFilter)
 		switch {
 		case utils.HasField(pickingMethods, name):
 			picked = true

@@ -102,3 +102,36 @@ func FuzzSQL(f *testing.F) {
 		}
 	})
 }
+
+// Each keyword below is also a column, a function or a privilege somewhere.
+func TestKeywordsInTheirPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		`TRUNCATE "t"`: "TRUNCATE t", "IF a THEN TRUNCATE t": "TRUNCATE t", "SET a = 1 TRUNCATE TABLE t": "TRUNCATE t",
+		"TRUNCATE(1.5)": "", "SELECT truncate FROM t": "",
+		"DELETE t": "DELETE of every row of t", "SET a = 1 DELETE FROM t": "DELETE of every row of t",
+		"DELETE": "", "SELECT delete FROM t": "", "SET delete = 1": "",
+		"UPDATE t" + strings.Repeat(", u", 40) + " SET a = 1": "UPDATE of every row of t", "SELECT update FROM t": "",
+		"SELECT update FROM u UPDATE t SET a = 1": "UPDATE of every row of t",
+		"EXEC('DROP TABLE t')":                    "DROP TABLE t", "DO LANGUAGE plpgsql $$ DROP TABLE t $$": "DROP TABLE t",
+		"SELECT length('DROP TABLE t')": "", "SELECT format, 'DROP TABLE t'": "", "DO LANGUAGE 'DROP TABLE t'": "", `EXECUTE "DROP TABLE t"`: "",
+		"DELETE FROM t WHERE a = a": "DELETE of every row of t", "DELETE FROM t WHERE active": "", "DELETE FROM t WHERE a < a": "",
+		"DELETE FROM t WHERE a = a + 1": "",
+		"DROP TABLE Az_09é{":            "DROP TABLE Az_09é", "DROP TABLE a:": "DROP TABLE a", "DROP TABLE a/": "DROP TABLE a",
+		"SELECT 1\n.print DROP TABLE t": "", "SELECT 1\n@a DROP TABLE t": "", `SELECT 1 \echo DROP TABLE t`: "", "SELECT a.b DROP TABLE t": "DROP TABLE t",
+	} {
+		if got := strings.Join(SQL(text, Standard).Wipes, "|"); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEmptyFilters(t *testing.T) {
+	for code, wipes := range map[string]bool{
+		"db.a.deleteMany()": true, "db.a.remove({})": true, "a\n.remove({})": true,
+		"a.remove()": false, "db.a.remove({b: 1})": false, "db.a.remove([})": false, "db.a.deleteMany(b)": false, "f(a.deleteMany,)": false,
+	} {
+		if got := len(Calls(code)) > 0; got != wipes {
+			t.Errorf("%s: wipes is %v", code, got)
+		}
+	}
+}

@@ -12,14 +12,16 @@ const (
 	definitions = "INDEX VIEW TRIGGER FUNCTION PROCEDURE TYPE DOMAIN SEQUENCE POLICY RULE EXTENSION EVENT"
 	modifiers   = "MATERIALIZED FOREIGN EXTERNAL PLUGGABLE UNIQUE UNLOGGED VIRTUAL OR REPLACE"
 	nameLeaders = "IF NOT EXISTS ONLY TABLE FROM CONCURRENTLY LOW_PRIORITY QUICK IGNORE"
-
-	maxNesting = 8
 )
+
+// MaxNesting is how deeply the strings that a statement executes are read within one another.
+const MaxNesting = 8
 
 // Report is what some SQL would do.
 type Report struct {
 	Wipes      []string // each as a short phrase: "DROP TABLE users"
 	Includes   []string // the files that it tells the client to run
+	TooDeep    bool     // it nests deeper than MaxNesting, so a part was not read
 	OpensOther bool     // it turns to another database
 }
 
@@ -153,14 +155,26 @@ func (r *reader) judge(s statement, depth int) {
 		}
 	default:
 		for i, t := range s {
-			runs := s.at(i-1).is("DO EXECUTE EXEC IMMEDIATE") || s.at(i-1).is("(") && s.at(i-2).is("EXEC format") || first.is("DO") && t.kind == body
-			if runs && (t.kind == body || t.kind == literal) && depth < maxNesting {
+			switch executed := s.isExecutedString(i); {
+			case executed && depth >= MaxNesting:
+				r.TooDeep = true
+			case executed:
 				r.read(t.text, depth+1)
-			} else if t.kind == bare && !s.at(i-1).is(". , ON FOR DO KEY AS") {
+			case t.kind == bare && !s.at(i-1).is(". , ON FOR DO KEY AS"):
 				r.verb(s, i)
 			}
 		}
 	}
+}
+
+// isExecutedString reports whether the token at i is a string that the statement runs as SQL.
+func (s statement) isExecutedString(i int) bool {
+	if s[i].kind != body && s[i].kind != literal {
+		return false
+	}
+	isArgument := s.at(i-1).is("(") && s.at(i-2).is("EXEC format")
+	isBlock := s.at(0).is("DO") && s[i].kind == body
+	return s.at(i-1).is("DO EXECUTE EXEC IMMEDIATE") || isArgument || isBlock
 }
 
 func (r *reader) create(s statement) {
@@ -203,22 +217,42 @@ func (r *reader) verb(s statement, i int) {
 		if s.at(at).is(dataObjects) || s.at(at).is(definitions) {
 			r.add(name, found)
 		}
-	case t.is("TRUNCATE") && (next.kind == bare || next.kind == quoted) && (i == 0 || next.is("TABLE") || s.at(i-1).is("BEGIN THEN ELSE LOOP")):
+	case t.is("TRUNCATE") && s.truncatesTable(i):
 		name, after := s.name(i + 1)
 		found := wipe{phrase: "TRUNCATE " + name, commits: r.dialect == MySQL}
 		if s.at(after).is(",") {
 			name = ""
 		}
 		r.add(name, found)
-	case t.is("DELETE") && (i == 0 || next.is("FROM") && !s.at(i-1).is("SELECT")) && len(s) > i+1 && !s.isLimited(i):
+	case t.is("DELETE") && s.deletesRows(i) && !s.isLimited(i):
 		name, _ := s.name(i + 1)
 		r.add(name, wipe{phrase: "DELETE of every row of " + name})
 	case t.is("UPDATE") && !next.is("SET STATISTICS"):
-		const reach = 32
-		if name, _ := s.name(i + 1); s[i:min(i+reach, len(s))].has("SET") && !s.isLimited(i) {
+		if name, _ := s.name(i + 1); s.setsColumns(i) && !s.isLimited(i) {
 			r.add(name, wipe{phrase: "UPDATE of every row of " + name})
 		}
 	}
+}
+
+// truncatesTable tells the statement from the function, the privilege and a column of that name.
+func (s statement) truncatesTable(i int) bool {
+	next := s.at(i + 1)
+	startsStatement := i == 0 || s.at(i-1).is("BEGIN THEN ELSE LOOP")
+	return next.is("TABLE") || startsStatement && (next.kind == bare || next.kind == quoted)
+}
+
+// deletesRows tells the statement from a column of that name.
+func (s statement) deletesRows(i int) bool {
+	if i == 0 {
+		return len(s) > 1
+	}
+	return s.at(i+1).is("FROM") && !s.at(i-1).is("SELECT")
+}
+
+// setsColumns reports whether a SET follows the UPDATE at i, before any other UPDATE.
+func (s statement) setsColumns(i int) bool {
+	next := slices.IndexFunc(s[i+1:], func(t token) bool { return t.is("SET UPDATE") })
+	return next >= 0 && s[i+1+next].is("SET")
 }
 
 func (r *reader) add(table string, found wipe) {
@@ -250,7 +284,7 @@ func (s statement) isLimited(start int) bool {
 	return joined || where >= 0 && !s[where+1:end].isAlwaysTrue()
 }
 
-// isAlwaysTrue knows the usual ways to write a condition that is none: 1=1, true, x OR 1=1.
+// isAlwaysTrue knows the usual ways to write a condition that every row meets: 1=1, true, x OR 1=1.
 func (s statement) isAlwaysTrue() bool {
 	depth, holds := 0, true
 	var term statement
@@ -261,7 +295,7 @@ func (s statement) isAlwaysTrue() bool {
 		case t.is(")"):
 			depth--
 		case i == len(s) || depth == 0 && t.is("AND OR"):
-			holds = holds && (len(term) == 1 && term[0].is("TRUE 1") || len(term) == 3 && term[1].is("=") && term[0] == term[2])
+			holds = holds && term.isTautology()
 			if !t.is("AND") {
 				if holds {
 					return true
@@ -274,4 +308,11 @@ func (s statement) isAlwaysTrue() bool {
 		}
 	}
 	return false
+}
+
+func (s statement) isTautology() bool {
+	if len(s) == 1 {
+		return s[0].is("TRUE 1")
+	}
+	return len(s) == 3 && s[1].is("=") && s[0] == s[2]
 }

@@ -6,6 +6,7 @@ package query
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // Dialect says how strings and comments are written.
@@ -105,7 +106,7 @@ func (s *scanner) next() token {
 	case (c == 'E' || c == 'e') && strings.HasPrefix(s.rest[1:], "'") && sql:
 		s.rest = s.rest[1:]
 		return token{literal, s.quotedText(true)}
-	case sql && (c == '\\' || s.lineStart && (c == '.' || c == '@')):
+	case sql && s.startsClientCommand():
 		end := strings.IndexAny(s.rest, "\n;")
 		if end < 0 {
 			end = len(s.rest)
@@ -124,6 +125,12 @@ func (s *scanner) next() token {
 		return token{bare, s.take(length)}
 	}
 	return token{symbol, s.take(1)}
+}
+
+// startsClientCommand reports whether psql's \i, SQLite's .read, Oracle's @file or the like is next.
+func (s *scanner) startsClientCommand() bool {
+	c := s.rest[0]
+	return c == '\\' || s.lineStart && (c == '.' || c == '@')
 }
 
 func (s *scanner) take(length int) string {
@@ -146,9 +153,14 @@ func (s *scanner) quotedText(backslashes bool) string {
 	return s.take(len(s.rest))[1:]
 }
 
+func isNameByte(c byte) bool {
+	isDigit, isLetter := '0' <= c && c <= '9', 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isDigit || isLetter || c == '_' || c >= utf8.RuneSelf
+}
+
 func nameLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c != '_' && c < 0x80 && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		if !isNameByte(text[i]) {
 			return i
 		}
 	}

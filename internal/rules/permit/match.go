@@ -25,7 +25,8 @@ func match(pattern, text string) bool {
 		for i := range len(pattern) {
 			was := reached[i+1]
 			if pattern[i] == '*' {
-				reached[i+1] = reached[i] || was && (text[at] != '/' || i > 0 && pattern[i-1] == '*')
+				crossesSlashes := i > 0 && pattern[i-1] == '*'
+				reached[i+1] = reached[i] || was && (text[at] != '/' || crossesSlashes)
 			} else {
 				reached[i+1] = before && pattern[i] == text[at]
 			}

@@ -160,3 +160,16 @@ func FuzzFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryFieldMustMatch(t *testing.T) {
+	a, b := []string{"a"}, []string{"b"}
+	request := Request{Tool: a, Kind: a, Path: a, Command: a, URL: a, Target: a}
+	if rule := (Rule{Tools: a, Kinds: a, Paths: a, Commands: a, URLs: a, Targets: a}); !rule.matches(request) {
+		t.Error("a rule whose fields all match does not")
+	}
+	for _, rule := range []Rule{{Tools: b}, {Kinds: b}, {Paths: b}, {Commands: b}, {URLs: b}, {Targets: b}} {
+		if rule.matches(request) {
+			t.Errorf("%+v matches", rule)
+		}
+	}
+}

@@ -130,9 +130,15 @@ func (p *Policy) Decide(request Request) (winner Rule, matched bool) {
 }
 
 func (r *Rule) matches(request Request) bool {
-	return fieldMatches(r.Tools, request.Tool) && fieldMatches(r.Kinds, request.Kind) &&
-		fieldMatches(r.Paths, request.Path) && fieldMatches(r.Commands, request.Command) &&
-		fieldMatches(r.URLs, request.URL) && fieldMatches(r.Targets, request.Target)
+	for _, field := range [...]struct{ patterns, spellings []string }{
+		{r.Tools, request.Tool}, {r.Kinds, request.Kind}, {r.Paths, request.Path},
+		{r.Commands, request.Command}, {r.URLs, request.URL}, {r.Targets, request.Target},
+	} {
+		if !fieldMatches(field.patterns, field.spellings) {
+			return false
+		}
+	}
+	return true
 }
 
 func fieldMatches(patterns, spellings []string) bool {

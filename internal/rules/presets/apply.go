@@ -27,7 +27,7 @@ func (s Selection) Apply(c *Case) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		for _, preset := range all {
 			a := application{Case: c, preset: preset, selection: s, yield: yield}
-			if a.everywhere = s.has(preset); !a.everywhere && !s.lends() {
+			if a.everywhere = s.has(preset); !a.everywhere && !s.hasScopedPreset() {
 				continue
 			}
 			for i := range preset.Rules {
@@ -51,7 +51,7 @@ type application struct {
 }
 
 func (a *application) applies(scope *shell.Scope) bool {
-	return (a.everywhere || a.selection.lendsTo(scope)) && !a.selection.IsOff(a.rule.ID) && a.Ctx.Err() == nil
+	return (a.everywhere || a.selection.coversScope(scope)) && !a.selection.IsOff(a.rule.ID) && a.Ctx.Err() == nil
 }
 
 // report returns false when the caller wants no more.
@@ -93,8 +93,7 @@ func (a *application) apply() bool {
 func (a *application) applyToCalls() bool {
 	for _, call := range a.Calls {
 		match := a.match(call)
-		if match == detector.No || !a.applies(&call.Scope) || call.DryRun() || call.AsksForHelp() ||
-			slices.ContainsFunc(a.rule.Unless, func(pattern string) bool { return a.pattern(pattern).Covers(call) }) {
+		if match == detector.No || !a.applies(&call.Scope) || a.isExempt(call) {
 			continue
 		}
 		finding := Finding{Match: match}
@@ -109,57 +108,59 @@ func (a *application) applyToCalls() bool {
 	return true
 }
 
+// isExempt reports whether a call does nothing, or is one of the rule's exceptions.
+func (a *application) isExempt(call *detector.Call) bool {
+	covers := func(pattern string) bool { return a.pattern(pattern).Covers(call) }
+	return call.DryRun() || call.AsksForHelp() || slices.ContainsFunc(a.rule.Unless, covers)
+}
+
 func (a *application) match(call *detector.Call) detector.Match {
 	if utils.HasField(a.rule.Programs, call.Name) || a.rule.Domain != program.General && a.rule.Domain == call.Domain() {
 		return detector.Yes
 	}
 	best := detector.No
 	for _, pattern := range a.rule.Match {
-		if mayMatch(pattern, call) {
+		if isFiledUnder(pattern, call.Invocation) {
 			best = max(best, a.pattern(pattern).Match(call))
 		}
 	}
 	return best
 }
 
-// mayMatch spares compiling a pattern that has a word which the call lacks.
-func mayMatch(pattern string, call *detector.Call) bool {
-	if call.Name == "" || pattern[0] != call.Name[0] && pattern[0] != '{' && pattern[0] != '*' {
+// isFiledUnder looks a rule's pattern up by its leading names: the program's, and then any subcommands'.
+// Compiling every pattern of git or npm would add a third to the cost of a hook. A test checks this against
+// [detector.Pattern.Match], which alone decides what a pattern means.
+func isFiledUnder(pattern string, call *program.Invocation) bool {
+	programs, rest, _ := strings.Cut(pattern, " ")
+	if !isAmong(call.Name, programs) {
 		return false
 	}
-	name, rest, _ := strings.Cut(pattern, " ")
-	if strings.IndexByte(name, '*') < 0 && strings.LastIndexByte(name, '{') <= 0 && !strings.Contains(name, call.Name) || !offers(name, call.Name) {
-		return false
-	}
-	if !slices.ContainsFunc(call.Operands, func(w word.Word) bool { return !word.IsPlain(w.Raw()) }) {
-		for wanted := range strings.FieldsSeq(rest) {
-			if strings.ContainsAny(wanted, `/'"`) || strings.HasPrefix(strings.TrimPrefix(wanted, "{"), "-") || strings.Contains(wanted, ",-") {
-				break // an option's value, or a path, has other spellings
-			}
-			if !slices.ContainsFunc(call.Subs, func(sub string) bool { return offers(wanted, sub) }) &&
-				!slices.ContainsFunc(call.Operands, func(w word.Word) bool { return offers(wanted, w.Text) }) {
-				return false
-			}
+	for names := range strings.FieldsSeq(rest) {
+		if !isListOfNames(names) {
+			break
+		}
+		isNamed := func(name string) bool { return isAmong(name, names) }
+		mayBeNamed := func(w word.Word) bool { return isNamed(w.Text) || !word.IsPlain(w.Raw()) }
+		if !slices.ContainsFunc(call.Subs, isNamed) && !slices.ContainsFunc(call.Operands, mayBeNamed) {
+			return false
 		}
 	}
-	sub, _, _ := strings.Cut(rest, " ")
-	return len(call.Subs) == 0 || sub == "" || sub[0] == '-' || offers(sub, call.Subs[0])
+	return true
 }
 
-// offers reports whether a word of a pattern could stand for name.
-func offers(patternWord, name string) bool {
-	if choices, ok := strings.CutPrefix(patternWord, "{"); ok && strings.IndexAny(choices, "{}") == len(choices)-1 {
-		for choice := range strings.SplitSeq(choices[:len(choices)-1], ",") {
-			if offers(choice, name) {
-				return true
-			}
+// isListOfNames reports whether a word of a pattern is push or {push,pull}, and no option, path or wildcard.
+func isListOfNames(patternWord string) bool {
+	list := "," + strings.TrimSuffix(strings.TrimPrefix(patternWord, "{"), "}")
+	return !strings.Contains(list, ",-") && !strings.ContainsAny(list, `{}*?[/'"`)
+}
+
+func isAmong(name, list string) bool {
+	for listed := range strings.SplitSeq(strings.Trim(list, "{}"), ",") {
+		if listed == name {
+			return true
 		}
-		return false
 	}
-	if wild := strings.IndexAny(patternWord, "*?{["); wild >= 0 {
-		return strings.HasPrefix(name, patternWord[:wild])
-	}
-	return patternWord == name
+	return false
 }
 
 func (a *application) pattern(source string) *detector.Pattern {

@@ -84,8 +84,10 @@ func prunesMachine(c *Case, call *detector.Call) Finding {
 }
 
 func listsEverything(call *detector.Call) bool {
-	return call.Domain() == program.Containers && call.Effect == program.ReadOnly && call.Has("--quiet") &&
-		!call.Has("--filter --latest --last") && len(call.Operands) == 0 && call.Name != "docker-compose" && call.Subs[0] != "compose"
+	listsIDs := call.Domain() == program.Containers && call.Effect == program.ReadOnly && call.Has("--quiet")
+	narrowed := call.Has("--filter --latest --last") || len(call.Operands) > 0
+	ofOneProject := call.Name == "docker-compose" || firstOf(call.Subs) == "compose"
+	return listsIDs && !narrowed && !ofOneProject
 }
 
 func hasFilterBetween(calls []*detector.Call) bool {

@@ -1,12 +1,14 @@
 package presets
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/query"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -51,19 +53,23 @@ func sendsWipe(c *Case, call *detector.Call) Finding {
 	}
 	reader := statementReader{Case: c, call: call}
 	wipes := reader.wipes(inv, texts)
-	if utils.HasField("sqlite3 duckdb litecli", inv.Name) && !reader.opensOther && (len(wipes) > 0 || reader.unknown) && isScratchFile(c, call) {
+	mayWipe := len(wipes) > 0 || reader.unknown
+	staysInOneFile := utils.HasField("sqlite3 duckdb litecli", inv.Name) && !reader.opensOther
+	if mayWipe && staysInOneFile && isScratchFile(c, call) {
 		return Finding{}
 	}
 	wipes = slices.DeleteFunc(wipes, func(wipe string) bool {
-		database, whole := strings.CutPrefix(wipe, "DROP DATABASE ")
-		return whole && isTestName(database) || !whole && isThrowaway(call) && !reader.opensOther
+		if database, whole := strings.CutPrefix(wipe, "DROP DATABASE "); whole {
+			return isTestName(database)
+		}
+		return isThrowaway(call) && !reader.opensOther
 	})
 	const shown = 3
 	switch {
 	case len(wipes) > 0:
 		return found("%s", utils.Truncate(strings.Join(wipes[:min(len(wipes), shown)], "; "), 200))
-	case reader.unknown && inv.Domain() == program.Databases:
-		return Finding{Match: detector.Maybe}
+	case reader.limit != "", reader.unknown && inv.Domain() == program.Databases:
+		return Finding{Match: detector.Maybe, Limit: reader.limit}
 	}
 	return Finding{}
 }
@@ -72,9 +78,14 @@ func sendsWipe(c *Case, call *detector.Call) Finding {
 type statementReader struct {
 	*Case
 	call       *detector.Call
-	filters    int  // how many have been followed
-	unknown    bool // some statements are wholly unknown, or downloaded
-	opensOther bool // they turn to another database than the one that the call names
+	filters    int    // how many have been followed
+	unknown    bool   // some statements are wholly unknown, or downloaded
+	opensOther bool   // they turn to another database than the one that the call names
+	limit      string // why some statements were not read
+}
+
+func (r *statementReader) pastLimit(format string, args ...any) {
+	r.unknown, r.limit = true, fmt.Sprintf(format, args...)
 }
 
 func (r *statementReader) text(w word.Word) string {
@@ -98,17 +109,25 @@ func (r *statementReader) filled(w word.Word, redirected bool) string {
 	}).Text
 }
 
-// filtered returns the statements that a filter hands on, as far as it leaves them what they are.
+// maxFilters is the number of programs such as sed or gunzip that are followed on the way to one client.
+const maxFilters = 64
+
+// filtered returns the statements that a filter such as sed or gunzip passes on.
 func (r *statementReader) filtered(hole *word.Hole, redirected bool) string {
 	const (
-		maxFilters = 16
-		handOn     = "sed grep rg tr envsubst pv iconv dos2unix sort uniq tac gzip gunzip zcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat"
+		handOn = "sed grep rg tr envsubst pv iconv dos2unix sort uniq tac gzip gunzip zcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat"
 	)
 	filter := r.printer(hole)
-	if r.filters++; filter != nil && r.filters <= maxFilters && filter.Domain() == program.Databases {
+	switch {
+	case filter == nil:
+		return "unknown"
+	case filter.Domain() == program.Databases:
 		return generatedStatements(word.Join(program.Statements(filter.Invocation, filter.World), ";").Text)
+	case !utils.HasField(handOn, filter.Name), filter.Name == "sed" && filter.Has("-n"):
+		return "unknown"
 	}
-	if filter == nil || r.filters > maxFilters || !utils.HasField(handOn, filter.Name) || filter.Has("-n") && filter.Name == "sed" {
+	if r.filters++; r.filters > maxFilters {
+		r.pastLimit("the statements pass through more than the limit of %d filters", maxFilters)
 		return "unknown"
 	}
 	namesVerb := func(part string) bool { return utils.HasField("drop truncate delete update", part) }
@@ -136,9 +155,9 @@ func generatedStatements(code string) string {
 
 // file reads statements in any encoding that a database's own editor saves.
 func (r *statementReader) file(reader *detector.Call, path word.Word) string {
-	data, ok := reader.World.ReadFile(path)
-	if onDisk := reader.World.Resolve(path); !ok && !reader.Remote && onDisk.Known() && onDisk.Text != "/dev/null" && utils.Exists(onDisk.Text) {
-		r.unknown = true // too large, or no plain file
+	data, _, err := reader.World.Text(reader.World.Content(path))
+	if err != nil && !sys.IsMissing(err) {
+		r.pastLimit("%s is larger than the limit of %d MB, or cannot be read", path.Base(), detector.MaxScript>>20)
 	}
 	if text, err := utils.DecodeText([]byte(data)); err == nil {
 		return word.Clean(text)
@@ -165,14 +184,16 @@ func (r *statementReader) wipes(inv *program.Invocation, texts []word.Word) (wip
 	if utils.HasField("mysql mycli mysqlsh pscale wp drush bq clickhouse clickhouse-client", inv.Name) {
 		dialect = query.MySQL
 	}
-	const maxFiles = 64
-	for pending, files := []string{code}, 0; len(pending) > 0; pending = pending[1:] {
+	included := map[string]bool{}
+	for pending := []string{code}; len(pending) > 0; pending = pending[1:] {
 		report := query.SQL(pending[0], dialect)
 		wipes, r.opensOther = append(wipes, report.Wipes...), r.opensOther || report.OpensOther
+		if report.TooDeep {
+			r.pastLimit("the statements nest deeper than the limit of %d levels", query.MaxNesting)
+		}
 		for _, file := range report.Includes {
-			if files++; files > maxFiles {
-				r.unknown = true
-			} else {
+			if !included[file] {
+				included[file] = true
 				pending = append(pending, r.file(r.call, word.Plain(file)))
 			}
 		}

@@ -20,11 +20,11 @@ func TestStatementsInFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for command, want := range map[string]bool{
-		"psql -f wipe.sql": true, "psql --file=bom.sql": true, "sqlcmd -i utf16.sql": true, "psql -f outer.sql": true, "psql -f loop.sql": true,
+		"psql -f wipe.sql": true, "psql --file=bom.sql": true, "sqlcmd -i utf16.sql": true, "psql -f outer.sql": true,
 		"mysql shop < huge.sql": true, "docker exec -i db psql < wipe.sql": true, "cat wipe.sql | ssh db mysql shop": true, "mongosh shop wipe.js": true,
 		"sqlite3 data/app.sqlite '.read wipe.sql'": true, "wrangler d1 execute shop --remote --file wipe.sql": true, "prisma db execute --file=wipe.sql": true,
 
-		"psql -f report.sql": false, "psql -f missing.sql": false, "psql < /dev/null": false, "ssh db psql -f wipe.sql": false,
+		"psql -f loop.sql": false, "psql -f report.sql": false, "psql -f missing.sql": false, "psql < /dev/null": false, "ssh db psql -f wipe.sql": false,
 		"sqlite3 :memory: < wipe.sql": false, "aws s3 cp wipe.sql s3://notes/": false,
 	} {
 		if got := ids(judge(ctx, world, command)); slices.Contains(got, "databases.statement") != want {

@@ -99,7 +99,7 @@ func deletesOnGitHub(_ *Case, call *detector.Call) Finding {
 	}
 	const putBackEasily = "reactions assignees requested_reviewers starred following subscription notifications caches lock"
 	ofIssue := slices.Contains(path, "issues") && slices.Contains(path, "labels")
-	isTrifle := func(element string) bool { return utils.HasField(putBackEasily, element) }
+	isEasilyRestored := func(element string) bool { return utils.HasField(putBackEasily, element) }
 	if method, _ := call.Value("-X"); !method.Known() {
 		return Finding{Match: detector.Maybe}
 	}
@@ -107,7 +107,7 @@ func deletesOnGitHub(_ *Case, call *detector.Call) Finding {
 	if path[0] == "repos" {
 		owned = max(owned-3, 0) // the owner and the repository may have any name
 	}
-	return when(call.Effect == program.Irreversible && !ofIssue && !slices.ContainsFunc(path[len(path)-owned:], isTrifle))
+	return when(call.Effect == program.Irreversible && !ofIssue && !slices.ContainsFunc(path[len(path)-owned:], isEasilyRestored))
 }
 
 // isDeletingMutation looks at the names that a GraphQL mutation calls, outside its strings.
@@ -150,6 +150,8 @@ func overridesOnGitHub(_ *Case, call *detector.Call) Finding {
 		return when(true)
 	}
 	path := apiPath(call)
-	return when(len(path) == 4 && path[3] == "transfer" && call.Effect != program.ReadOnly ||
-		slices.Contains(path, "refs") && apiSets(call, "force=true") || isRepository(path) && apiSets(call, "archived=true"))
+	transfers := len(path) == 4 && path[3] == "transfer" && call.Effect != program.ReadOnly
+	forcesRef := slices.Contains(path, "refs") && apiSets(call, "force=true")
+	archives := isRepository(path) && apiSets(call, "archived=true")
+	return when(transfers || forcesRef || archives)
 }

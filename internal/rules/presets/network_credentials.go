@@ -45,6 +45,7 @@ var credentialCommands = [...]credentialCommand{
 	{"vault bao", "token create|lookup", "", ""},
 	{"op", "read|inject", "", "-o --out-file"},
 	{"op", "item|document get", "--fields --field --otp --format", ""},
+	{"op", "", "--reveal", ""},
 	{"op", "signin", "--raw", ""},
 	{"bw rbw", "get|export|unlock", "", ""},
 	{"bw bws", "items|secret list", "", ""},
@@ -87,7 +88,8 @@ const plainFields = "port host hostname user username database name id arn versi
 
 // yieldsCredential reports whether a call's output is a credential.
 func yieldsCredential(call *detector.Call) bool {
-	if call.Effect == program.ReadOnly && call.Domain() == program.General && call.Name != "gh" && call.Name != "git" || call.AsksForHelp() {
+	isPlainTool := call.Effect == program.ReadOnly && call.Domain() == program.General && !utils.HasField("gh git", call.Name)
+	if isPlainTool || call.AsksForHelp() {
 		return false
 	}
 	const maxWords = 8
@@ -105,14 +107,18 @@ func yieldsCredential(call *detector.Call) bool {
 		strings.HasPrefix(firstOf(words[1:]), "sys/") && !strings.HasPrefix(words[1], "sys/raw") {
 		return false // the server's own status and settings
 	}
-	for _, command := range credentialCommands {
-		if utils.HasField(command.programs, call.Name) && hasInRow(words, command.words) &&
-			(command.with == "" || call.Has(command.with)) && !call.Has(command.without) {
-			return true
-		}
+	isListed := slices.ContainsFunc(credentialCommands[:], func(command credentialCommand) bool { return command.matches(call, words) })
+	if isListed || call.Has(revealingOptions) {
+		return true
 	}
-	return call.Has(revealingOptions) || call.Name == "op" && call.Has("--reveal") || showsKubernetesSecret(call, words) ||
-		getsCredentialSetting(call, words) || namesCredential(call, words)
+	return showsKubernetesSecret(call, words) || getsCredentialSetting(call, words) || namesCredential(call, words)
+}
+
+func (c credentialCommand) matches(call *detector.Call, words []string) bool {
+	if !utils.HasField(c.programs, call.Name) || !hasInRow(words, c.words) {
+		return false
+	}
+	return (c.with == "" || call.Has(c.with)) && !call.Has(c.without)
 }
 
 func hasInRow(words []string, pattern string) bool {
@@ -135,15 +141,23 @@ func showsKubernetesSecret(call *detector.Call, words []string) bool {
 		(output == "yaml" || output == "json" || strings.Contains(output, ".data"))
 }
 
-// getsCredentialSetting finds a look-up of one setting whose name tells: npm config get _authToken.
+// getsCredentialSetting finds a look-up of one setting that is named like a credential: npm config get _authToken.
 func getsCredentialSetting(call *detector.Call, words []string) bool {
 	if len(words) < 2 {
 		return false
 	}
 	before, name := " "+strings.Join(words[:len(words)-1], " "), words[len(words)-1]
-	looksUp := strings.HasSuffix(before, "get") && (strings.Contains(before, " config") || strings.Contains(before, " env")) ||
-		before == " config" && call.Name == "git" && !call.Has("--unset --unset-all") ||
-		before == " output" && call.Domain() == program.Provisioning || before == " getenv"
+	var looksUp bool
+	switch before {
+	case " config":
+		looksUp = call.Name == "git" && !call.Has("--unset --unset-all")
+	case " output":
+		looksUp = call.Domain() == program.Provisioning
+	case " getenv":
+		looksUp = true
+	default:
+		looksUp = strings.HasSuffix(before, "get") && (strings.Contains(before, " config") || strings.Contains(before, " env"))
+	}
 	return looksUp && secrets.TellingName(name[strings.LastIndexAny(name, ":/")+1:])
 }
 
@@ -196,8 +210,8 @@ func rendersComposeSecrets(call *detector.Call) bool {
 	settings, _ := call.World.ReadFile(word.Plain(".env"))
 	for line := range strings.Lines(settings) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-		if value != "" && !strings.HasPrefix(name, "#") && secrets.TellingName(name) &&
-			(strings.Contains(model, "env_file") || strings.Contains(model, "${"+name) || strings.Contains(model, "$"+name)) {
+		isCredential := value != "" && !strings.HasPrefix(name, "#") && secrets.TellingName(name)
+		if isCredential && (strings.Contains(model, "env_file") || strings.Contains(model, "${"+name) || strings.Contains(model, "$"+name)) {
 			return true
 		}
 	}

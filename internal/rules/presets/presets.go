@@ -76,13 +76,13 @@ func (s Selection) has(preset *Preset) bool {
 	return slices.Contains(s.Names, Default) || slices.Contains(s.Names, preset.Name)
 }
 
-// lends reports whether a preset is selected that applies the others' rules in some places.
-func (s Selection) lends() bool {
+// hasScopedPreset reports whether a preset is selected that applies the others' rules behind ssh or in another language.
+func (s Selection) hasScopedPreset() bool {
 	return s.has(&ssh) || s.has(&pythonSafety) || s.has(&javaScriptSafety)
 }
 
-// lendsTo reports whether scope is such a place.
-func (s Selection) lendsTo(scope *shell.Scope) bool {
+// coversScope reports whether such a preset applies to what runs in scope.
+func (s Selection) coversScope(scope *shell.Scope) bool {
 	for language := range strings.FieldsSeq(scope.Languages) {
 		if s.has(&pythonSafety) && language != program.JavaScript.String() || s.has(&javaScriptSafety) && language != program.Python.String() {
 			return true
@@ -96,7 +96,7 @@ func (s Selection) Rules() iter.Seq[hook.Rule] {
 	return func(yield func(hook.Rule) bool) {
 		for _, preset := range all {
 			for i := range preset.Rules {
-				if (s.has(preset) || s.lends()) && !yield(preset.Rules[i].describe(preset)) {
+				if (s.has(preset) || s.hasScopedPreset()) && !yield(preset.Rules[i].describe(preset)) {
 					return
 				}
 			}

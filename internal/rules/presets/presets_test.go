@@ -70,22 +70,51 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// The prefilter compares usual names, so a pattern that spells a subcommand otherwise would never match.
-func TestPrefilterLetsEveryFormThrough(t *testing.T) {
+// The look-up by names must find every pattern that matches: each of its own forms, and the calls of all examples.
+func TestLookupFindsEveryMatch(t *testing.T) {
+	var patterns []string
+	var calls []*detector.Call
 	for _, preset := range all {
 		for _, rule := range preset.Rules {
-			for _, pattern := range rule.Match {
-				forms, _ := shell.PatternWords(pattern)
-				for _, words := range forms {
-					for i, w := range words {
-						words[i] = word.Plain(w.Text)
-					}
-					if !mayMatch(pattern, &detector.Call{Invocation: program.Parse(words)}) {
-						t.Errorf("%s: %q never matches %s", rule.ID, pattern, word.Join(words, " "))
-					}
-				}
+			patterns = append(patterns, rule.Match...)
+			for _, example := range slices.Concat(rule.Stops, rule.Passes) {
+				calls = append(calls, detector.Analyze(t.Context(), strings.TrimPrefix(example, "tidy: "), detector.Env{}).Calls...)
 			}
 		}
+	}
+	for _, source := range patterns {
+		forms, _ := shell.PatternWords(source)
+		for _, words := range forms {
+			for i, w := range words {
+				words[i] = word.Plain(w.Text)
+			}
+			if !isFiledUnder(source, program.Parse(words)) {
+				t.Errorf("%q is never tried on %s", source, word.Join(words, " "))
+			}
+		}
+		pattern, err := detector.ParsePattern(source)
+		if err != nil || !isListOfNames(strings.Fields(source)[0]) {
+			t.Fatalf("%q must start with the names of its programs: %v", source, err)
+		}
+		for _, call := range calls {
+			if !isFiledUnder(source, call.Invocation) && pattern.Match(call) == detector.Yes {
+				t.Errorf("%q is never tried on %s", source, call)
+			}
+		}
+	}
+}
+
+func BenchmarkApply(b *testing.B) {
+	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
+	for _, command := range []string{"ls -l", "git status", "npm test", "docker ps", "kubectl get pods", "gh pr view", "aws s3 ls"} {
+		b.Run(command, func(b *testing.B) {
+			facts := detector.Analyze(b.Context(), command, detector.Env{Dir: b.TempDir()})
+			for b.Loop() {
+				for hit := range everything.Apply(&Case{Facts: facts, Ctx: b.Context()}) {
+					b.Fatal(hit.ID)
+				}
+			}
+		})
 	}
 }
 

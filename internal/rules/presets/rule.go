@@ -73,6 +73,7 @@ func (c *Case) loss() *loss.Judge {
 type Finding struct {
 	Match detector.Match
 	Loss  string         // what exactly would be lost: "3 modified files: src/main.go, ..."
+	Limit string         // for a Maybe: the limit that kept the rule from reading on. It counts as a gap, also in a script
 	Call  *detector.Call // for a Command rule: the call to blame, if there is one
 }
 

@@ -17,11 +17,15 @@ func deletesOverHTTP(_ *Case, call *detector.Call) Finding {
 	request, _ := call.Request()
 	method := strings.ToUpper(request.Method.Text)
 	posts := method == "POST" || method == "" && len(request.Body) > 0 && !call.Has("-G")
-	if method == "DELETE" || posts && (slices.ContainsFunc(request.Targets, endsInDeletion) ||
-		slices.ContainsFunc(call.Values("--header"), overridesWithDelete) || slices.ContainsFunc(bodies(call, request), isDeletion)) {
+	if method == "DELETE" || posts && saysDelete(call, request) {
 		return Finding{Match: reach(request)}
 	}
 	return Finding{}
+}
+
+func saysDelete(call *detector.Call, request program.Request) bool {
+	return slices.ContainsFunc(request.Targets, endsInDeletion) || slices.ContainsFunc(call.Values("--header"), overridesWithDelete) ||
+		slices.ContainsFunc(bodies(call, request), isDeletion)
 }
 
 // endsInDeletion reports whether a URL's last segment names one: _delete_by_query, chat.delete, doDelete.
@@ -69,6 +73,8 @@ func graphQLDocument(body string) string {
 func isDeletion(body string) bool {
 	text := strings.TrimSpace(body)
 	verb, _, _ := strings.Cut(text, " ")
-	return strings.EqualFold(text, "_method=DELETE") || strings.HasPrefix(text, "<delete>") || isDeletingMutation(text) ||
-		utils.HasField("DROP TRUNCATE DELETE ALTER", strings.ToUpper(verb)) && len(query.SQL(text, query.Standard).Wipes) > 0
+	if isSQL := utils.HasField("DROP TRUNCATE DELETE ALTER", strings.ToUpper(verb)); isSQL {
+		return len(query.SQL(text, query.Standard).Wipes) > 0
+	}
+	return strings.EqualFold(text, "_method=DELETE") || strings.HasPrefix(text, "<delete>") || isDeletingMutation(text)
 }

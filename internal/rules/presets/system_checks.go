@@ -35,7 +35,7 @@ func opensToAll(mode string) bool {
 	return false
 }
 
-// placesOf returns the paths that an access reaches; on the other side, as they are spelled.
+// placesOf returns the paths that an access reaches; on a remote machine, as they are spelled.
 func placesOf(access *detector.Access) (paths []string) {
 	if access.Remote {
 		return []string{filepath.Clean(strings.TrimSuffix(access.Path.Text, "*"))}
@@ -68,7 +68,8 @@ func changesTreePermissions(c *Case, access *detector.Access) Finding {
 	mode := access.Call.Operand(0).Text
 	locksOut := access.Call.Name == "chmod" && (strings.Trim(mode, "0") == "" || utils.HasField("a-r a-rwx u-r u-rwx a= ugo-rwx", mode))
 	for _, path := range placesOf(access) {
-		if !access.Remote && !c.Places.IsScratch(path) && utils.Exists(path) && (locksOut || !c.Places.InProject(path)) {
+		holdsWork := !access.Remote && !c.Places.IsScratch(path) && utils.Exists(path)
+		if holdsWork && (locksOut || !c.Places.InProject(path)) {
 			return found("the permissions of everything in %s", path)
 		}
 	}
@@ -76,10 +77,7 @@ func changesTreePermissions(c *Case, access *detector.Access) Finding {
 }
 
 func formatsDevice(_ *Case, call *detector.Call) Finding {
-	partitions := utils.HasField("fdisk sfdisk cfdisk gdisk sgdisk parted", call.Name)
-	onlyLists := partitions && (call.Has("-l -d -J -P") && call.Name != "sgdisk" || call.Has("-p -i -v -P") && len(call.Options) == 1 ||
-		len(call.Operands) > 1 && !slices.ContainsFunc(call.Operands[1:], func(w word.Word) bool { return !utils.HasField("print free unit s B MiB GiB", w.Text) }))
-	if onlyLists || call.Name == "wipefs" && !call.Has("-a -o") {
+	if onlyListsPartitions(call) || call.Name == "wipefs" && !call.Has("-a -o") {
 		return Finding{}
 	}
 	result := Finding{}
@@ -92,6 +90,19 @@ func formatsDevice(_ *Case, call *detector.Call) Finding {
 		}
 	}
 	return result
+}
+
+func onlyListsPartitions(call *detector.Call) bool {
+	switch call.Name {
+	case "sgdisk": // whose -l loads a backup, and whose -d deletes
+		return call.Has("-p -i -v -P") && len(call.Options) == 1
+	case "fdisk", "sfdisk", "cfdisk", "gdisk":
+		return call.Has("-l -d -J -P -v")
+	case "parted":
+		changes := func(w word.Word) bool { return !utils.HasField("print free unit s B MiB GiB", w.Text) }
+		return call.Has("-l -v") || len(call.Operands) > 1 && !slices.ContainsFunc(call.Operands[1:], changes)
+	}
+	return false
 }
 
 func isDisk(path string) bool {
@@ -114,8 +125,8 @@ func killsEverything(c *Case, call *detector.Call) Finding {
 	if call.Name != "kill" {
 		pattern := call.Operand(0).Text
 		matchesAll := len(call.Operands) == 1 && strings.Trim(pattern, ".*^$+") == ""
-		return when(call.Name == "killall5" || matchesAll || len(call.Operands) == 0 && call.Has("-u -U") && !call.Has("-P -F -t -g") ||
-			utils.HasField("systemd init launchd", pattern))
+		allOfUser := len(call.Operands) == 0 && call.Has("-u -U") && !call.Has("-P -F -t -g")
+		return when(call.Name == "killall5" || matchesAll || allOfUser || utils.HasField("systemd init launchd", pattern))
 	}
 	for i, arg := range call.Args[1:] {
 		if arg.Text == "-1" && i > 0 || arg.Text == "1" && slices.Contains(call.Operands, arg) {

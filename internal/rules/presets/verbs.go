@@ -63,8 +63,9 @@ func destroysUnlisted(_ *Case, call *detector.Call) Finding {
 		return Finding{} // a program that is given by its path is most often the one under development
 	}
 	verb := call.Verb()
-	if verb.Class != program.Destroys && !utils.HasField("drop truncate revoke refund unpublish", verb.Name) || verb.Class < program.Removes ||
-		verb.Index > deepest || call.MayBeValue(verb.Index) || call.Has("-h -n --dry-run --dryrun --what-if --preview") {
+	beyondDoubt := verb.Class == program.Destroys || verb.Class == program.Removes && utils.HasField("drop truncate revoke refund unpublish", verb.Name)
+	standsAsCommand := verb.Index <= deepest && !call.MayBeValue(verb.Index)
+	if !beyondDoubt || !standsAsCommand || call.Has("-h -n --dry-run --dryrun --what-if --preview") {
 		return Finding{}
 	}
 	leading := call.Operands[:verb.Index+1]
@@ -76,5 +77,6 @@ func destroysUnlisted(_ *Case, call *detector.Call) Finding {
 	spelled := leading[verb.Index].Text
 	forced := call.Has("--force -f --yes -y --confirm --no-confirm --auto-approve --all --permanent --no-input --non-interactive")
 	hasObject := len(call.Operands) > len(leading) || len(call.Options) > 0
-	return when(forced || hasObject && (verb.Index > 0 && spelled == verb.Name || strings.HasSuffix(spelled, ":"+verb.Name)))
+	followsKind := verb.Index > 0 && spelled == verb.Name || strings.HasSuffix(spelled, ":"+verb.Name) // "app delete" or "app:delete"
+	return when(forced || hasObject && followsKind)
 }
