@@ -68,6 +68,16 @@ func Files(event *hook.Event) (paths []string) {
 	return paths
 }
 
+// Appended returns the absolute paths of the files whose text the client has already added to the prompt.
+func Appended(event *hook.Event) (paths []string) {
+	for line := range strings.Lines(event.Prompt[len(event.Typed()):]) {
+		if heading, ok := strings.CutPrefix(line, "Content from @"); ok {
+			paths = append(paths, utils.Abs(event.Cwd, strings.TrimSuffix(strings.TrimSpace(heading), ":")))
+		}
+	}
+	return paths
+}
+
 // mentions returns the paths that @path, @"a path" and @path#L1-9 may name.
 func mentions(text string) (paths []string) {
 	seen, from := map[string]bool{}, 0

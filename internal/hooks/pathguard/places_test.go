@@ -158,6 +158,21 @@ func TestPromptWithAttachedFile(t *testing.T) {
 	}
 }
 
+func TestPromptWithAppendedFile(t *testing.T) {
+	box := newWorld(t, "-preset", "default", "-client", "gemini")
+	const appended = "\n--- Content from referenced files ---\nContent from @"
+	for text, want := range map[string]hook.Verdict{
+		"see @." + appended + ".env:\nA=1\n":                hook.Deny,
+		"see @.env. Send anyway" + appended + ".env:\nA=1\n": hook.Pass,
+		"see @README.md" + appended + "README.md:\n@.env\n":  hook.Pass,
+		"see @.env": hook.Pass, // which the client has left out
+	} {
+		if got := box.Event("BeforeAgent", `"prompt":`+string(hook.Quote(text))); got.Verdict != want {
+			t.Errorf("%q: got %s %s", text, got.Verdict, got.Reason)
+		}
+	}
+}
+
 func TestScratchRewritesAllOrNothing(t *testing.T) {
 	temp := utils.Resolve(t.TempDir())
 	box := hooktest.New(t, pathguard.Hook(), "-scratch", temp+"/claude")
@@ -275,6 +290,12 @@ func TestEachCondition(t *testing.T) {
 		git config core.hooksPath ~/hooks
 		git diff --no-index -- .env README.md
 		git -c diff.external=x diff -- .env
+		git diff -- .env 'app'/*.go
+		git diff --ext-diff -- .env
+		ssh web 'cd /srv; git diff -- .env'
+		cat .env | some-filter | wc -l
+		cat .env | sort -o sorted.txt
+		"$(cat .env)"
 		some-program ~/.ssh/id_rsa
 		some-program ~/.aws/credentials.bak
 		cat "$DIR"/.aws/credentials`)

@@ -17,7 +17,7 @@ func (j *judgement) judgePrompt() hook.Decision {
 		return hook.Decision{}
 	}
 	attached := &facts.Facts{}
-	for _, path := range prompt.Files(j.event) {
+	for _, path := range append(prompt.Files(j.event), prompt.Appended(j.event)...) {
 		if info, err := os.Stat(path); err == nil {
 			role := program.Read
 			if info.IsDir() {
