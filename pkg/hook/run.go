@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/internal/sys/stack"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -55,7 +56,7 @@ func (h Hook) Main(p Process) int {
 	defer cancel()
 	decoded, judged := make(chan *Event, 1), make(chan error, 1)
 	go func() {
-		sys.GrowStack()
+		stack.Grow()
 		judged <- recovered(func() error {
 			event, err := readEvent(p, in.Client)
 			decoded <- event

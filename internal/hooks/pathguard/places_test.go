@@ -162,7 +162,7 @@ func TestPromptWithAppendedFile(t *testing.T) {
 	box := newWorld(t, "-preset", "default", "-client", "gemini")
 	const appended = "\n--- Content from referenced files ---\nContent from @"
 	for text, want := range map[string]hook.Verdict{
-		"see @." + appended + ".env:\nA=1\n":                hook.Deny,
+		"see @." + appended + ".env:\nA=1\n":                 hook.Deny,
 		"see @.env. Send anyway" + appended + ".env:\nA=1\n": hook.Pass,
 		"see @README.md" + appended + "README.md:\n@.env\n":  hook.Pass,
 		"see @.env": hook.Pass, // which the client has left out

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -29,17 +30,20 @@ func (k Kind) String() string {
 
 // Files judges paths for one user.
 type Files struct {
-	homes []string // as given, and behind symlinks
-	moved []string // the stores that the environment has put elsewhere
+	home     string
+	realHome func() string // behind symlinks; looked up only when a path is not under home
+	moved    []string      // the stores that the environment has put elsewhere
 }
 
 // New returns the judge for an environment. Keep it for the length of a call.
 func New(env utils.Env) *Files {
-	f := &Files{moved: movedStores(env)}
-	if home := env.Home(); home != "" {
-		f.homes = slices.Compact([]string{home, utils.Resolve(home)})
-	}
-	return f
+	home := env.Home()
+	return &Files{moved: movedStores(env), home: home, realHome: sync.OnceValue(func() string {
+		if home == "" {
+			return ""
+		}
+		return utils.Resolve(home)
+	})}
 }
 
 // Kind judges a clean path, which is absolute or starts with "~/", and need not exist. It follows
@@ -69,8 +73,7 @@ func IsLoose(path string) bool {
 // A folder also holds harmless files: ask [Files.Kind] about each.
 func (f *Files) Stores() []string {
 	places := slices.AppendSeq(slices.Clone(f.moved), strings.FieldsSeq(systemStores))
-	if len(f.homes) > 0 {
-		home := f.homes[len(f.homes)-1]
+	if home := f.realHome(); home != "" {
 		places = append(places, home+"/.ssh")
 		for _, store := range homeStores() {
 			places = append(places, home+"/"+store)
@@ -81,10 +84,12 @@ func (f *Files) Stores() []string {
 
 // InHome returns a path's part below any user's home, in lower case, or "".
 func (f *Files) InHome(path string) string {
-	for _, home := range f.homes {
-		if utils.Within(path, home) {
-			return strings.ToLower(strings.TrimPrefix(path[len(home):], "/"))
-		}
+	home := f.home
+	if !utils.Within(path, home) {
+		home = f.realHome()
+	}
+	if utils.Within(path, home) {
+		return strings.ToLower(strings.TrimPrefix(path[len(home):], "/"))
 	}
 	top, rest, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(path), "/"), "/")
 	switch top {

@@ -65,7 +65,7 @@ const systemStores = "/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/priva
 	"/run/secrets /var/run/secrets"
 
 func isHomeStore(inHome string) bool {
-	if inHome == "" {
+	if !hasAnyPrefix(inHome, ". _netrc library/ snap/") { // where all stores lie; this spares most files the list
 		return false
 	}
 	return isBrowserStore(inHome) || slices.ContainsFunc(homeStores(), func(store string) bool { return isAtOrCopyOf(inHome, store) })
