@@ -103,12 +103,18 @@ func standIns(t *testing.T, command, script string) string {
 
 func TestCallsThatStandForCommands(t *testing.T) {
 	const mongo, upload = "import pymongo; c = pymongo.MongoClient(); ", "curl --data-binary @- u"
+	const sql, dropA = "import psycopg2; c = psycopg2.connect(); c.execute('DROP TABLE a'); ", "psql -c 'DROP TABLE a'"
 	post := func(body string) string { return "import requests; requests.post('u', data=" + body + ")" }
 	for _, test := range []struct{ code, inline, onDisk string }{
 		{mongo + "c.a.delete_many({})", "mongosh --eval db.delete_many()", "mongosh --eval db.delete_many()"},
 		{mongo + "c.a.delete_many()", "mongosh --eval db.delete_many()", "mongosh --eval db.delete_many()"},
 		{mongo + "c.a.delete_many({'a': 1}); c.a.delete_many(x); c.a.find()", "", ""},
 		{mongo + "c.drop_database('a')", "mongosh --eval db.drop_database()", "mongosh --eval db.drop_database()"},
+		{sql + `c.execute('CREATE TABLE IF NOT EXISTS "a"(b)')`, dropA + `; psql -c 'CREATE TABLE IF NOT EXISTS "a"(b)'`, ""},
+		{sql + "q = f'insert into {table}'", dropA, ""},
+		{sql + "q = 'INSERT INTO b SELECT 1; ALTER TABLE b RENAME TO a'", dropA, ""},
+		{sql + "q = 'INSERT INTO audit'", dropA, dropA},
+		{sql + "q = 'go into a room'", dropA, dropA},
 		{"db.drop_all()", "psql -c 'DROP TABLE every_model'", ""},
 		{"db.drop_database()", "psql -c 'DROP TABLE every_model'", ""},
 		{"db.dropDatabase()", "psql -c 'DROP TABLE every_model'", ""},

@@ -1,8 +1,10 @@
 package foreign
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/query"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -51,7 +53,7 @@ func (s *scanner) query(connection value, c call) value {
 		statement = textValue("db." + c.name + "()")
 	case client == "mongosh" || !utils.HasField("execute executescript exec exec_driver_sql run query prepare", method):
 		return value{kind: database, items: connection.items}
-	case s.code.OnDisk && s.refillsTables():
+	case s.code.OnDisk && s.refills(statement.text):
 		return value{}
 	}
 	if statement.isKnown() {
@@ -64,12 +66,26 @@ func (s *scanner) query(connection value, c call) value {
 	return value{}
 }
 
-// refillsTables reports whether the code makes or fills tables. A script that drops and refills its own is an ordinary one.
-func (s *scanner) refillsTables() bool {
-	if s.upperCase == "" {
-		s.upperCase = strings.ToUpper(s.code.Text.Text)
+// refills reports whether the file makes or fills again all that a statement empties, as a seed script or a migration does.
+func (s *scanner) refills(statement string) bool {
+	file := &s.modules[s.module]
+	if file.words == "" {
+		unquoted := strings.NewReplacer(`"`, " ", "'", " ", "`", " ", `\`, " ", "(", " ", ";", " ", "IF NOT EXISTS", "").Replace(strings.ToUpper(file.text))
+		file.words = strings.Join(strings.Fields(unquoted), " ") + " "
 	}
-	return s.module > 0 || !s.host.Spend(len(s.upperCase)/16) || strings.Contains(s.upperCase, "CREATE TABLE") || strings.Contains(s.upperCase, "INSERT ")
+	mentions := func(phrase string) bool {
+		return s.host.Spend(len(file.words)/64) && strings.Contains(file.words, phrase)
+	}
+	if !mentions("CREATE TABLE") && !mentions("INSERT ") {
+		return false
+	}
+	return !slices.ContainsFunc(query.SQL(statement, query.Standard).Emptied, func(name string) bool {
+		makes := func(verb string) bool {
+			// A name that is filled in by a format may be this one.
+			return slices.ContainsFunc([]string{strings.ToUpper(name) + " ", "{", "${", "%"}, func(object string) bool { return mentions(verb + object) })
+		}
+		return !slices.ContainsFunc([]string{"INTO ", "RENAME TO ", "CREATE TABLE ", "CREATE SCHEMA ", "CREATE DATABASE "}, makes)
+	})
 }
 
 // dropsAllTables reports drop_all and dropDatabase, whatever they are called on, unless the code is a script's or works in memory.

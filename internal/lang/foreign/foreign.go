@@ -45,7 +45,7 @@ const (
 // Scan tells host what code would do, and returns the unknown text that it would print.
 func Scan(code Code, host Host) (printed word.Word) {
 	s := &scanner{code: code, vars: map[string]value{}, early: map[string][][]value{}}
-	s.host, s.language, s.modules = gate{host, s}, code.Language, []module{{code.Path, s.vars}}
+	s.host, s.language, s.modules = gate{host, s}, code.Language, []module{{path: code.Path, text: code.Text.Text, vars: s.vars}}
 	s.dryRun = code.isDryRun()
 	s.scan(s.withPlainLineEnds(code.Text.Raw()))
 	if s.printsUnknown && !code.OnDisk {
@@ -104,9 +104,8 @@ type scanner struct {
 	kept          string // the one name that the test lets through, if that is known
 	deferrals     int    // effects that wait for a parameter's value
 
-	upperCase string // the code, once it is needed
-	declared  []declaration
-	dryRun    bool
+	declared []declaration
+	dryRun   bool
 
 	depth, rereads, searches int
 	tooDeep, limited         bool

@@ -17,8 +17,10 @@ const noModule moduleIndex = -1
 
 // module is one file of the program. The first is the code that was given.
 type module struct {
-	path word.Word
-	vars map[string]value
+	path  word.Word
+	vars  map[string]value
+	text  string
+	words string // the text in upper case, without quotes or extra blanks, once it is needed
 }
 
 // enterModule makes a module's variables the current ones, until leave is called.
@@ -121,7 +123,7 @@ func (s *scanner) load(path word.Word, text string) {
 	}
 	index := moduleIndex(len(s.modules)) //nolint:gosec // at most MaxModules
 	s.looked[path.Text], text = index, s.withPlainLineEnds(text)
-	s.modules = append(s.modules, module{path: path, vars: map[string]value{}})
+	s.modules = append(s.modules, module{path: path, text: text, vars: map[string]value{}})
 	defer s.enterModule(index)()
 	for _, guard := range [...]string{"\nif __name__", "\nif (require.main", "\nif (import.meta", "\nif (process.argv[1]"} {
 		text, _, _ = strings.Cut(text, guard) // what follows is for when the file is run itself

@@ -20,6 +20,7 @@ const MaxNesting = 8
 // Report is what some SQL would do.
 type Report struct {
 	Wipes      []string // each as a short phrase: "DROP TABLE users"
+	Emptied    []string // the tables, schemas and databases among them that lose all their rows
 	Includes   []string // the files that it tells the client to run
 	TooDeep    bool     // it nests deeper than MaxNesting, so a part was not read
 	OpensOther bool     // it turns to another database
@@ -33,6 +34,9 @@ func SQL(text string, dialect Dialect) Report {
 	for i, wipe := range r.wipes {
 		if !wipe.undone && (wipe.definition == "" || r.made[wipe.definition] <= i) {
 			r.Wipes = append(r.Wipes, wipe.phrase)
+			if wipe.empties != "" {
+				r.Emptied = append(r.Emptied, wipe.empties)
+			}
 		}
 	}
 	return r.Report
@@ -40,6 +44,7 @@ func SQL(text string, dialect Dialect) Report {
 
 type wipe struct {
 	phrase     string
+	empties    string // the name of what loses all its rows
 	definition string // the name of a dropped view, index or the like
 	undone     bool
 	commits    bool // MySQL cannot roll it back
@@ -210,6 +215,8 @@ func (r *reader) verb(s statement, i int) {
 		found := wipe{phrase: "DROP " + strings.ToUpper(s.at(at).text) + " " + name, commits: r.dialect == MySQL}
 		if s.at(at).is(definitions) && !s.at(after).is("CASCADE") {
 			found.definition = strings.ToLower(name)
+		} else if s.at(at).is("TABLE SCHEMA DATABASE") {
+			found.empties = name
 		}
 		if s.at(after).is(",") {
 			name = "" // there are more
@@ -219,14 +226,14 @@ func (r *reader) verb(s statement, i int) {
 		}
 	case t.is("TRUNCATE") && s.truncatesTable(i):
 		name, after := s.name(i + 1)
-		found := wipe{phrase: "TRUNCATE " + name, commits: r.dialect == MySQL}
+		found := wipe{phrase: "TRUNCATE " + name, empties: name, commits: r.dialect == MySQL}
 		if s.at(after).is(",") {
 			name = ""
 		}
 		r.add(name, found)
 	case t.is("DELETE") && s.deletesRows(i) && !s.isLimited(i):
 		name, _ := s.name(i + 1)
-		r.add(name, wipe{phrase: "DELETE of every row of " + name})
+		r.add(name, wipe{phrase: "DELETE of every row of " + name, empties: name})
 	case t.is("UPDATE") && !next.is("SET STATISTICS"):
 		if name, _ := s.name(i + 1); s.setsColumns(i) && !s.isLimited(i) {
 			r.add(name, wipe{phrase: "UPDATE of every row of " + name})
