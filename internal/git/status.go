@@ -67,7 +67,7 @@ func Status(ctx context.Context, env utils.Env, root string) ([]Change, error) {
 		if changes, err = withSpecial(ctx, env, root, changes, special); err != nil {
 			return nil, err
 		}
-		slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 		return withoutTouched(ctx, env, root, changes)
 	})
 }

@@ -184,6 +184,8 @@ func (in *inspection) suspects(ctx context.Context, repo gitdiff.Repo, commit gi
 	err = repo.Pending(ctx, commit, func(source checker.Source, version git.Version) { queue <- pendingText{source, version} })
 	close(queue)
 	workers.Wait()
-	slices.SortFunc(texts, func(a, b pendingText) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Skipped-b.Skipped) })
-	return texts, err
+	slices.SortFunc(texts, func(a, b pendingText) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Skipped-b.Skipped, cmp.Compare(a.version, b.version))
+	})
+	return slices.CompactFunc(texts, func(a, b pendingText) bool { return a.Path == b.Path && a.version == b.version && a.Text == b.Text }), err
 }

@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -79,4 +80,22 @@ func TestAnotherUsersRepository(t *testing.T) {
 	want(t, got, hook.Ask, unknownCommitRule)
 	hooktest.WantText(t, got.Reason, "another user owns it", "safe.directory")
 	wantAll(t, box, hook.Deny, "github-pat", "git -c 'safe.directory=*' commit -am x", `git config --global --add safe.directory "$PWD" && git commit -am x`)
+}
+
+func TestACommitOfManyNewFiles(t *testing.T) {
+	box, r := inRepo(t, "z-old.txt", "a\n", "z-moved.txt", token+"\n")
+	for i := range 510 {
+		r.Write("many/"+strconv.Itoa(i), "same\n")
+	}
+	r.Do("add .", "mv z-moved.txt z-renamed.txt")
+	wantAll(t, box, hook.Pass, "", "git commit -m x")
+	for _, name := range []string{"z-new.txt", "z-old.txt"} {
+		r.Write(name, token+"\n"+name)
+		r.Do("add " + name)
+		wantAll(t, box, hook.Deny, "github-pat", "git commit -m x", "git commit -am x")
+		r.Write(name, "mended\n")
+		wantAll(t, box, hook.Deny, "github-pat", "git commit -m x")
+		wantAll(t, box, hook.Pass, "", "git commit -am x")
+		r.Do("add " + name)
+	}
 }

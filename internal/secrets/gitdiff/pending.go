@@ -21,7 +21,7 @@ type Commit struct {
 	Ignored []string   // patterns that the root's .gitignore will have gained before anything is staged
 }
 
-// A Visitor is given the text that one version of a file adds. It is called from several goroutines.
+// A Visitor is given the text that one version of a file adds. It is called from several goroutines, and may see a text twice.
 type Visitor func(source checker.Source, version git.Version)
 
 // Pending visits what a commit would add. Dir must be the repository's root. It changes nothing.
@@ -54,7 +54,7 @@ func (r Repo) staged(ctx context.Context, commit Commit, visit Visitor) error {
 	if first := commit.Steps[0]; first.Certain && first.Action.Stages() && first.Paths.CoversAll(r.Dir) {
 		return nil // the working files replace all that is staged
 	}
-	return r.patch(ctx, r.Dir, commit.taking(git.Staged, visit), "diff --cached", nil)
+	return r.diff(ctx, "--cached", nil, commit.taking(git.Staged, visit))
 }
 
 func (r Repo) edited(ctx context.Context, commit Commit, visit Visitor) error {
@@ -63,7 +63,7 @@ func (r Repo) edited(ctx context.Context, commit Commit, visit Visitor) error {
 	if !found {
 		return nil
 	}
-	err := r.patch(ctx, r.Dir, commit.taking(git.Working, visit), "diff HEAD", specs)
+	err := r.diff(ctx, "HEAD", specs, commit.taking(git.Working, visit))
 	if err == nil || r.run(ctx, io.Discard, "rev-parse", "--verify", "--quiet", "HEAD") == nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (r Repo) edited(ctx context.Context, commit Commit, visit Visitor) error {
 	if err := r.run(ctx, &emptyTree, "hash-object", "-t", "tree", "--stdin"); err != nil {
 		return err
 	}
-	return r.patch(ctx, r.Dir, commit.taking(git.Working, visit), "diff "+emptyTree.String(), specs)
+	return r.diff(ctx, emptyTree.String(), specs, commit.taking(git.Working, visit))
 }
 
 // unstashed covers the edits that an earlier step brings back from the latest stash, which the disk does not show yet.
@@ -113,7 +113,7 @@ func (r Repo) untracked(ctx context.Context, commit Commit, visit Visitor) error
 				continue
 			}
 			taken[path] = true
-			if err := cmp.Or(ctx.Err(), visitWhole(path, visit)); err != nil {
+			if err := cmp.Or(ctx.Err(), visitWhole(path, func(source checker.Source) { visit(source, git.Working) })); err != nil {
 				return err
 			}
 		}
@@ -121,7 +121,7 @@ func (r Repo) untracked(ctx context.Context, commit Commit, visit Visitor) error
 	return nil
 }
 
-func visitWhole(path string, visit Visitor) error {
+func visitWhole(path string, visit func(checker.Source)) error {
 	// git stores a symlink's target as a name, and cannot add what we cannot read.
 	if !isRegular(path) {
 		return nil
@@ -130,7 +130,7 @@ func visitWhole(path string, visit Visitor) error {
 	if err != nil && !errors.Is(err, os.ErrPermission) {
 		return err
 	}
-	visit(checker.Source{Path: path, Text: text}, git.Working)
+	visit(checker.Source{Path: path, Text: text})
 	return nil
 }
 
@@ -139,9 +139,11 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// maxSpecs bounds the pathspecs of a query, since git tries each on each file.
+const maxSpecs = 200
+
 // reach returns pathspecs that cover at least what some of the steps do, and whether there is such a step.
 func (r Repo) reach(commit Commit, counts func(git.Action) bool) (specs []string, found bool) {
-	const maxSpecs = 200 // git tries each on each file
 	for _, step := range commit.Steps {
 		if !counts(step.Action) {
 			continue
