@@ -1,0 +1,142 @@
+package action
+
+import (
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+func TestFootprints(t *testing.T) {
+	box := newBox(t)
+	check := func(tool, input string, extent Extent, paths string) {
+		t.Helper()
+		got := FootprintOf(t.Context(), eventOf(t, box, tool, input))
+		shown := strings.NewReplacer(box.Dir+"/", "", box.Dir, ".").Replace(strings.Join(got.Paths, " "))
+		if got.Extent != extent || shown != paths {
+			t.Errorf("%s %s: got extent %d and %q, want %d and %q", tool, input, got.Extent, shown, extent, paths)
+		}
+	}
+	check("Read", `{"file_path":"a"}`, Nothing, "")
+	check("TodoWrite", `{}`, Nothing, "")
+	check("Edit", `{"file_path":"a"}`, NamedPaths, "a")
+	check("apply_patch", `{"command":"*** Delete File: b\n*** Add File: a\n"}`, NamedPaths, "a b")
+	check("PowerShell", `{"command":"ls"}`, Anything, "")
+	check("ExitWorktree", `{"action":"remove"}`, Anything, "")
+	check("mcp__fs__write_file", `{"path":"a"}`, Anything, "a")
+	check("mcp__shell__run", `{"command":"ls"}`, Anything, "")
+	for _, c := range []struct {
+		command string
+		extent  Extent
+		paths   string
+	}{
+		{"git status && cat a | grep b 2>/dev/null", Nothing, ""},
+		{"cd src && rm -f *.go; echo x > ../log", NamedPaths, "log src/a.go"},
+		{"mkdir -p d && mv a d", NamedPaths, "a d d/a"},
+		{"sed -i 's/a/b/' a", NamedPaths, "a"},
+		{"sed -i '' -e s/a/b/ a", NamedPaths, "a"},
+		{"sed -i.bak 's/a/b/' a", Anything, "a"},
+		{"sed -i .bak 's/a/b/' a", Anything, "a"},
+		{"sed -i 'K' a", Anything, "a"},
+		{"sed -i '1e ls' a", Anything, "a"},
+		{"cp -b a b", Anything, "b"},
+		{"mv a b; echo x > b", Anything, "a b"},
+		{`echo x > "$OUT"`, Anything, ""},
+		{"PATH=. rm a", Anything, "a"},
+		{"go test > log", Anything, "log"},
+		{"git rm a", Anything, "a"},
+		{"ssh host rm /a", Anything, ""},
+	} {
+		check("Bash", string(hooktest.Object("command", c.command)), c.extent, c.paths)
+	}
+}
+
+// The commands are composed here, of relative paths in a throwaway folder, and really run.
+func TestNothingChangesOutsideAFootprint(t *testing.T) {
+	steps := []string{
+		"rm -rf A", "rm A B", "mv A B", "cp A B", "cp -r A B", "cp -b A B", "mkdir -p A/x/y", "touch A", "echo x > A", "cat A >> B", "cat A | tee B",
+		"truncate -s 0 A", "chmod -R 700 A", "sed -i s/t/x/ A", "sed -i.old s/t/x/ A", "sed -n 'w B' A", "sort -o A B", "ln -s A B", "ls A", "cd A",
+		"for f in A B; do echo x > $f; done",
+	}
+	names := []string{"a", "b", "new", "d", "d/", "d/c", "d/*", "link", "dirlink", "dirlink/c", "new/c", "./*"}
+	random, proven := rand.New(rand.NewPCG(1, 2)), 0
+	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	for range 250 {
+		var parts []string
+		for range 1 + random.IntN(3) {
+			parts = append(parts, strings.NewReplacer("A", pick(names), "B", pick(names)).Replace(pick(steps)))
+		}
+		command, box := strings.Join(parts, pick([]string{"; ", " && "})), linkedFiles(t)
+		footprint := FootprintOf(t.Context(), hook.NewCommandEvent(command, box.Dir, box.Env))
+		if footprint.Extent == Anything {
+			continue
+		}
+		proven++
+		before := contents(t, box.Home)
+		bash := exec.CommandContext(t.Context(), "bash", "-c", "ulimit -f 64; "+command)
+		bash.Dir, bash.Env = box.Dir, box.Env
+		_ = bash.Run() // many steps fail, and may change things all the same
+		after := contents(t, box.Home)
+		for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after)) {
+			covers := func(named string) bool {
+				return utils.Within(path, named) || before[path] == "" && utils.Within(named, path)
+			}
+			if before[path] != after[path] && !slices.ContainsFunc(footprint.Paths, covers) {
+				t.Errorf("%s changed %s, outside %v", command, path, footprint.Paths)
+			}
+		}
+	}
+	if proven < 100 {
+		t.Errorf("only %d commands had a known footprint", proven)
+	}
+}
+
+func linkedFiles(t *testing.T) *hooktest.Sandbox {
+	t.Helper()
+	box := hooktest.New(t, hook.Hook{})
+	for _, name := range []string{"a", "b", "d/c", "e/c", "e/target"} {
+		box.WriteFile(name, "text of "+name)
+	}
+	for link, target := range map[string]string{"link": "e/target", "dirlink": "e"} {
+		if err := os.Symlink(target, filepath.Join(box.Dir, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return box
+}
+
+// contents describes each entry below root by its mode and its text or target.
+func contents(t *testing.T, root string) map[string]string {
+	t.Helper()
+	entries := map[string]string{}
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		target, _ := os.Readlink(path) // "" for all but a link
+		entries[path] = info.Mode().String() + target
+		if entry.Type().IsRegular() {
+			text, err := os.ReadFile(path)
+			entries[path] += string(text)
+			return err
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return entries
+}
