@@ -35,7 +35,9 @@ func Of(ctx context.Context, event *client.Event) *facts.Facts {
 func factsOf(ctx context.Context, event *client.Event) *facts.Facts {
 	switch tool := &event.Tool; {
 	case tool.Kind == client.ShellTool:
-		return analysis.AnalyzeEach(ctx, tool.Commands(), analysis.Env{Dir: tool.Dir, Vars: event.Env})
+		found := analysis.AnalyzeEach(ctx, tool.Commands(), analysis.Env{Dir: tool.Dir, Vars: event.Env})
+		found.LeavesJobs = found.LeavesJobs || tool.InBackground
+		return found
 	case tool.Kind == client.PowerShellTool:
 		return facts.OfPowerShell()
 	case tool.DiscardsWorktree:

@@ -79,7 +79,14 @@ func (a *analysis) Print(text word.Word) {
 	}
 }
 
-func (a *analysis) Assigned(name string) { a.facts.Assigned = append(a.facts.Assigned, name) }
+func (a *analysis) Assigned(assignment facts.Assignment) {
+	a.facts.Assignments = append(a.facts.Assignments, assignment)
+	if assignment.Kind == facts.OfVariable {
+		a.facts.Assigned = append(a.facts.Assigned, assignment.Name)
+	}
+}
+
+func (a *analysis) StartsJob() { a.facts.LeavesJobs = true }
 
 func (a *analysis) Decoders(code string) (programs []string) {
 	const recent = 8
@@ -116,6 +123,9 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.copiedInBulk = a.copiedInBulk || effects.CopiesInBulk
+	if call.Detaches() {
+		a.StartsJob()
+	}
 	a.gitConfig = append(a.gitConfig, effects.Stores...)
 	if effects.Decodes {
 		a.decoded = append(a.decoded, decoding{call.Name, cmd.Stdin.Text, effects.Output.Text})
@@ -158,7 +168,7 @@ func (a *analysis) runOtherReadings(cmd *shell.Command) {
 	}
 	base := name.Base()
 	switch {
-	case base.Has(word.Network) || name.Has(word.Network) && cmd.Script == "": // a script may name a folder after a version that it has fetched
+	case base.Has(word.Network) || name.Has(word.Network) && !cmd.InScript(): // a script may name a folder after a version that it has fetched
 		a.gap(cmd.Scope, shell.NetworkCode, "downloaded text runs as a command: "+name.String())
 	case base.Fill(func(*word.Hole) string { return "" }).Text == "" || base.Has(word.Computed) || base.Has(word.File):
 		a.gap(cmd.Scope, shell.UnknownProgram, "the program is unknown: "+name.String())
@@ -244,25 +254,27 @@ func (a *analysis) start(cmd shell.Command, call *Call, run program.Run) shell.R
 	}
 	if len(run.Argv) > 0 {
 		cmd.Args = run.Argv
-		if cmd.Script == "" {
-			cmd.Script = run.Script
+		if !cmd.InScript() {
+			cmd.Source = run.Source
 		}
 		return a.Run(&cmd)
 	}
-	codes := []shell.Code{{Text: run.Code, Script: run.Script}}
+	codes := []shell.Code{{Text: run.Code, Source: run.Source}}
 	if run.File.Text != "" {
 		codes = a.load(cmd.Scope, run.File, run.Language)
 	}
 	var outputs []word.Word
 	for _, code := range codes {
-		first := len(a.facts.Assigned)
+		first := len(a.facts.Assignments)
 		if run.Language == program.Shell {
 			outputs = append(outputs, a.shell.Shell(&cmd, code, run.Args))
 		} else {
 			outputs = append(outputs, a.foreign(&cmd, call, run, code))
 		}
-		if code.Script != "" && cmd.Script == "" {
-			a.facts.Scripted = append(a.facts.Scripted, [2]int{first, len(a.facts.Assigned)})
+		if code.InScript() && !cmd.InScript() {
+			for i := first; i < len(a.facts.Assignments); i++ {
+				a.facts.Assignments[i].InChild = true
+			}
 		}
 	}
 	return shell.Result{Output: word.Join(outputs, "")}

@@ -18,11 +18,11 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 		return word.Word{}
 	}
 	defer a.shell.Leave()
-	if code.Script != "" {
-		if code.Script == cmd.Script {
+	if code.InScript() {
+		if code.Source == cmd.Source {
 			return word.Word{} // it starts itself
 		}
-		cmd.Script = code.Script
+		cmd.Source = code.Source
 	}
 	if !utils.HasField(cmd.Languages, language) {
 		cmd.Languages += " " + language
@@ -44,7 +44,7 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 		a.gap(cmd.Scope, shell.UnknownCode, "unknown text runs as "+language+" code: "+hole.Source)
 	default:
 		a.gap(cmd.Scope, shell.Unseen, language+" code is only skimmed")
-		if (run.Language != program.OtherLanguage || code.Script == "") && !isInstalled(code.Script) {
+		if (run.Language != program.OtherLanguage || !code.InScript()) && !isInstalled(code.Script) {
 			return a.skim(&cmd, call, run, code)
 		}
 	}
@@ -52,7 +52,7 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 }
 
 func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code shell.Code) word.Word {
-	source := foreign.Code{Text: code.Text, Language: run.Language, Args: run.Args, OnDisk: cmd.Script != ""}
+	source := foreign.Code{Text: code.Text, Language: run.Language, Args: run.Args, OnDisk: cmd.InScript()}
 	if run.File.Text != "" {
 		source.Path = word.Under(cmd.Dir, run.File)
 	}

@@ -59,7 +59,7 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 		}
 		switch {
 		case err == nil:
-			codes = append(codes, shell.Code{Text: word.Plain(text), Script: filepath.Clean(path.Text)})
+			codes = append(codes, shell.Code{Text: word.Plain(text), Source: program.Source{Script: filepath.Clean(path.Text)}})
 		case path.Text == "/dev/null":
 		case !a.isAbsent(path.Text, err):
 			a.cannotRead(at, match, limit, err)
@@ -161,7 +161,7 @@ func (a *analysis) runAsFile(cmd *shell.Command, e *program.Effects) {
 // onPath returns the program's name, or its path if an earlier step has put it into a folder of PATH.
 func (a *analysis) onPath(cmd *shell.Command) word.Word {
 	name := cmd.Args[0]
-	if a.disk.IsUntouched() || strings.Contains(name.Text, "/") || cmd.Script != "" {
+	if a.disk.IsUntouched() || strings.Contains(name.Text, "/") || cmd.InScript() {
 		return name
 	}
 	search := a.shell.Variable(cmd, "PATH")

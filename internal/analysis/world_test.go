@@ -1,10 +1,13 @@
 package analysis
 
 import (
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -33,6 +36,21 @@ func TestACallKeepsItsEnvironment(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: A is %s, want %s", command, got, want)
 		}
+	}
+}
+
+func TestAssignments(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(dir+"/s.sh", []byte("inner=1"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	found := Analyze(t.Context(), `a=1; f() { :; }; alias l=ls; declare "$X=1"; sh s.sh`, Env{Dir: dir})
+	want := []facts.Assignment{
+		{Kind: facts.OfVariable, Name: "a"}, {Kind: facts.OfFunction, Name: "f"}, {Kind: facts.OfAlias, Name: "l"},
+		{Kind: facts.OfUnknown, Name: "$X"}, {Kind: facts.OfVariable, Name: "inner", InChild: true},
+	}
+	if !slices.Equal(found.Assignments, want) || !slices.Equal(found.Assigned, []string{"a", "inner"}) {
+		t.Errorf("got %v and %v", found.Assignments, found.Assigned)
 	}
 }
 

@@ -26,8 +26,8 @@ var claude = Adapter{
 	},
 	// A transcript holds the model's own spelling of the arguments, which the client repairs: hence "path" and "file_text".
 	Tools: []ToolSpec{
-		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command"}},
-		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional, MatchedAs: "Bash"}, // or it watches a WebSocket
+		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}},
+		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional | RunsInBackground, MatchedAs: "Bash"}, // or it watches a WebSocket
 		{Names: "PowerShell", Kind: PowerShellTool, Args: Args{Command: "command"}},
 		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: claudePath},
 		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: claudePath},

@@ -24,7 +24,7 @@ var gemini = Adapter{
 		{PreToolUse, "BeforeTool"}, {PostToolUse, "AfterTool"}, {UserPromptSubmit, "BeforeAgent"}, {Stop, "AfterAgent"}, {Ours: SessionStart},
 	},
 	Tools: []ToolSpec{
-		{Names: "run_shell_command", Kind: ShellTool, Args: Args{Command: "command", Dir: "dir_path"}, Refine: geminiShell},
+		{Names: "run_shell_command", Kind: ShellTool, Args: Args{Command: "command", Background: "is_background", Dir: "dir_path"}, Refine: geminiShell},
 		{Names: "read_file", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: geminiFile},
 		{Names: "write_file", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content"}, Resolve: geminiFile},
 		{

@@ -48,6 +48,7 @@ type Tool struct {
 	URL             string   // the first of URLs
 	URLs            []string // some clients fetch several in one call
 
+	InBackground     bool     // Command goes on after the call has ended
 	Reads            []string // the files that it reads or uploads; absolute
 	SavesIn          string   // the folder that it downloads into; absolute
 	DiscardsWorktree bool     // it deletes the worktree around Cwd and its branch, with whatever is unsaved there
@@ -108,6 +109,7 @@ type ToolSpec struct {
 // Args names the keys of a tool's input. Where several are given, separated by spaces, the first with some text counts.
 type Args struct {
 	Command, Dir         string
+	Background           string // a key that is true for a command that runs in the background
 	Path                 string
 	Old, New, ReplaceAll string
 	Patch                string // in the format of [ParsePatch]
@@ -131,6 +133,8 @@ const (
 	RemovesWorktree
 	// SendsPrompt marks a tool that schedules or sends text which arrives as if the user had typed it.
 	SendsPrompt
+	// RunsInBackground marks a shell tool that never waits for its command.
+	RunsInBackground
 	// CommandOptional marks a shell tool that is something else when it has no command.
 	CommandOptional
 )
@@ -265,6 +269,7 @@ func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 		t.Kind = OtherTool
 	case args.Command != "":
 		t.Command, t.Dir = input.Text(args.Command), abs(input.Text(args.Dir))
+		t.InBackground = s.Traits&RunsInBackground != 0 || input.IsTrue(args.Background)
 	case args.Patch != "" && input.Value(args.Patch) == "":
 		return args.Patch
 	case args.Patch != "":

@@ -15,10 +15,11 @@ type Facts struct {
 	Indirect []*Access // in order: the paths that are reached through git, a mount, an archive or a search
 	Gaps     []Gap
 	Printed  []word.Word // the unknown text that would reach the terminal, and so the model
-	Assigned []string    // variables that the command sets; also "function NAME" and "alias NAME"
 
-	// Scripted holds the ranges of Assigned that hold what a script on disk sets in a process of its own.
-	Scripted [][2]int
+	Assignments []Assignment // all that the command sets, in order
+	Assigned    []string     // the names of the variables among them
+
+	LeavesJobs bool // it starts something that may go on after the call has ended
 }
 
 // Call is one program or builtin that would run.

@@ -48,4 +48,4 @@ type Gap struct {
 
 // Hides reports whether the gap could hide a match for any rule. A script on disk is
 // expected to be full of unknowns, so there only a limit or an unreadable file counts.
-func (g Gap) Hides() bool { return g.Kind <= Unreadable || g.Kind <= PowerShell && g.Script == "" }
+func (g Gap) Hides() bool { return g.Kind <= Unreadable || g.Kind <= PowerShell && !g.InScript() }

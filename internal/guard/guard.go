@@ -82,7 +82,7 @@ func (s *Strictest) Decision(onDeny string, details ...hook.Detail) hook.Decisio
 	}
 	rule, scope := s.Finding.Rule, s.Finding.Scope
 	rule.Verdict, rule.Instead = s.Verdict, cmp.Or(rule.Instead, "go on without it, or ask the user")
-	d := rule.Decision(append(details, hook.Detail{Label: "Route", Text: facts.Route(scope)}, hook.Detail{Label: "In", Text: scope.Script})...)
+	d := rule.Decision(append(details, hook.Detail{Label: "Route", Text: facts.Route(scope)}, hook.Detail{Label: "In", Text: scope.Where()})...)
 	if s.Verdict == hook.Deny {
 		d.Message.Advice = onDeny
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -46,7 +47,7 @@ func TestPrecedence(t *testing.T) {
 }
 
 func TestGaps(t *testing.T) {
-	script := facts.Scope{Script: "build.sh"}
+	script := facts.Scope{Source: program.Source{Script: "build.sh"}}
 	for _, c := range []struct {
 		gap             facts.Gap
 		onUnknown, want hook.Verdict

@@ -127,7 +127,7 @@ type Run struct {
 	Code     word.Word
 	Language Language
 	Args     []word.Word // for code: its name and then its arguments
-	Script   string      // the file on disk that Code was taken from, such as a Makefile
+	Source               // where Code was taken from, such as a Makefile
 
 	Dir      word.Word
 	Env      []word.Word // NAME=value

@@ -192,19 +192,19 @@ func (e *Effects) expandGitAlias(settings []Setting) {
 			alias = setting.Value
 		}
 	}
-	script := ""
+	var source Source
 	if alias.Text == "" {
 		var stored bool
 		if alias, stored = e.GitConfig(e.Dir, key); alias.Text == "" {
 			return
 		}
 		if stored {
-			script = "git config " + key
+			source.Task = "git config " + key
 		}
 	}
 	at := slices.Index(e.Args[1:], e.Operands[0]) + 1
 	code, isShell := strings.CutPrefix(alias.Raw(), "!")
-	run := Run{Code: alias.With(code + ` "$@"`), Args: e.Args[at:], Script: script}
+	run := Run{Code: alias.With(code + ` "$@"`), Args: e.Args[at:], Source: source}
 	if !isShell {
 		prefix := make([]string, at)
 		for i, arg := range e.Args[:at] {

@@ -127,7 +127,7 @@ func (j *justfile) assign(keyword, name string, expression []string) {
 	for _, token := range expression {
 		if code, isCommand := strings.CutPrefix(token, "`"); isCommand {
 			code = "{ " + strings.TrimSuffix(code, "`") + "\n} >/dev/null"
-			j.Runs = append(j.Runs, Run{Code: word.Plain(code), Script: j.taskName(j.path, "variable "+name), Dir: j.dir})
+			j.Runs = append(j.Runs, Run{Code: word.Plain(code), Source: j.taskName(j.path, "variable "+name), Dir: j.dir})
 		}
 	}
 	value, known := j.evaluate(expression, j.vars)
@@ -257,7 +257,7 @@ func (j *justfile) run(name string, words []word.Word, depth int) (rest []word.W
 	code, language := recipe.code()
 	if code != "" && j.Spend(len(code)) {
 		j.Runs = append(j.Runs, Run{
-			Code: j.Holes().Word(j.fillBraces(code, value)), Language: language, Script: j.taskName(j.path, name), Dir: word.Under(j.dir, recipe.dir),
+			Code: j.Holes().Word(j.fillBraces(code, value)), Language: language, Source: j.taskName(j.path, name), Dir: word.Under(j.dir, recipe.dir),
 		})
 	}
 	return rest

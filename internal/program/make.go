@@ -51,7 +51,7 @@ func refineMake(e *Effects) {
 		return
 	}
 	for _, recipe := range makefile.Plan(request, host) {
-		run := Run{Code: e.Holes().Word(recipe.Code), Script: e.taskName(name, recipe.Target), Env: slices.Clip(env), NoStdin: true}
+		run := Run{Code: e.Holes().Word(recipe.Code), Source: e.taskName(name, recipe.Target), Env: slices.Clip(env), NoStdin: true}
 		for _, assignment := range recipe.Env {
 			run.Env = append(run.Env, e.Holes().Word(assignment))
 		}

@@ -125,7 +125,7 @@ func (p *miseProject) run(name string, args []word.Word, depth int) {
 	}
 	scripts := slices.Concat(task.settings[""], task.settings["run"])
 	for i, script := range scripts {
-		run := Run{Code: fill(script), Language: LanguageOf(strings.TrimSpace(script)), Script: p.taskName(task.file, task.settings["name"][0]), Dir: dir}
+		run := Run{Code: fill(script), Language: LanguageOf(strings.TrimSpace(script)), Source: p.taskName(task.file, task.settings["name"][0]), Dir: dir}
 		if i == len(scripts)-1 && run.Language == Shell {
 			run.Code = word.Join([]word.Word{run.Code, withArguments("", args)}, "")
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // fileChangers are the programs that change nothing but the paths in their Files, each with the options under
@@ -50,4 +51,9 @@ func isPlainSedEdit(inv *Invocation) bool {
 	script := word.Join(scripts, "\n")
 	_, understood := parseSed(script.Text)
 	return understood && script.Known()
+}
+
+// Detaches reports whether the program is one that lets a command outlive the shell.
+func (inv *Invocation) Detaches() bool {
+	return utils.HasField("nohup setsid disown daemonize systemd-run at batch tmux screen", inv.Name)
 }

@@ -65,7 +65,7 @@ func (e *Effects) runScript(m manifest, name string, args []word.Word, hooks boo
 		defer e.runScript(m, "post"+name, nil, false)
 	}
 	for _, code := range script.Strings() {
-		e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Script: e.taskName(m.path, name), Dir: m.dir, Env: e.scriptEnv(m, code)})
+		e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Source: e.taskName(m.path, name), Dir: m.dir, Env: e.scriptEnv(m, code)})
 	}
 	return true
 }
@@ -227,7 +227,7 @@ func (e *Effects) runLinkedScript(m manifest, name string, args []word.Word, don
 		if other, _, _ := strings.Cut(code, " "); links && m.script(other) != "" {
 			e.runLinkedScript(m, other, nil, done, depth+1)
 		} else {
-			e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Script: e.taskName(m.path, name), Dir: m.dir})
+			e.Runs = append(e.Runs, Run{Code: withArguments(code, args), Source: e.taskName(m.path, name), Dir: m.dir})
 		}
 	}
 }

@@ -205,7 +205,7 @@ func (t *taskRun) rounds(step *yamltree.Node, vars taskVars) (rounds []taskVars)
 
 func (t *taskRun) runCode(file *taskfile, task, code string, dir word.Word, vars taskVars) {
 	if code != "" && t.Spend(taskCost+len(code)) {
-		t.Runs = append(t.Runs, Run{Code: t.fill(code, vars), Script: t.taskName(file.path, task), Dir: dir})
+		t.Runs = append(t.Runs, Run{Code: t.fill(code, vars), Source: t.taskName(file.path, task), Dir: dir})
 	}
 }
 

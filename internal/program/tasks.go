@@ -100,10 +100,10 @@ func (e *Effects) shownPath(file word.Word) string {
 	return filepath.Clean(word.Under(e.Cwd(), e.inDir(file)).String())
 }
 
-// taskName is the Script of one task in a file. The shell does not enter a script
+// taskName is the Source of one task in a file. The shell does not enter a script
 // that it is already in, so a name for each task lets them nest and ends their cycles.
-func (e *Effects) taskName(file word.Word, task string) string {
-	return e.shownPath(file) + " (" + e.Holes().Word(task).String() + ")"
+func (e *Effects) taskName(file word.Word, task string) Source {
+	return Source{Script: e.shownPath(file), Task: e.Holes().Word(task).String()}
 }
 
 // canDescend charges for one more task or included file, and reports a chain that is too long.

@@ -236,6 +236,6 @@ func refineWatch(e *Effects) {
 func refineSendKeys(e *Effects) {
 	last := len(e.Operands) - 1
 	if key := e.Operand(last).Text; key == "Enter" || key == "C-m" {
-		e.Runs = append(e.Runs, Run{Code: word.Join(e.Operands[:last], " "), Script: "tmux send-keys"})
+		e.Runs = append(e.Runs, Run{Code: word.Join(e.Operands[:last], " "), Source: Source{Task: "tmux send-keys"}})
 	}
 }

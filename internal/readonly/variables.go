@@ -25,9 +25,15 @@ func (p *Proof) setsOnlyOwnVariables() bool {
 	if slices.ContainsFunc(filepath.SplitList(p.Env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) }) {
 		return false
 	}
-	names := slices.Clone(p.Assigned)
-	for _, span := range p.Scripted {
-		clear(names[span[0]:span[1]]) // only a trusted script gets this far
+	var names []string
+	for _, assignment := range p.Assignments {
+		switch {
+		case assignment.InChild: // only a trusted script gets this far
+		case assignment.Kind != facts.OfVariable:
+			return false
+		default:
+			names = append(names, assignment.Name)
+		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -68,7 +74,7 @@ func steers(name string) bool {
 	return utils.HasField(steeringNames, name)
 }
 
-// isVariable tells a variable's name from a function's, an alias's or an unknown one.
+// isVariable refuses a positional parameter, and a name that only a program such as env can set.
 func isVariable(name string) bool {
 	isPositional := '0' <= name[0] && name[0] <= '9'
 	return !isPositional && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""

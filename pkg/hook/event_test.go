@@ -24,7 +24,7 @@ func TestToolInputs(t *testing.T) {
 	}{
 		{"Bash", `{"command":"a","command":"b","Command":"c","new":1}`, hook.Tool{Kind: hook.ShellTool, Command: "b", Dir: "/p"}},
 		{"Bash", "{\"comm\\u0061nd\":\"a\\u0000\xff\"}", hook.Tool{Kind: hook.ShellTool, Command: "a\x00\xff", Dir: "/p"}},
-		{"Monitor", `{"command":"a"}`, hook.Tool{Kind: hook.ShellTool, Command: "a", Dir: "/p"}},
+		{"Monitor", `{"command":"a"}`, hook.Tool{Kind: hook.ShellTool, Command: "a", Dir: "/p", InBackground: true}},
 		{"Monitor", `{"ws":{}}`, hook.Tool{}},
 		{"PowerShell", `{"command":"a"}`, hook.Tool{Kind: hook.PowerShellTool, Command: "a", Dir: "/p"}},
 		{"Read", `{"file_path":"~/a/../b"}`, hook.Tool{Kind: hook.ReadTool, Path: "/h/b"}},

@@ -58,7 +58,7 @@ func isNarrow(subject string) bool {
 func mainPattern(facts *detector.Facts) string {
 	var main *detector.Call
 	for _, call := range facts.Calls {
-		if call.Script == "" && (main == nil || call.Effect.Grade() >= main.Effect.Grade()) {
+		if !call.InScript() && (main == nil || call.Effect.Grade() >= main.Effect.Grade()) {
 			main = call
 		}
 	}

@@ -64,8 +64,8 @@ func scopeNotes(scope, outer shell.Scope, start string) (notes []string) {
 	if len(scope.Route) > len(outer.Route)+1 || scope.Parent == 0 && len(scope.Route) > 0 {
 		notes = append(notes, "via "+detector.Route(scope))
 	}
-	if scope.Script != outer.Script {
-		notes = append(notes, "from "+scope.Script)
+	if scope.Source != outer.Source {
+		notes = append(notes, "from "+scope.Where())
 	}
 	if scope.Remote {
 		notes = append(notes, "remote")

@@ -61,7 +61,7 @@ func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 		return false
 	}
 	// The answer must still hold when the call runs.
-	if len(j.facts.Assigned) > 0 || j.facts.Grade() > 0 {
+	if len(j.facts.Assignments) > 0 || j.facts.Grade() > 0 {
 		return false
 	}
 	args := []string{"diff", "--name-only"}

@@ -36,7 +36,7 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 		if assign.Index != nil {
 			key = x.key(v, assign.Index)
 		}
-		if x.frame.Script != "" && x.looksSecret(name, text) {
+		if x.frame.InScript() && x.looksSecret(name, text) {
 			// A credential from a file such as .env stays a hole, as one from the environment does.
 			text = x.Holes.New(word.Hole{Origin: word.Variable, Name: name, Source: "$" + name, Secret: true}).Raw()
 		}

@@ -134,7 +134,7 @@ func (e *Evaluator) repeat(f *frame, st *state, round body) flow {
 			}
 		}
 		// A script on disk is searched for definite matches only, which one round finds.
-		if st = after; settled || f.Script != "" {
+		if st = after; settled || f.InScript() {
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 )
 
 func (e *Evaluator) simple(f *frame, st *state, call *syntax.CallExpr) flow {
@@ -98,12 +99,12 @@ func (x *expander) invoke(args []word.Word) (result flow) {
 }
 
 // inScript returns the expander for a function that a sourced file such as nvm.sh has defined.
-func (x *expander) inScript(script string) *expander {
-	if script == "" || x.frame.Script != "" {
+func (x *expander) inScript(script program.Source) *expander {
+	if !script.InScript() || x.frame.InScript() {
 		return x
 	}
 	inner := *x.frame
-	inner.Script = script
+	inner.Source = script
 	return &expander{Evaluator: x.Evaluator, frame: &inner, state: x.state}
 }
 
@@ -144,7 +145,7 @@ func (e *Evaluator) define(f *frame, st *state, decl *syntax.FuncDecl) flow {
 		return e.stmt(f, st, decl.Body) // zsh runs an anonymous function at once
 	}
 	for _, name := range names {
-		st = e.set(st, functionPrefix+name.Value, value{kind: isSet, body: decl.Body, script: f.Script})
+		st = e.set(st, functionPrefix+name.Value, value{kind: isSet, body: decl.Body, script: f.Source})
 		if strings.HasPrefix(name.Value, "command_not_found_handle") {
 			x := &expander{Evaluator: e, frame: f, state: st}
 			x.callFunction(name.Value, decl.Body, []word.Word{e.Holes.Derive(word.Computed, "$@")})
@@ -176,7 +177,7 @@ func (x *expander) callFunction(name string, body *syntax.Stmt, args []word.Word
 	case depth > 0 && x.frame.forked && len(args) == 0:
 		x.gap(&x.frame.Scope, ForkBomb, "the function "+name+" starts copies of itself")
 		return flow{x.state, x.state}
-	case depth > 2 || depth > 0 && x.frame.Script != "":
+	case depth > 2 || depth > 0 && x.frame.InScript():
 		return flow{x.state, x.state}
 	case depth == 2:
 		args = []word.Word{x.Holes.Derive(word.Computed, "$@", args...)}

@@ -58,7 +58,7 @@ func (d *declaration) argument(arg word.Word) {
 		d.removed = withLetters(d.removed, name)
 	case word.HasHole(name):
 		d.variableName(name)
-		d.host.Assigned(arg.String())
+		d.reportAssignment(name)
 		d.state = d.state.clone()
 		d.state.opaque = true
 	case assigns:
@@ -102,7 +102,7 @@ func (d *declaration) declare(name string, assign func()) {
 		text := d.variable(name).first()
 		switch {
 		case has("n") && d.builtin != "export":
-			d.host.Assigned(text)
+			d.reportAssignment(text)
 			d.variableName(text)
 			d.state = d.state.bind(name, value{kind: isReference, items: []string{text}}, false)
 		case has("l"):

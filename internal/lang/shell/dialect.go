@@ -31,7 +31,7 @@ func dialectOf(program string, code Code) dialect {
 	switch {
 	case program == "zsh" || program == "ksh":
 		return zsh
-	case program == "bash" || code.Script != "":
+	case program == "bash" || code.InScript():
 		return bash
 	}
 	return posix

@@ -42,7 +42,7 @@ func (e *Evaluator) each(f *frame, st *state, variant func(*expander) flow) flow
 		if !x.nextVariant() || e.budget.Spent {
 			return result
 		}
-		if f.Script != "" && count == maxCandidates {
+		if f.InScript() && count == maxCandidates {
 			return result
 		}
 		if count == maxVariants {

@@ -102,6 +102,7 @@ func (e *Evaluator) stmt(f *frame, st *state, stmt *syntax.Stmt) flow {
 	}
 	run := func(f *frame, st *state) flow { return e.redirected(f, st, stmt) }
 	if stmt.Background || stmt.Disown || stmt.Coprocess {
+		e.host.StartsJob()
 		inner := *f
 		inner.forked = true
 		return flow{ok: e.orElse(e.process(&inner, st, run), st)}
@@ -161,6 +162,7 @@ func (e *Evaluator) command(f *frame, st *state, command syntax.Command) flow {
 		inner.Scope = f.Via("time")
 		return e.stmt(&inner, st, node.Stmt)
 	case *syntax.CoprocClause:
+		e.host.StartsJob()
 		inner := *f
 		inner.forked, inner.hasStdin, inner.stdin = true, true, e.Holes.Derive(word.Computed, "a coprocess's input")
 		if call, ok := node.Stmt.Cmd.(*syntax.CallExpr); ok && node.Name != nil {

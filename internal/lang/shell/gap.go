@@ -34,7 +34,7 @@ type budget struct {
 }
 
 func (b *budget) count(at *Scope, steps int) {
-	if at.Script == "" {
+	if !at.InScript() {
 		b.steps += steps
 	} else {
 		b.scriptSteps += steps

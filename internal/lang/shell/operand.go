@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 )
 
 // Text that reaches arithmetic is code. The shell evaluates it as an expression, evaluates the value
@@ -82,7 +83,7 @@ func (x *expander) variableName(raw string) {
 
 func (x *expander) unprovenArithmetic(raw string) {
 	// A script is never proven to only read, and is full of counters.
-	if x.frame.Script == "" {
+	if !x.frame.InScript() {
 		x.gap(&x.frame.Scope, Arithmetic, "text that may be no number is evaluated as arithmetic")
 	}
 	search := payloadSearch{expander: x, seen: map[string]bool{}}
@@ -148,11 +149,11 @@ func (s payloadSearch) unknownText(text word.Word) {
 	for hole := range text.Sources() {
 		for _, input := range hole.From {
 			s.fileNames(input)
-			s.data(input.Raw(), s.frame.Script)
+			s.data(input.Raw(), s.frame.Source)
 		}
 		if hole.Origin == word.File {
 			for _, path := range s.filesOf(hole.Path) {
-				s.data(s.content(path), path)
+				s.data(s.content(path), program.Source{Script: path})
 			}
 		}
 	}
@@ -171,7 +172,7 @@ func (s payloadSearch) fileNames(list word.Word) {
 	for line := range strings.Lines(list.Raw()) {
 		if glob := list.With(strings.TrimSpace(line)); glob.IsGlob() {
 			for _, path := range s.filesOf(glob) {
-				s.data(word.Clean(path), s.frame.Script)
+				s.data(word.Clean(path), s.frame.Source)
 			}
 		}
 	}
@@ -208,12 +209,12 @@ func (s payloadSearch) content(path string) string {
 
 // data follows the subscripts that hold a substitution, in text of which any part may be evaluated.
 // script is the file that the text comes from, if any.
-func (s payloadSearch) data(raw, script string) {
+func (s payloadSearch) data(raw string, script program.Source) {
 	if !hasSubstitution(raw) {
 		return
 	}
 	inner := *s.frame
-	inner.Script = script
+	inner.Source = script
 	search := payloadSearch{&expander{Evaluator: s.Evaluator, frame: &inner, state: s.state}, s.seen}
 	for line := range strings.Lines(raw) {
 		if subscript := firstSubscript(line); hasSubstitution(subscript) {

@@ -181,7 +181,7 @@ func (b *builder) conditional(exp *syntax.Expansion, v *value, name string, quot
 		}
 	}
 	if !useOperand {
-		if len(operand) > 0 && b.frame.Script == "" {
+		if len(operand) > 0 && !b.frame.InScript() {
 			b.text(exp.Word) // for its substitutions
 		}
 		return false

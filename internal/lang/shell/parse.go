@@ -156,12 +156,12 @@ func (e *Evaluator) code(f *frame, st *state, code Code) flow {
 		// The text was decoded before it reached the last step, which runs it.
 		inner.Route = slices.Insert(slices.Clone(f.Route), max(len(f.Route)-1, 0), decoders...)
 	}
-	if code.Script != "" {
-		if slices.Contains(e.active, code.Script) {
+	if code.InScript() {
+		if slices.Contains(e.active, code.Where()) {
 			return flow{st, st}
 		}
-		defer e.activate(code.Script)()
-		inner.Script = code.Script
+		defer e.activate(code.Where())()
+		inner.Source = code.Source
 		st = st.bind("BASH_SOURCE", scalar(word.Clean(code.Script)), false)
 	}
 	if code.Text.Has(word.Network) {
@@ -170,7 +170,7 @@ func (e *Evaluator) code(f *frame, st *state, code Code) flow {
 	stmts, err := e.parseUpToError(&inner.Scope, code.Text.Raw())
 	result := e.list(&inner, st, stmts)
 	// A real shell may accept what the parser does not. But an archive after a script's "exit" is never read.
-	if reachesError := err != nil && result != (flow{}); reachesError && code.Script != "" && !isLimit(err) {
+	if reachesError := err != nil && result != (flow{}); reachesError && code.InScript() && !isLimit(err) {
 		e.gap(&inner.Scope, facts.Unreadable, "the script does not parse: "+e.Holes.Word(err.Error()).String())
 	}
 	return result
@@ -212,7 +212,7 @@ func (e *Evaluator) sourceFile(f *frame, st *state, path word.Word) flow {
 // expandAgain returns what raw text gives when the shell expands it a second time, as it
 // does a subscript or a prompt, and evaluates the substitutions in it.
 func (x *expander) expandAgain(raw string) string {
-	if text := x.Holes.Word(raw); (!text.OnlyNumbers() || text.IsGlob()) && x.frame.Script == "" {
+	if text := x.Holes.Word(raw); (!text.OnlyNumbers() || text.IsGlob()) && !x.frame.InScript() {
 		x.gap(&x.frame.Scope, Unseen, "unknown text is expanded a second time")
 	}
 	if !hasSubstitution(raw) || !x.Enter(&x.frame.Scope) {

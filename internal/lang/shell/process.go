@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 )
 
 // process is one shell or subshell.
@@ -15,11 +16,11 @@ type process struct {
 
 type trap struct {
 	code   word.Word
-	script string // the file on disk that set it, if any
+	script program.Source // the file on disk that set it, if any
 }
 
 func (f *frame) setTrap(code word.Word) {
-	f.process.traps = append(f.process.traps, trap{code, f.Script})
+	f.process.traps = append(f.process.traps, trap{code, f.Source})
 }
 
 // exit notes one way out of the process. A trap sees only those that come after it was set.
@@ -27,7 +28,7 @@ func (e *Evaluator) exit(f *frame, outcome flow) {
 	p, st := f.process, e.merge(outcome.ok, outcome.fail)
 	bare := &state{}
 	p.exits = e.join(p.exits, flow{withOutput(bare, outcome.ok), withOutput(bare, outcome.fail)})
-	if len(p.traps) > 0 && (f.Script == "" || len(p.trapped) < maxCandidates) {
+	if len(p.traps) > 0 && (!f.InScript() || len(p.trapped) < maxCandidates) {
 		p.trapped = append(p.trapped, st)
 	}
 }
@@ -45,7 +46,7 @@ func (e *Evaluator) process(f *frame, st *state, run body) flow {
 			last = e.merge(last, exit)
 		}
 		for i := 0; i < len(p.traps) && !e.budget.Spent; i++ {
-			inner.Script = p.traps[i].script
+			inner.Source = p.traps[i].script
 			printed := e.code(&inner, e.orElse(flow{ok: last}, st), Code{Text: p.traps[i].code})
 			p.exits = e.join(p.exits, flow{ok: withOutput(st, printed.ok)})
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -36,8 +37,10 @@ type Host interface {
 	Decoders(code string) []string
 	// Print receives what would reach the terminal.
 	Print(text word.Word)
-	// Assigned is told the name of every variable, function or alias that is set.
-	Assigned(name string)
+	// Assigned is told of every variable, function or alias that is set.
+	Assigned(facts.Assignment)
+	// StartsJob is told of a command that runs in the background.
+	StartsJob()
 	// NamesSecret reports whether a variable's name says that it holds a credential.
 	NamesSecret(variable string) bool
 	// HoldsSecret reports whether text has a credential in it.
@@ -68,8 +71,8 @@ type Result struct {
 
 // Code is text for a shell to run.
 type Code struct {
-	Text   word.Word
-	Script string // the file on disk that holds it, if any
+	Text           word.Word
+	program.Source // the script or task that holds it, if any
 }
 
 // Evaluator evaluates one command line.
@@ -162,7 +165,7 @@ func (e *Evaluator) Variable(cmd *Command, name string) word.Word {
 
 // Setenv adds a variable to cmd's environment.
 func (e *Evaluator) Setenv(cmd *Command, name string, value word.Word) {
-	e.host.Assigned(name)
+	e.reportAssignment(name)
 	if function, ok := strings.CutPrefix(name, "BASH_FUNC_"); ok {
 		cmd.state = e.imported(cmd, strings.TrimRight(function, "%()"), value)
 	}

@@ -19,7 +19,7 @@ const (
 )
 
 func (e *Evaluator) skims(at *Scope) bool {
-	return at.Script != "" && e.budget.scriptSteps > exactSteps
+	return at.InScript() && e.budget.scriptSteps > exactSteps
 }
 
 // summary is what evaluating a function has cost and changed.

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"strings"
+
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
@@ -128,9 +130,22 @@ func (e *Evaluator) candidates(st *state, name string) (values []value, exported
 // set assigns a variable, which stays exported if it was.
 func (e *Evaluator) set(st *state, name string, values ...value) *state {
 	name = e.target(st, name)
-	e.host.Assigned(name)
+	e.reportAssignment(name)
 	_, exported := e.candidates(st, name)
 	return st.bindAll(name, values, exported || st.allexport)
+}
+
+// reportAssignment tells the host of a binding's name.
+func (e *Evaluator) reportAssignment(name string) {
+	assignment := facts.Assignment{Kind: facts.OfVariable, Name: name}
+	if function, ok := strings.CutPrefix(name, functionPrefix); ok {
+		assignment = facts.Assignment{Kind: facts.OfFunction, Name: function}
+	} else if alias, ok := strings.CutPrefix(name, aliasPrefix); ok {
+		assignment = facts.Assignment{Kind: facts.OfAlias, Name: alias}
+	} else if word.HasHole(name) {
+		assignment = facts.Assignment{Kind: facts.OfUnknown, Name: e.Holes.Word(name).String()}
+	}
+	e.host.Assigned(assignment)
 }
 
 // target follows declare -n.

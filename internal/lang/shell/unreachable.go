@@ -20,7 +20,7 @@ func (e *Evaluator) branch(f *frame, st, before *state, stmts []*syntax.Stmt) fl
 	if st != nil {
 		return e.list(f, st, stmts)
 	}
-	if f.Script != "" || len(stmts) == 0 {
+	if f.InScript() || len(stmts) == 0 {
 		return flow{}
 	}
 	dead := *f
@@ -46,7 +46,7 @@ func (e *Evaluator) walk(code skippedCode) {
 // inRounds evaluates a loop, and then the code that none of its rounds has reached. So a test
 // on the loop's variable is believed: for d in a b; do [ $d = a ] || rm -r $d; done.
 func (e *Evaluator) inRounds(f *frame, loop func(*frame) flow) flow {
-	if f.rounds != nil || f.Script != "" {
+	if f.rounds != nil || f.InScript() {
 		return loop(f)
 	}
 	inner := *f

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 )
 
 type valueKind uint8
@@ -23,7 +24,7 @@ type value struct {
 	items  []string // raw text; a scalar has one
 	keys   []string // for each item, unless they count from 0
 	body   *syntax.Stmt
-	script string // the file on disk that defines the function, if any
+	script program.Source // the file on disk that defines the function, if any
 	assoc  bool
 }
 

@@ -38,7 +38,7 @@ func (b *builder) inspectParentheses(text string) {
 }
 
 // mayBeZsh reports whether zsh may run the code. The agent's own shell is not always the one that SHELL names.
-func (f *frame) mayBeZsh() bool { return f.dialect == zsh || f.Script == "" }
+func (f *frame) mayBeZsh() bool { return f.dialect == zsh || !f.InScript() }
 
 // zshSyntax looks at what bash takes for plain text after a dollar sign, and zsh for part of the expansion:
 // the subscript of $list[n] or $#list[n], and the flag of $~glob, $=text, $^list or $+name.

@@ -146,7 +146,7 @@ func (c *Case) credentialVariable(hole *word.Hole) Finding {
 		}
 	}
 	// A script is full of variables that it sets in ways that we miss.
-	if _, set := c.Env.Lookup(hole.Name); !set && finding.Call != nil && finding.Call.Script != "" {
+	if _, set := c.Env.Lookup(hole.Name); !set && finding.Call != nil && finding.Call.InScript() {
 		return Finding{}
 	}
 	return finding
@@ -181,7 +181,7 @@ func (c *Case) credentialVariables(call *detector.Call, filters []*program.Searc
 	}
 	const maxNames = 5
 	for _, name := range c.Assigned {
-		if len(names) <= maxNames && secrets.TellingName(name) && !strings.Contains(name, " ") {
+		if len(names) <= maxNames && secrets.TellingName(name) {
 			consider(name, name+"=x")
 		}
 	}

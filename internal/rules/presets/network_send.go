@@ -60,7 +60,7 @@ func (c *Case) sendsSecrets() Finding {
 		if finding.Match == detector.No {
 			finding = c.secretIn(slices.Concat(request.Body, []word.Word{call.Stdin}), request.Targets, call.Args)
 		}
-		if finding.Match != detector.No && (match == detector.Yes || call.Script == "") {
+		if finding.Match != detector.No && (match == detector.Yes || !call.InScript()) {
 			finding.Call = call
 			return finding
 		}

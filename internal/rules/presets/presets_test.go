@@ -22,7 +22,7 @@ func judge(ctx context.Context, world *testworld.World, example string) (hits []
 	facts := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
 	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
 	for hit := range everything.Apply(&Case{Facts: facts, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
-		if hit.Match == detector.Yes || hit.Scope.Script == "" {
+		if hit.Match == detector.Yes || !hit.Scope.InScript() {
 			hits = append(hits, hit)
 		}
 	}

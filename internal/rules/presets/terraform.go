@@ -72,7 +72,7 @@ func appliesUnseen(c *Case, call *detector.Call) Finding {
 }
 
 func deletesState(c *Case, access *detector.Access) Finding {
-	if access.Role != program.Delete || access.MovedTo.Text != "" || access.Script != "" {
+	if access.Role != program.Delete || access.MovedTo.Text != "" || access.InScript() {
 		return Finding{}
 	}
 	path := strings.TrimSuffix(access.Path.Text, "*")

@@ -78,7 +78,7 @@ var (
 	_ = func(v *detector.Access) { use(v.Spelled, v.Call, v.Step) }
 	_ = func(v *detector.Call) { use(v.Number, v.Effect, v.Stdin, v.HasStdin, v.Output, v.Wraps, v.World) }
 	_ = func(v *detector.Env) { use(v.Dir, v.Vars) }
-	_ = func(v *detector.Facts) { use(v.Calls, v.Accesses, v.Gaps, v.Printed, v.Assigned, v.Scripted) }
+	_ = func(v *detector.Facts) { use(v.Calls, v.Accesses, v.Gaps, v.Printed, v.Assigned) }
 	_ = func(v *detector.Target) { use(v.Path, v.Real) }
 	_ = func(v *hook.Change) { use(v.Op, v.Path, v.Old, v.New, v.ReplaceAll) }
 	_ = func(v *hook.Decision) {
