@@ -19,3 +19,6 @@ func (a *analysis) NamesSecret(variable string) bool { return secrets.TellingNam
 
 // HoldsSecret reports whether text has a credential in it.
 func (a *analysis) HoldsSecret(text string) bool { return secrets.Mask(text) != text }
+
+// CutFileNames notes that some wildcards stand for parts of names.
+func (a *analysis) CutFileNames() { a.facts.CutsFileNames = true }

@@ -20,6 +20,10 @@ type Facts struct {
 	Assigned    []string     // the names of the variables among them
 
 	LeavesJobs bool // it starts something that may go on after the call has ended
+
+	// CutsFileNames is set if an expansion such as ${file##*/} works on a wildcard's matches. The
+	// wildcard that results is then only like the names, and the files that it matches say nothing of them.
+	CutsFileNames bool
 }
 
 // Call is one program or builtin that would run.

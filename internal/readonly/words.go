@@ -34,7 +34,7 @@ func (p *Proof) staysAsParsed(call *facts.Call, arg word.Word) bool {
 		return true
 	case tolerates == program.AnyText:
 		return !arg.IsGlob() || p.namesOf(call, arg) <= plainNames
-	case tolerates == program.AnyFiles && isFound, isFound && p.isFileFromFind(call, arg):
+	case isFound && (ignoresOptions(call) || p.isFileFromFind(call, arg)):
 		return true
 	case tolerates >= program.ManyFiles && p.IsGoSource(arg):
 		return isFileOperand(call, arg)
@@ -42,6 +42,13 @@ func (p *Proof) staysAsParsed(call *facts.Call, arg word.Word) bool {
 		return true
 	}
 	return arg.OnlyNumbers() && (!arg.IsGlob() || p.standsForFiles(call, arg))
+}
+
+// ignoresOptions reports whether a file's name can do no harm as an option. The grep that
+// a shell starts may be ugrep, which has options that run commands. One that a program starts is not.
+func ignoresOptions(call *facts.Call) bool {
+	startedByProgram := slices.Contains(call.Route, "xargs") || slices.Contains(call.Route, "find")
+	return call.Tolerates() == program.AnyFiles && (call.Name != "grep" || startedByProgram)
 }
 
 // isFileFromFind recognises the {} of find -exec in the place of a file. It starts with a root of the search, so it is no option.
@@ -74,61 +81,4 @@ func mayHoldVariable(text word.Word) bool {
 		}
 	}
 	return false
-}
-
-// standsForFiles reports whether the names that a wildcard brings in can only be read as files: not as
-// options, as code, as a file to write, or as files after an option's value, as in grep -e .* notes.txt.
-func (p *Proof) standsForFiles(call *facts.Call, glob word.Word) bool {
-	if call.Tolerates() < program.AnyFiles && slices.Contains(call.Route, "xargs") {
-		return false // it takes quotes off the names
-	}
-	if names := p.namesOf(call, glob); names != plainNames {
-		return names == noNames
-	}
-	takesFiles := call.Tolerates() >= program.ManyFiles || p.IsTrusted(call)
-	countsOperands := call.Name == "git" && utils.HasField("config symbolic-ref ls-remote", call.Sub()) // a second one changes the meaning
-	return takesFiles && !countsOperands && isFileOperand(call, glob)
-}
-
-// names is what a wildcard brings in.
-type names uint8
-
-const (
-	noNames    names = iota // it stays as it is
-	plainNames              // each stays one operand
-	riskyNames              // one may become an option or another file, or they are not known
-)
-
-func (p *Proof) namesOf(call *facts.Call, glob word.Word) names {
-	cwd := call.World.Cwd()
-	if !glob.Known() || !word.IsPlain(cwd.Raw()) {
-		return riskyNames
-	}
-	path := word.Under(cwd, glob)
-	matches, err := p.globs.Expand(path)
-	switch {
-	case err != nil:
-		return riskyNames
-	case len(matches) == 1 && matches[0] == path.Text:
-		return noNames
-	}
-	folder := strings.TrimSuffix(path.Text, glob.Text)
-	if slices.ContainsFunc(matches, func(match string) bool { return isRiskyName(cwd.Text, strings.TrimPrefix(match, folder)) }) {
-		return riskyNames
-	}
-	return plainNames
-}
-
-// isRiskyName allows for a name that has been through an unquoted variable: the shell splits it
-// at its blanks, and expands the wildcards in the pieces.
-func isRiskyName(cwd, name string) bool {
-	pieces := strings.Fields(name)
-	return slices.ContainsFunc(pieces, func(piece string) bool {
-		if piece[0] == '-' && piece != "-" {
-			return true
-		}
-		// Brackets are common in names, as in app/[id]. They can yield a dash only at the start.
-		mayMatchOthers := strings.ContainsAny(piece, "*?") || piece[0] == '['
-		return mayMatchOthers || len(pieces) > 1 && utils.Exists(utils.Abs(cwd, piece))
-	})
 }

@@ -103,4 +103,8 @@ func (x *expander) storeNumber(name string) {
 		return v.kind != isSet || len(v.items) == 1 && isNumeric(v.items[0], &x.Holes)
 	})
 	x.state = x.set(x.state, name, append(values, scalar(x.number("$"+name)))...)
+	// zsh makes a new variable an integer one.
+	if x.frame.mayBeZsh() && x.isInteger(x.frame, x.state, name) == no {
+		x.state, x.declaresIntegers = x.state.bindAll(integerPrefix+name, []value{{kind: isSet}, {kind: isUnset}}, false), true
+	}
 }

@@ -35,6 +35,7 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 		key, text := "0", x.assigned(assign.Value)
 		if assign.Index != nil {
 			key = x.key(v, assign.Index)
+			x.differsInZsh("where an array starts")
 		}
 		if x.frame.InScript() && x.looksSecret(name, text) {
 			// A credential from a file such as .env stays a hole, as one from the environment does.

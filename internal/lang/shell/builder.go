@@ -24,6 +24,7 @@ func (q quoting) protects() bool { return q == inQuotes || q == inHeredoc }
 type builder struct {
 	*expander
 	splits, globs bool
+	onlyPrints    bool // the words are echo's, so it does not matter where they are split
 
 	done        []word.Word
 	current     strings.Builder

@@ -78,6 +78,7 @@ func (x *expander) nextVariant() bool {
 // fields expands words as a command's arguments.
 func (x *expander) fields(words []*syntax.Word) []word.Word {
 	b := builder{expander: x, splits: true, globs: true, done: make([]word.Word, 0, len(words))}
+	b.onlyPrints = len(words) > 0 && words[0].Lit() == "echo"
 	for _, w := range words {
 		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~(`) {
 			plain := x.Holes.Word(lit.Value)

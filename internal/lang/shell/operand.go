@@ -25,7 +25,7 @@ func (x *expander) operand(raw string) (n int, known bool) {
 			break
 		}
 		v := x.variable(raw)
-		if len(v.items) > 1 {
+		if len(v.items) > 1 || v.keys != nil {
 			break
 		}
 		raw = strings.TrimSpace(v.first())

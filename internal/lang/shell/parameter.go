@@ -78,6 +78,11 @@ func (x *expander) subject(p *syntax.ParamExp) (v value, name, list string) {
 		}
 		return v, name, index.Lit()
 	}
+	if isNumbers := len(v.items) == 1 && word.HasHole(v.items[0]) && isNumeric(v.items[0], &x.Holes); p.Index != nil && !isNumbers {
+		x.differsInZsh("where an array starts")
+	} else if len(v.items) > 1 && name != "@" && name != "*" {
+		x.differsInZsh("an array without a subscript")
+	}
 	switch {
 	case p.Index != nil:
 		key := x.key(v, p.Index)
@@ -123,6 +128,9 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 	case p.Repl != nil || p.Exp != nil && p.Exp.Op > syntax.AssignUnsetOrNull:
 		items = b.transform(p, items, name)
 	}
+	if b.splits && !quotes.protects() && !b.onlyPrints && slices.ContainsFunc(items, b.hasSeparator) {
+		b.differsInZsh("whether an unquoted value is split")
+	}
 	if list == "" || !b.splits || list == "*" && quotes.protects() {
 		separator := " "
 		if list == "*" {
@@ -140,6 +148,8 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 		b.mayBeMany = b.mayBeMany || b.Holes.Word(item).Hole() != nil
 	}
 }
+
+func (x *expander) hasSeparator(raw string) bool { return strings.ContainsAny(raw, x.separators()) }
 
 // conditional handles ${name:-word} and its kin. It reports whether the expansion is complete.
 func (b *builder) conditional(exp *syntax.Expansion, v *value, name string, quotes quoting) (complete bool) {

@@ -31,6 +31,9 @@ func (x *expander) read(builtin string, args []word.Word) {
 		lines = []string{x.either(lines).Raw()}
 	}
 	line, separators := lines[x.choose("read", nil, len(lines))], x.separators()
+	if x.Holes.Word(line).IsGlob() && (how.isArray || len(names) > 1) {
+		x.host.CutFileNames()
+	}
 	if how.isArray {
 		var fields []string
 		for line = trimBlanks(line, separators); line != ""; {

@@ -41,6 +41,8 @@ type Host interface {
 	Assigned(facts.Assignment)
 	// StartsJob is told of a command that runs in the background.
 	StartsJob()
+	// CutFileNames is told that an expansion has cut or changed the names that a wildcard stands for.
+	CutFileNames()
 	// NamesSecret reports whether a variable's name says that it holds a credential.
 	NamesSecret(variable string) bool
 	// HoldsSecret reports whether text has a credential in it.

@@ -48,6 +48,9 @@ func (x *expander) transform(p *syntax.ParamExp, items []string, name string) []
 		case p.Exp != nil && pattern == "P" && p.Exp.Op == syntax.OtherParamOps:
 			x.expandAgain(item)
 		}
+		if !word.IsPlain(item) && changed[i] != item {
+			x.host.CutFileNames()
+		}
 		if !ok || dropsWildcards(p, item, pattern, changed[i]) {
 			changed[i] = x.Holes.Derive(word.Computed, "${"+name+"...}", x.Holes.Word(item), x.Holes.Word(with)).Raw()
 		}

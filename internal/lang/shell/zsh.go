@@ -56,12 +56,32 @@ func (b *builder) zshSyntax(parts []syntax.WordPart) {
 			b.gap(&b.frame.Scope, Unseen, "a zsh expansion flag is not analysed")
 		}
 	case *syntax.ParamExp:
-		name, _, hasBracket := strings.Cut(next.Value, "[")
+		name, _, hasBracket := strings.Cut(leadingLiterals(parts[1:]), "[")
 		if first.Short && hasBracket && (name == "" || first.Param.Value == "#") {
+			b.differsInZsh("a subscript without braces")
 			rest := builder{expander: b.expander}
 			rest.parts(parts[1:], inQuotes)
 			b.variableName(rest.current.String()[:strings.LastIndexByte(rest.current.String(), ']')+1])
 		}
+	}
+}
+
+// leadingLiterals joins the plain text at the start of a word, which the parser cuts at a bracket.
+func leadingLiterals(parts []syntax.WordPart) (text string) {
+	for _, part := range parts {
+		lit, ok := part.(*syntax.Lit)
+		if !ok || strings.Contains(text, "[") {
+			break
+		}
+		text += lit.Value
+	}
+	return text
+}
+
+// differsInZsh notes something to which zsh gives another value than bash, so that the command's words are not certain.
+func (x *expander) differsInZsh(what string) {
+	if x.frame.Script == "" {
+		x.gap(&x.frame.Scope, Unseen, "bash and zsh differ on "+what)
 	}
 }
 
