@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
@@ -104,7 +105,7 @@ func (t Target) Reaches(path string, isDir bool) (reached, whole bool) {
 	if filter == nil {
 		return recursive || path == t.Real && !isDir, recursive
 	}
-	entry := word.Entry{Path: t.spelled}
+	entry := pick.Entry{Path: t.spelled}
 	for rest := strings.Trim(path[len(t.Real):], "/"); ; entry.Depth++ {
 		entry.Dir = rest != "" || isDir
 		picked, enter := filter.Select(entry)

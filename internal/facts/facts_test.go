@@ -3,6 +3,7 @@ package facts
 import (
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -13,7 +14,7 @@ func TestFollowsLink(t *testing.T) {
 	}
 	filtered := func(follows bool) program.FileUse {
 		use := deletion("/link")
-		use.Filter = &word.Filter{FollowLinks: follows}
+		use.Filter = &pick.Filter{FollowLinks: follows}
 		return use
 	}
 	for name, c := range map[string]struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -61,11 +62,11 @@ func refineRsync(e *Effects) {
 }
 
 // excluding narrows a filter, or the whole tree, by patterns on names as tar and rsync take them.
-func excluding(patterns []word.Word, inner *word.Filter) *word.Filter {
+func excluding(patterns []word.Word, inner *pick.Filter) *pick.Filter {
 	if len(patterns) == 0 {
 		return inner
 	}
-	return &word.Filter{Select: func(entry word.Entry) (picked, enter bool) {
+	return &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) {
 		for _, pattern := range patterns {
 			wild := word.Wild(strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(pattern.Text, "./"), "/"), "/"))
 			if word.Match(wild, path.Base(entry.Path)) || word.Match(word.Star+"/"+wild, "/"+entry.Path) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -90,7 +91,7 @@ type FileUse struct {
 	Role      Role
 	Path      word.Word
 	Recursive bool
-	Filter    *word.Filter // which entries below Path; nil for all
+	Filter    *pick.Filter // which entries below Path; nil for all
 	Content   *word.Word   // what is written, if that is known
 	MovedTo   word.Word    // for Delete: it lives on under this path
 	CopiedTo  word.Word    // for Read: the content goes to this path, and is not shown

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -34,10 +35,10 @@ func refineFd(e *Effects) {
 		pattern = strings.ToLower(operands[0].Text)
 	}
 	extensions, hidden := own.Values("-e"), own.Has("-H -u")
-	filter := &word.Filter{
+	filter := &pick.Filter{
 		Narrow: len(operands) > 0 && operands[0].Text != "." || len(extensions) > 0, SkipIgnored: !own.Has("-I -u"), FollowLinks: own.Has("-L"),
 	}
-	filter.Select = func(entry word.Entry) (picked, enter bool) {
+	filter.Select = func(entry pick.Entry) (picked, enter bool) {
 		name := strings.ToLower(path.Base(entry.Path))
 		enter = entry.Depth == 0 || hidden || name[0] != '.'
 		hasExtension := len(extensions) == 0 || slices.ContainsFunc(extensions, func(w word.Word) bool { return strings.HasSuffix(name, w.Text) })

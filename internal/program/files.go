@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -223,9 +224,9 @@ func (e *Effects) copyFile(p placement, recursive bool) {
 }
 
 // inSource picks the files under a destination that its source has, or those that it lacks.
-func (e *Effects) inSource(p placement, present bool) *word.Filter {
+func (e *Effects) inSource(p placement, present bool) *pick.Filter {
 	source := e.Resolve(p.from)
-	return &word.Filter{Narrow: present, Select: func(entry word.Entry) (picked, enter bool) {
+	return &pick.Filter{Narrow: present, Select: func(entry pick.Entry) (picked, enter bool) {
 		exists := source.Known() && utils.Exists(source.Text+"/"+strings.TrimPrefix(entry.Path, p.to.Text))
 		return !entry.Dir && exists == present, exists || !present
 	}}

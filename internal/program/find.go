@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -232,8 +233,8 @@ func (p *findParser) note(node *findNode, entry string) {
 }
 
 // filter picks the entries for which action may be reached.
-func (p *findParser) filter(tree, action *findNode) *word.Filter {
-	return &word.Filter{Narrow: p.narrow, FollowLinks: p.follows, Select: func(entry word.Entry) (picked, enter bool) {
+func (p *findParser) filter(tree, action *findNode) *pick.Filter {
+	return &pick.Filter{Narrow: p.narrow, FollowLinks: p.follows, Select: func(entry pick.Entry) (picked, enter bool) {
 		enter = p.maxDepth < 0 || entry.Depth < p.maxDepth
 		for _, exclusion := range p.exclusions {
 			if _, mayStay := (&findWalk{entry: entry}).evaluate(exclusion, false); !mayStay {
@@ -250,7 +251,7 @@ func (p *findParser) filter(tree, action *findNode) *word.Filter {
 }
 
 type findWalk struct {
-	entry           word.Entry
+	entry           pick.Entry
 	action          *findNode
 	reached, pruned bool
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -143,7 +144,7 @@ func (e *Effects) inRepository(file word.Word) word.Word {
 }
 
 // pathspecs returns the places that git's path patterns start from, and narrows filter by the rest.
-func (e *Effects) pathspecs(specs []word.Word, filter word.Filter) (uses []FileUse) {
+func (e *Effects) pathspecs(specs []word.Word, filter pick.Filter) (uses []FileUse) {
 	var included []word.Word
 	var excluded []string
 	for _, spec := range specs {
@@ -166,7 +167,7 @@ func (e *Effects) pathspecs(specs []word.Word, filter word.Filter) (uses []FileU
 			spec = word.Plain(start)
 		}
 		covered := git.ParsePathspec(root, dir, own)
-		narrowed.Select = func(entry word.Entry) (picked, enter bool) {
+		narrowed.Select = func(entry pick.Entry) (picked, enter bool) {
 			path := utils.Abs(dir, entry.Path)
 			return !entry.Dir && covered.Matches(path), filepath.Base(path) != ".git" && covered.MayMatchBelow(path)
 		}
@@ -198,7 +199,7 @@ func refineGitGrep(e *Effects) {
 		specs = e.Operands[max(e.DashDash, len(e.Operands)-len(specs)):]
 	}
 	everything := e.Has("--no-exclude-standard") || e.Has("--no-index") && !e.Has("--exclude-standard")
-	uses := e.pathspecs(specs, word.Filter{SkipIgnored: !everything, SkipUntracked: !e.Has("--untracked --no-index")})
+	uses := e.pathspecs(specs, pick.Filter{SkipIgnored: !everything, SkipUntracked: !e.Has("--untracked --no-index")})
 	e.recordSearch(search, uses)
 }
 
@@ -211,7 +212,7 @@ func refineGitAdd(e *Effects) {
 	if len(specs) == 0 || e.DryRun() {
 		return
 	}
-	for _, use := range e.pathspecs(specs, word.Filter{SkipIgnored: !e.Has("-f"), SkipUntracked: e.Has("-u"), SkipUnchanged: true}) {
+	for _, use := range e.pathspecs(specs, pick.Filter{SkipIgnored: !e.Has("-f"), SkipUntracked: e.Has("-u"), SkipUnchanged: true}) {
 		use.CopiedTo = word.Plain(".git")
 		e.Files = append(e.Files, use)
 	}
@@ -223,7 +224,7 @@ func refineGitLsFiles(e *Effects) {
 		return
 	}
 	skipsIgnored := !e.Has("-o") || e.Has("--exclude-standard") && !e.Has("-i")
-	e.printPaths(e.pathspecs(e.Operands, word.Filter{SkipIgnored: skipsIgnored, SkipUntracked: !e.Has("-o"), SkipUnchanged: e.Has("-o -m") && !e.Has("-c")}))
+	e.printPaths(e.pathspecs(e.Operands, pick.Filter{SkipIgnored: skipsIgnored, SkipUntracked: !e.Has("-o"), SkipUnchanged: e.Has("-o -m") && !e.Has("-c")}))
 }
 
 // listsRefs makes git branch and git tag read-only in the forms that only list.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -81,18 +82,18 @@ func (e *Effects) asPaths(name word.Word) (hole word.Hole, ok bool) {
 	if !name.IsGlob() || !name.Known() {
 		return hole, false
 	}
-	everyMatch := &word.Filter{Select: func(entry word.Entry) (picked, enter bool) { return entry.Depth == 0, false }}
+	everyMatch := &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) { return entry.Depth == 0, false }}
 	return word.Hole{Origin: word.Paths, Roots: []word.Word{name}, Path: e.Cwd(), Filter: everyMatch}, true
 }
 
 // keeping narrows a filter by the lines that a search lets through.
-func keeping(filter *word.Filter, search *Search, bare bool) *word.Filter {
+func keeping(filter *pick.Filter, search *Search, bare bool) *pick.Filter {
 	if search == nil {
 		return filter
 	}
 	narrowed, compile := *filter, sync.OnceValue(search.compile)
 	narrowed.Narrow = narrowed.Narrow || !search.Inverted
-	narrowed.Select = func(entry word.Entry) (picked, enter bool) {
+	narrowed.Select = func(entry pick.Entry) (picked, enter bool) {
 		picked, enter = filter.Select(entry)
 		if pattern := compile(); picked && pattern != nil {
 			// Searchers differ in whether they print a leading "./".

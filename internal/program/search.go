@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -100,7 +101,7 @@ func (e *Effects) recordSearch(search *Search, uses []FileUse) {
 	switch {
 	case names && len(uses) > 0:
 		for i, use := range uses {
-			narrowed := word.Filter{Select: func(entry word.Entry) (picked, enter bool) { return !entry.Dir, false }}
+			narrowed := pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) { return !entry.Dir, false }}
 			if use.Filter != nil {
 				narrowed = *use.Filter
 			}
@@ -115,7 +116,7 @@ func (e *Effects) recordSearch(search *Search, uses []FileUse) {
 }
 
 // walking returns the uses of files, or of the working directory, by a search that descends.
-func walking(files []word.Word, filter *word.Filter) (uses []FileUse) {
+func walking(files []word.Word, filter *pick.Filter) (uses []FileUse) {
 	if len(files) == 0 && filter != nil {
 		files = []word.Word{word.Plain(".")}
 	}
@@ -159,7 +160,7 @@ func refineAg(e *Effects) {
 }
 
 // searchTree is for the searchers that descend unless they are given input.
-func (e *Effects) searchTree(filter *word.Filter) {
+func (e *Effects) searchTree(filter *pick.Filter) {
 	search, files := e.search(Extended)
 	if _, piped := e.Stdin(); piped && len(files) == 0 {
 		filter = nil
@@ -175,10 +176,10 @@ type Ripgrep struct {
 }
 
 // Filter picks the files that would be searched.
-func (r Ripgrep) Filter() *word.Filter {
+func (r Ripgrep) Filter() *pick.Filter {
 	// A glob that names a file outranks the ignore rules.
 	whitelists := slices.ContainsFunc(r.Globs, func(glob word.Word) bool { return !strings.HasPrefix(glob.Text, "!") })
-	return &word.Filter{Narrow: whitelists || len(r.Types) > 0, SkipIgnored: !r.Ignored && !whitelists, Select: func(entry word.Entry) (picked, enter bool) {
+	return &pick.Filter{Narrow: whitelists || len(r.Types) > 0, SkipIgnored: !r.Ignored && !whitelists, Select: func(entry pick.Entry) (picked, enter bool) {
 		if entry.Depth == 0 {
 			return !entry.Dir, true
 		}

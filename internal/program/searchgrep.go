@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -32,7 +33,7 @@ func refineGrep(e *Effects) {
 		syntax = Fixed
 	}
 	search, files := e.search(syntax)
-	var filter *word.Filter
+	var filter *pick.Filter
 	if recurses(e.Invocation) || spelled == "rgrep" {
 		filter = grepFilter(e.Invocation)
 	}
@@ -50,11 +51,11 @@ func recurses(inv *Invocation) bool {
 }
 
 // grepFilter picks the files that GNU grep -r searches.
-func grepFilter(inv *Invocation) *word.Filter {
+func grepFilter(inv *Invocation) *pick.Filter {
 	globs := slices.DeleteFunc(slices.Clone(inv.Options), func(o Option) bool { return !o.Is("--include --exclude") })
 	onlyIncluded := len(globs) > 0 && globs[0].Is("--include")
 	excludedDirs := inv.Values("--exclude-dir")
-	return &word.Filter{Narrow: onlyIncluded, FollowLinks: inv.Has("-R -S"), Select: func(entry word.Entry) (picked, enter bool) {
+	return &pick.Filter{Narrow: onlyIncluded, FollowLinks: inv.Has("-R -S"), Select: func(entry pick.Entry) (picked, enter bool) {
 		if entry.Dir {
 			return false, entry.Depth == 0 || !namesMatch(excludedDirs, entry.Path, false)
 		}
@@ -114,8 +115,8 @@ func (e *Effects) addUgrep(search *Search, uses []FileUse) (*Search, []FileUse) 
 	return search, uses
 }
 
-func eitherFilter(a, b *word.Filter) *word.Filter {
-	return &word.Filter{Narrow: a.Narrow && b.Narrow, FollowLinks: a.FollowLinks || b.FollowLinks, Select: func(entry word.Entry) (picked, enter bool) {
+func eitherFilter(a, b *pick.Filter) *pick.Filter {
+	return &pick.Filter{Narrow: a.Narrow && b.Narrow, FollowLinks: a.FollowLinks || b.FollowLinks, Select: func(entry pick.Entry) (picked, enter bool) {
 		picked, enter = a.Select(entry)
 		alsoPicked, alsoEnter := b.Select(entry)
 		return picked || alsoPicked, enter || alsoEnter
@@ -180,7 +181,7 @@ func ugrepDepth(inv *Invocation) (depth int, given bool) {
 }
 
 // ugrepFilter picks the files down to a depth, or at any depth for 0. It follows only the globs that are plain names.
-func ugrepFilter(inv *Invocation, depth int) *word.Filter {
+func ugrepFilter(inv *Invocation, depth int) *pick.Filter {
 	included, excluded, excludedDirs := inv.Values("--include"), inv.Values("--exclude"), inv.Values("--exclude-dir")
 	isNegated := func(glob word.Word) bool { return strings.IndexAny(glob.Text, "!^") == 0 }
 	if slices.ContainsFunc(slices.Concat(excluded, excludedDirs), isNegated) {
@@ -192,7 +193,7 @@ func ugrepFilter(inv *Invocation, depth int) *word.Filter {
 	for i, glob := range included {
 		included[i] = glob.Base() // one with a slash is matched against the whole path
 	}
-	return &word.Filter{Narrow: len(included) > 0, FollowLinks: inv.Has("-R -S"), Select: func(entry word.Entry) (picked, enter bool) {
+	return &pick.Filter{Narrow: len(included) > 0, FollowLinks: inv.Has("-R -S"), Select: func(entry pick.Entry) (picked, enter bool) {
 		if entry.Dir {
 			isDeepEnough := depth > 0 && entry.Depth >= depth
 			return false, entry.Depth == 0 || !isDeepEnough && !namesMatch(excludedDirs, entry.Path, false)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -217,7 +218,7 @@ func refineDiff(e *Effects) {
 		if use := &e.Files[i]; use.Recursive {
 			use.Filter = excluding(e.Values("-x"), nil)
 		} else if e.IsDir(use.Path) {
-			use.Filter = &word.Filter{Select: func(entry word.Entry) (picked, enter bool) { return !entry.Dir, entry.Depth == 0 }}
+			use.Filter = &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) { return !entry.Dir, entry.Depth == 0 }}
 		}
 	}
 	if e.Has("-q") {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -242,7 +243,7 @@ func (s *scanner) matches(dir, pattern value) value {
 
 // below returns a hole for the entries at any depth under root whose names match.
 func (s *scanner) below(root, name string, filesOnly bool) string {
-	filter := &word.Filter{Narrow: name != word.Star, Select: func(entry word.Entry) (picked, enter bool) {
+	filter := &pick.Filter{Narrow: name != word.Star, Select: func(entry pick.Entry) (picked, enter bool) {
 		return entry.Depth > 0 && (!filesOnly || !entry.Dir) && word.Match(name, filepath.Base(entry.Path)), true
 	}}
 	root = filepath.Clean(root)

@@ -3,6 +3,8 @@ package word
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hookrail/hookrail/internal/lang/pick"
 )
 
 // Origin says where the text of a hole would come from.
@@ -38,31 +40,8 @@ type Hole struct {
 
 	Path Word // File: absolute where the folder is known
 
-	Roots  []Word  // Paths: as spelled, relative to Path
-	Filter *Filter // Paths
-}
-
-// Filter picks entries during a walk from a root, as find, grep -r or rsync would.
-type Filter struct {
-	// Select says whether an entry may be picked, and whether the walk may enter it.
-	Select func(Entry) (picked, enter bool)
-
-	Narrow      bool // it tests names, ages or the like, and not only depth or type
-	FollowLinks bool
-	SkipIgnored bool // git-ignored entries are left out
-
-	SkipUntracked bool // so are those that git does not track
-	SkipUnchanged bool // so are those that are as git has them
-
-	// Content, if set, says whether a file with this text may be picked, as by grep -l.
-	Content func(text string) bool
-}
-
-// Entry is a file that a walk has reached.
-type Entry struct {
-	Path      string // the root as it was spelled, then the names below it
-	Depth     int    // 0 for the root
-	Dir, Link bool
+	Roots  []Word       // Paths: as spelled, relative to Path
+	Filter *pick.Filter // Paths
 }
 
 // Table holds the holes of one analysis.

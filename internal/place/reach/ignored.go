@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/git"
-	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -15,11 +15,11 @@ import (
 // worthAskingGit is the number of entries that take about as long to list as git takes to start.
 const worthAskingGit = 5000
 
-func dependsOnGit(filter *word.Filter) bool {
+func dependsOnGit(filter *pick.Filter) bool {
 	return skipsIgnored(filter) || filter != nil && filter.SkipUnchanged
 }
 
-func skipsIgnored(filter *word.Filter) bool {
+func skipsIgnored(filter *pick.Filter) bool {
 	return filter != nil && (filter.SkipIgnored || filter.SkipUntracked)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/git/gitcall"
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -133,7 +134,7 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 	spec, _ := r.calls.Pathspec(call, r.at, paths)
 	entersFolders := call.Has("-d") || len(call.Operands) > 0
 	kept := call.Values("-e")
-	s := r.sweepOf(&lost, call, t.Root, &word.Filter{Select: func(entry word.Entry) (picked, enter bool) {
+	s := r.sweepOf(&lost, call, t.Root, &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) {
 		path := filepath.Clean(entry.Path)
 		isKept := slices.ContainsFunc(kept, func(pattern word.Word) bool {
 			return word.Match(word.Star+"/"+word.Wild(strings.Trim(pattern.Text, "/")), path)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
@@ -45,7 +46,7 @@ type sweep struct {
 	lost   *Loss
 	target facts.Target
 	call   *facts.Call
-	filter *word.Filter
+	filter *pick.Filter
 
 	// These make it git clean's.
 	takes              func(git.File) bool // nil for all files
@@ -53,7 +54,7 @@ type sweep struct {
 }
 
 // sweepOf returns the sweep of a call of git that deletes in a folder.
-func (j *Judge) sweepOf(lost *Loss, call *facts.Call, dir string, filter *word.Filter) sweep {
+func (j *Judge) sweepOf(lost *Loss, call *facts.Call, dir string, filter *pick.Filter) sweep {
 	access := facts.NewAccess(program.FileUse{Role: program.Delete, Path: word.Plain(dir), Recursive: filter == nil, Filter: filter})
 	targets, _ := access.Targets() // a plain, absolute path has one
 	return sweep{Judge: j, lost: lost, target: targets[0], call: call}
@@ -109,7 +110,7 @@ func (s sweep) loses(file git.File, steps []git.Step) bool {
 }
 
 // isLeftOut reports whether the search that lists the files, such as git ls-files or rg -l, passes over a change.
-func isLeftOut(change git.Change, filter *word.Filter) bool {
+func isLeftOut(change git.Change, filter *pick.Filter) bool {
 	switch {
 	case filter == nil:
 		return false
