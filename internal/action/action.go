@@ -19,8 +19,9 @@ type memo struct {
 	facts *facts.Facts
 }
 
-// Of returns the facts of an event's tool call. They are worked out once for an event, and shared by
-// all who ask, so nobody may change them. Neither Of nor the facts may be used by two goroutines at once.
+// Of returns the facts of an event's tool call, or the reads of the files that its prompt attaches.
+// They are worked out once for an event, and shared by all who ask, so nobody may change them.
+// Neither Of nor the facts may be used by two goroutines at once.
 func Of(ctx context.Context, event *client.Event) *facts.Facts {
 	if kept, ok := event.Memo.(memo); ok && kept.owner == event {
 		return kept.facts

@@ -119,6 +119,8 @@ func TestIndirectAccesses(t *testing.T) {
 		"git stash list":                      "",
 		"docker run -v ~:/h -v data:/d img":   "read ~ -r by a mount",
 		"docker run --mount src=/a,dst=/b im": "read /a -r by a mount",
+		"ln a b":                              "edit a by a hard link; read a by a hard link",
+		"ln -s a b":                           "",
 		"tar -x":                              "edit . by unpacking",
 		"tar -xO":                             "",
 		"tar -x -C src":                       "",

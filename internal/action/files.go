@@ -2,17 +2,22 @@ package action
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // fileUses returns what a tool that runs no command does to files.
 func fileUses(event *client.Event) (uses []program.FileUse) {
+	if event.Name == client.UserPromptSubmit {
+		return attachedUses(event)
+	}
 	switch tool := &event.Tool; tool.Kind {
 	case client.ReadTool:
 		return []program.FileUse{{Role: program.Read, Path: word.Plain(tool.Path)}}
@@ -36,6 +41,21 @@ func fileUses(event *client.Event) (uses []program.FileUse) {
 			return declaredUses(tool)
 		}
 		return guessUses(event)
+	}
+	return uses
+}
+
+// attachedUses is for the files that the client reads for a prompt, without any tool call.
+func attachedUses(event *client.Event) (uses []program.FileUse) {
+	for _, path := range append(prompt.Files(event), prompt.Appended(event)...) {
+		info, err := os.Stat(path)
+		switch {
+		case err != nil: // the @ is only text
+		case info.IsDir():
+			uses = append(uses, program.FileUse{Role: program.List, Path: word.Plain(path)})
+		default:
+			uses = append(uses, program.FileUse{Role: program.Read, Path: word.Plain(path)})
+		}
 	}
 	return uses
 }

@@ -12,7 +12,7 @@ import (
 type Facts struct {
 	Calls    []*Call   // in order; builtins and wrappers too
 	Accesses []*Access // in order
-	Indirect []*Access // in order: the paths that are reached through git, a mount, an archive or a search
+	Indirect []*Access // in order: the paths that are reached through git, a mount or other [program.Means]
 	Gaps     []Gap
 	Printed  []word.Word // the unknown text that would reach the terminal, and so the model
 

@@ -19,10 +19,11 @@ const (
 	Unpacking          // an archive's files land in this folder
 	Mounting           // a container is given the path
 	Searching          // a search tells which files there match, without showing them
+	HardLinking        // the file gets a second name, under which it can be read and edited
 )
 
 func (m Means) String() string {
-	return [...]string{"directly", "through git", "in its repository", "by unpacking", "by a mount", "by a search"}[m]
+	return [...]string{"directly", "through git", "in its repository", "by unpacking", "by a mount", "by a search", "by a hard link"}[m]
 }
 
 // useIndirectly records the paths that a program reaches by other means than its own reading and writing.
@@ -34,6 +35,10 @@ func (e *Effects) useIndirectly() {
 	case e.Name == "git":
 		e.useGitPaths()
 		e.useRepository()
+	case e.Name == "ln" && !e.Has("-s"):
+		for _, link := range e.Files {
+			e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: link.LinkTo, Means: HardLinking}, FileUse{Role: Read, Path: link.LinkTo, Means: HardLinking})
+		}
 	case e.Unpacks() && !e.Has("-C -d"):
 		e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: word.Plain("."), Means: Unpacking})
 	}

@@ -25,16 +25,6 @@ func (j *judgement) rulesFor(role program.Role) (rules []*rule) {
 	return rules
 }
 
-// judgeAccess resolves an access to the files that it reaches.
-func (j *judgement) judgeAccess(access *detector.Access) {
-	if call := access.Call; call != nil && call.Name == "ln" && !call.Has("-s") && access.LinkTo.Text != "" {
-		// A hard link lets the file be read and edited under a name that no rule protects.
-		j.judgeAs(access, access.LinkTo, program.Edit, detector.Yes)
-		j.judgeAs(access, access.LinkTo, program.Read, detector.Yes)
-	}
-	j.judgeTargets(access, detector.Yes)
-}
-
 // judgeAs judges a further use of a path that an access implies.
 func (j *judgement) judgeAs(like *detector.Access, path word.Word, role program.Role, match detector.Match) {
 	access := detector.NewAccess(program.FileUse{Role: role, Path: path})
@@ -42,6 +32,7 @@ func (j *judgement) judgeAs(like *detector.Access, path word.Word, role program.
 	j.judgeTargets(access, match)
 }
 
+// judgeTargets resolves an access to the files that it reaches.
 func (j *judgement) judgeTargets(access *detector.Access, match detector.Match) {
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return isHarmlessLoad(r, access) || isOutsideReadRule(r, access) })
 	if len(rules) == 0 {

@@ -12,8 +12,12 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// judgeIndirect judges a path that is reached through git, a mount, an archive or a search.
+// judgeIndirect judges a path that is reached through git, a mount, an archive, a search or a hard link.
 func (j *judgement) judgeIndirect(access *detector.Access) {
+	if access.Means == program.HardLinking { // the link is the file itself, under a name that no rule protects
+		j.judgeTargets(access, detector.Yes)
+		return
+	}
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !appliesToIndirect(r, access) })
 	if len(rules) == 0 {
 		return

@@ -109,7 +109,7 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 		if j.isDenied() || j.ctx.Err() != nil {
 			return
 		}
-		j.judgeAccess(access)
+		j.judgeTargets(access, detector.Yes)
 	}
 	for _, gap := range j.facts.Gaps {
 		// An unknown program can only be judged by its operands, which has been done.

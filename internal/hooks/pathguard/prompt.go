@@ -1,11 +1,7 @@
 package pathguard
 
 import (
-	"os"
-
-	"github.com/hookrail/hookrail/internal/facts"
-	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/prompt"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -16,17 +12,7 @@ func (j *judgement) judgePrompt() hook.Decision {
 	if prompt.SendAnyway(j.event) {
 		return hook.Decision{}
 	}
-	attached := &facts.Facts{}
-	for _, path := range append(prompt.Files(j.event), prompt.Appended(j.event)...) {
-		if info, err := os.Stat(path); err == nil {
-			role := program.Read
-			if info.IsDir() {
-				role = program.List
-			}
-			attached.Accesses = append(attached.Accesses, facts.NewAccess(program.FileUse{Role: role, Path: word.Plain(path)}))
-		}
-	}
-	j.judgeFacts(attached)
+	j.judgeFacts(action.Of(j.ctx, j.event))
 	if j.strictest.Verdict == hook.Pass {
 		return hook.Decision{}
 	}

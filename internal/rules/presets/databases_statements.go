@@ -67,7 +67,7 @@ func sendsWipe(c *Case, call *detector.Call) Finding {
 	const shown = 3
 	switch {
 	case len(wipes) > 0:
-		return found("%s", utils.Truncate(strings.Join(wipes[:min(len(wipes), shown)], "; "), 200))
+		return found("%s", strings.Join(wipes[:min(len(wipes), shown)], "; "))
 	case reader.limit != "", reader.unknown && inv.Domain() == program.Databases:
 		return Finding{Match: detector.Maybe, Limit: reader.limit}
 	}
