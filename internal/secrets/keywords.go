@@ -1,8 +1,10 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A keyword is a place where a rule may match: a token's prefix, or part of a telling name.
@@ -32,26 +34,59 @@ type keywordIndex struct {
 var (
 	index     keywordIndex
 	indexOnce sync.Once
+	scans     atomic.Int32 // so far, counted only up to scansWithoutIndex
 )
 
-// Prepare builds the index that the first scan would otherwise build.
-func Prepare() { indexOnce.Do(index.build) }
+// Most runs of a hook only mask a few short texts for the audit log. Trying each keyword on those is cheaper than building the index.
+const (
+	scansWithoutIndex = 4
+	shortText         = 256
+)
+
+// isPlainWithoutIndex reports whether text is known to hold no keyword, where that is cheap to tell.
+func isPlainWithoutIndex(text string) bool {
+	if len(text) < len(urlKeyword) { // none is shorter
+		return true
+	}
+	if len(text) > shortText || scans.Load() >= scansWithoutIndex {
+		return false
+	}
+	scans.Add(1)
+	return !holdsKeyword(text)
+}
+
+func holdsKeyword(text string) bool {
+	lower := strings.ToLower(text)
+	for k := range allKeywords {
+		if k.format != nil && strings.Contains(text, k.text) || k.format == nil && strings.Contains(lower, strings.ToLower(k.text)) {
+			return true
+		}
+	}
+	return false
+}
+
+func allKeywords(yield func(keyword) bool) {
+	for f := range allFormats {
+		for prefix := range strings.SplitSeq(f.prefixes, " ") {
+			if !yield(keyword{text: prefix, format: f}) {
+				return
+			}
+		}
+	}
+	for name := range strings.SplitSeq(nameKeywords, " ") {
+		if !yield(keyword{text: name}) {
+			return
+		}
+	}
+	_ = yield(keyword{text: urlKeyword}) && yield(keyword{text: keyKeyword}) && yield(keyword{text: puttyKeyword})
+}
 
 func trigramHash(a, b, c byte) uint32 {
 	return (uint32(a) | uint32(b)<<8 | uint32(c)<<16 | 0x202020) * 0x9E3779B1 >> (32 - filterBits)
 }
 
 func (x *keywordIndex) build() {
-	x.keywords = append(make([]keyword, 0, 384), keyword{})
-	for f := range allFormats {
-		for prefix := range strings.SplitSeq(f.prefixes, " ") {
-			x.keywords = append(x.keywords, keyword{text: prefix, format: f})
-		}
-	}
-	for name := range strings.SplitSeq(nameKeywords, " ") {
-		x.keywords = append(x.keywords, keyword{text: name})
-	}
-	x.keywords = append(x.keywords, keyword{text: urlKeyword}, keyword{text: keyKeyword}, keyword{text: puttyKeyword})
+	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 384), keyword{}), allKeywords)
 	// Backwards, so that each bucket lists its formats in the tables' order.
 	for i := len(x.keywords) - 1; i > 0; i-- {
 		k := &x.keywords[i]
@@ -85,7 +120,10 @@ type search struct {
 
 // findByKeyword checks the keywords that start between from and to. A match may reach beyond those.
 func findByKeyword(text string, from, to int, eager bool) []Finding {
-	Prepare()
+	if isPlainWithoutIndex(text) {
+		return nil
+	}
+	indexOnce.Do(index.build)
 	s := search{text: text, eager: eager}
 	part := text[:min(to+2, len(text))]
 	for at, next := index.nextCandidate(part, from); at >= 0; at, next = index.nextCandidate(part, at+1) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/sys"
 )
 
@@ -19,7 +18,6 @@ func withDeadline(timeout time.Duration) (context.Context, func()) {
 	end := time.Now().Add(timeout)
 	ctx, cancel := context.WithCancelCause(context.Background())
 	go func() {
-		secrets.Prepare() // for the audit record, while the policy works on another core
 		sys.Nap(2 * time.Millisecond)
 		select {
 		case <-ctx.Done():
