@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -128,5 +129,5 @@ func (j *judgement) tempEntry(path string) string {
 // isFolderOfItsOwn refuses a relative path, and a top folder such as /tmp or the home, where anything could then be deleted.
 func isFolderOfItsOwn(dir string) bool {
 	isFull := strings.HasPrefix(dir, "/") || strings.HasPrefix(dir, "~/")
-	return isFull && strings.Contains(strings.Trim(dir, "/"), "/") && !utils.HasField("/var/tmp /private/tmp /dev/shm", filepath.Clean(dir))
+	return isFull && strings.Contains(strings.Trim(dir, "/"), "/") && !place.At(nil, "").IsTempRoot(filepath.Clean(dir))
 }

@@ -48,7 +48,8 @@ func isKey(path, name string) bool {
 	return strings.Contains(name, "key") || strings.Contains(name, "priv")
 }
 
-// isFixture recognises the keys that tests and dependencies ship, which protect nothing.
+// isFixture recognises the keys that tests and dependencies ship, which protect nothing. It names fewer
+// folders than place.FolderNamed on purpose: a key in vendor or .terraform may well be the user's.
 func isFixture(path string) bool {
 	for folder := range strings.SplitSeq(filepath.Dir(path), "/") {
 		if utils.HasField("testdata fixtures __fixtures__ node_modules site-packages", folder) {
