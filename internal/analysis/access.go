@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
-	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -14,13 +13,13 @@ import (
 const MaxAccesses = 20_000
 
 // Read is an input redirection.
-func (a *analysis) Read(at shell.Scope, path word.Word) word.Word {
+func (a *analysis) Read(at facts.Scope, path word.Word) word.Word {
 	a.access(at, nil, program.FileUse{Role: program.Read, Path: path})
 	return a.disk.Content(at, path)
 }
 
 // Write is an output redirection.
-func (a *analysis) Write(at shell.Scope, path, content word.Word, appends bool) {
+func (a *analysis) Write(at facts.Scope, path, content word.Word, appends bool) {
 	use := program.FileUse{Role: program.Write, Path: path, Content: &content}
 	if appends {
 		use.Role = program.Append
@@ -28,7 +27,7 @@ func (a *analysis) Write(at shell.Scope, path, content word.Word, appends bool) 
 	a.access(at, nil, use)
 }
 
-func (a *analysis) access(at shell.Scope, call *Call, use program.FileUse) {
+func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse) {
 	if use.Path.Text == "/dev/null" || use.Path.Text == "" || !a.shell.Spend(&at, len(use.Path.Text)) {
 		return
 	}

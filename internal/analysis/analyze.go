@@ -21,23 +21,15 @@ type Env struct {
 	Vars utils.Env
 }
 
-// The facts that an analysis collects.
-type (
-	Facts  = facts.Facts
-	Call   = facts.Call
-	Access = facts.Access
-	Gap    = facts.Gap
-)
-
 // Analyze works out what command would do. It reads scripts and folders from the disk, and starts
 // git only to look up an alias. It always returns: what it cannot finish becomes a gap.
-func Analyze(ctx context.Context, command string, env Env) *Facts {
+func Analyze(ctx context.Context, command string, env Env) *facts.Facts {
 	return AnalyzeEach(ctx, []string{command}, env)
 }
 
 // AnalyzeEach is [Analyze] for several commands, of which any may run, each in a shell of its own.
-func AnalyzeEach(ctx context.Context, commands []string, env Env) *Facts {
-	found := &Facts{}
+func AnalyzeEach(ctx context.Context, commands []string, env Env) *facts.Facts {
+	found := &facts.Facts{}
 	for _, command := range commands {
 		a, budget := &analysis{ctx: ctx, env: env, facts: found}, &facts.Budget{Gaps: &found.Gaps}
 		a.shell = shell.New(ctx, a, env.Vars, budget)
@@ -51,7 +43,7 @@ func AnalyzeEach(ctx context.Context, commands []string, env Env) *Facts {
 type analysis struct {
 	ctx   context.Context
 	env   Env
-	facts *Facts
+	facts *facts.Facts
 	shell *shell.Evaluator
 	paths place.Disk
 
@@ -67,10 +59,10 @@ type decoding struct{ program, input, output string }
 
 func (a *analysis) IsDir(path string) bool { return a.disk.IsDir(path) }
 
-func (a *analysis) Gap(gap Gap) { a.facts.Gaps = append(a.facts.Gaps, gap) }
+func (a *analysis) Gap(gap facts.Gap) { a.facts.Gaps = append(a.facts.Gaps, gap) }
 
-func (a *analysis) gap(at shell.Scope, kind shell.GapKind, detail string) {
-	a.Gap(Gap{Scope: at, Kind: kind, Detail: detail})
+func (a *analysis) gap(at facts.Scope, kind facts.GapKind, detail string) {
+	a.Gap(facts.Gap{Scope: at, Kind: kind, Detail: detail})
 }
 
 func (a *analysis) Print(text word.Word) {
@@ -108,7 +100,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	defer a.shell.Leave()
 	a.runOtherReadings(cmd)
 
-	call := &Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
+	call := &facts.Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
 	a.facts.Calls = append(a.facts.Calls, call)
 	call.Number = len(a.facts.Calls)
 	surroundings := a.worldOf(cmd, call.Number)
@@ -169,9 +161,9 @@ func (a *analysis) runOtherReadings(cmd *shell.Command) {
 	base := name.Base()
 	switch {
 	case base.Has(word.Network) || name.Has(word.Network) && !cmd.InScript(): // a script may name a folder after a version that it has fetched
-		a.gap(cmd.Scope, shell.NetworkCode, "downloaded text runs as a command: "+name.String())
+		a.gap(cmd.Scope, facts.NetworkCode, "downloaded text runs as a command: "+name.String())
 	case base.Fill(func(*word.Hole) string { return "" }).Text == "" || base.Has(word.Computed) || base.Has(word.File):
-		a.gap(cmd.Scope, shell.UnknownProgram, "the program is unknown: "+name.String())
+		a.gap(cmd.Scope, facts.UnknownProgram, "the program is unknown: "+name.String())
 	case !base.Known():
 		runAs(name.With(strings.TrimSuffix(name.Raw(), base.Raw()) + base.Fill(func(*word.Hole) string { return "" }).Raw()))
 	case name.IsGlob():
@@ -184,7 +176,7 @@ func (a *analysis) runOtherReadings(cmd *shell.Command) {
 }
 
 // ownOutput returns what the program prints, apart from what it runs.
-func (a *analysis) ownOutput(call *Call, e *program.Effects) word.Word {
+func (a *analysis) ownOutput(call *facts.Call, e *program.Effects) word.Word {
 	if e.Printed() || e.Prints == program.Nothing {
 		return e.Output
 	}
@@ -223,7 +215,7 @@ func writtenBy(e *program.Effects, role program.Role, own word.Word) *word.Word 
 }
 
 // follow evaluates one thing that a call runs.
-func (a *analysis) follow(outer *shell.Command, call *Call, run program.Run) shell.Result {
+func (a *analysis) follow(outer *shell.Command, call *facts.Call, run program.Run) shell.Result {
 	cmd := *outer
 	cmd.Scope = call.Scope
 	if len(run.Argv) == 0 || run.Argv[0] != call.Args[0] {
@@ -233,7 +225,7 @@ func (a *analysis) follow(outer *shell.Command, call *Call, run program.Run) she
 }
 
 // start is follow for a command whose scope is settled.
-func (a *analysis) start(cmd shell.Command, call *Call, run program.Run) shell.Result {
+func (a *analysis) start(cmd shell.Command, call *facts.Call, run program.Run) shell.Result {
 	cmd.Parent = call.Number
 	if run.Remote {
 		cmd.Remote, cmd.Dir = true, a.shell.Holes.New(word.Hole{Origin: word.Variable, Name: "PWD", Source: "$PWD"})

@@ -12,7 +12,7 @@ import (
 )
 
 // foreign handles code in a language other than the shell's, and returns what it prints.
-func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, code shell.Code) word.Word {
+func (a *analysis) foreign(outer *shell.Command, call *facts.Call, run program.Run, code shell.Code) word.Word {
 	cmd, language := *outer, run.Language.String()
 	if !a.shell.Enter(&cmd.Scope) {
 		return word.Word{}
@@ -29,9 +29,9 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 	}
 	switch hole := code.Text.With(strings.TrimSpace(code.Text.Raw())).Hole(); {
 	case hole != nil && hole.Origin == word.Network:
-		a.gap(cmd.Scope, shell.NetworkCode, "downloaded text runs as "+language+" code")
+		a.gap(cmd.Scope, facts.NetworkCode, "downloaded text runs as "+language+" code")
 	case run.Language == program.PowerShell:
-		a.gap(cmd.Scope, shell.PowerShell, facts.OfPowerShell().Gaps[0].Detail)
+		a.gap(cmd.Scope, facts.PowerShell, facts.OfPowerShell().Gaps[0].Detail)
 	case hole != nil && hole.Origin == word.File:
 		var outputs []word.Word
 		for _, code := range a.load(cmd.Scope, hole.Path, run.Language) {
@@ -41,9 +41,9 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 		}
 		return word.Join(outputs, "")
 	case hole != nil && hole.Origin != word.Output:
-		a.gap(cmd.Scope, shell.UnknownCode, "unknown text runs as "+language+" code: "+hole.Source)
+		a.gap(cmd.Scope, facts.UnknownCode, "unknown text runs as "+language+" code: "+hole.Source)
 	default:
-		a.gap(cmd.Scope, shell.Unseen, language+" code is only skimmed")
+		a.gap(cmd.Scope, facts.Unseen, language+" code is only skimmed")
 		if (run.Language != program.OtherLanguage || !code.InScript()) && !isInstalled(code.Script) {
 			return a.skim(&cmd, call, run, code)
 		}
@@ -51,7 +51,7 @@ func (a *analysis) foreign(outer *shell.Command, call *Call, run program.Run, co
 	return word.Word{}
 }
 
-func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code shell.Code) word.Word {
+func (a *analysis) skim(cmd *shell.Command, call *facts.Call, run program.Run, code shell.Code) word.Word {
 	source := foreign.Code{Text: code.Text, Language: run.Language, Args: run.Args, OnDisk: cmd.InScript()}
 	if run.File.Text != "" {
 		source.Path = word.Under(cmd.Dir, run.File)
@@ -63,7 +63,7 @@ func (a *analysis) skim(cmd *shell.Command, call *Call, run program.Run, code sh
 // foreignHost turns what foreign code does into facts.
 type foreignHost struct {
 	*world
-	call *Call
+	call *facts.Call
 }
 
 func (h *foreignHost) Use(dir word.Word, use program.FileUse) {

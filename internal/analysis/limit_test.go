@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 )
 
 // Each of these does work for every pair of words in a single statement, which the budget must end.
@@ -25,7 +25,7 @@ func TestQuadraticStatementsMeetTheLimit(t *testing.T) {
 		"defaults": "echo " + many("${x:+%d}"),
 	} {
 		gaps := Analyze(t.Context(), command, Env{Dir: t.TempDir()}).Gaps
-		if !slices.ContainsFunc(gaps, func(gap Gap) bool { return gap.Kind == shell.Limit }) {
+		if !slices.ContainsFunc(gaps, func(gap facts.Gap) bool { return gap.Kind == facts.Limit }) {
 			t.Errorf("%s: no limit among %v", name, gaps)
 		}
 	}

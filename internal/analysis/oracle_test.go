@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -90,8 +91,8 @@ func TestArgumentsMatchBash(t *testing.T) {
 		want, _ := os.ReadFile(record)
 
 		var got strings.Builder
-		facts := Analyze(t.Context(), command, Env{Dir: dir, Vars: env})
-		for _, call := range facts.Calls {
+		found := Analyze(t.Context(), command, Env{Dir: dir, Vars: env})
+		for _, call := range found.Calls {
 			if call.Name == "rec" {
 				for _, arg := range call.Args[1:] {
 					got.WriteString("<" + arg.String() + ">")
@@ -99,8 +100,8 @@ func TestArgumentsMatchBash(t *testing.T) {
 				got.WriteString(";\n")
 			}
 		}
-		if got.String() != string(want) || slices.ContainsFunc(facts.Gaps, Gap.Hides) {
-			t.Errorf("seed %d:\n%s\nbash: %q\nours: %q\ngaps: %v", seed, strings.TrimPrefix(command, oraclePrelude), want, got.String(), facts.Gaps)
+		if got.String() != string(want) || slices.ContainsFunc(found.Gaps, facts.Gap.Hides) {
+			t.Errorf("seed %d:\n%s\nbash: %q\nours: %q\ngaps: %v", seed, strings.TrimPrefix(command, oraclePrelude), want, got.String(), found.Gaps)
 		}
 	}
 }

@@ -24,11 +24,11 @@ const (
 )
 
 // Load returns the candidate contents of a shell script.
-func (a *analysis) Load(at shell.Scope, path word.Word) []shell.Code {
+func (a *analysis) Load(at facts.Scope, path word.Word) []shell.Code {
 	return a.load(at, path, program.Shell)
 }
 
-func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Language) (codes []shell.Code) {
+func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Language) (codes []shell.Code) {
 	if !a.shell.Enter(&at) {
 		return nil
 	}
@@ -43,10 +43,10 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 			codes = append(codes, shell.Code{Text: text})
 		}
 		if written.Overflowed {
-			a.gap(at, shell.Limit, rewrittenTooOften(match))
+			a.gap(at, facts.Limit, rewrittenTooOften(match))
 		}
 		if hole := path.Hole(); hole != nil && hole.Origin != word.Output && language == program.Shell && written.Contents == nil {
-			a.gap(at, shell.UnknownCode, "the script is unknown: "+path.String())
+			a.gap(at, facts.UnknownCode, "the script is unknown: "+path.String())
 			continue
 		}
 		limit := int64(MaxProgram)
@@ -65,11 +65,11 @@ func (a *analysis) load(at shell.Scope, spelled word.Word, language program.Lang
 			a.cannotRead(at, match, limit, err)
 		case written.Contents != nil:
 		case isPipe(path.Text):
-			a.gap(at, shell.UnknownCode, "the script comes from a pipe: "+match.String())
+			a.gap(at, facts.UnknownCode, "the script comes from a pipe: "+match.String())
 		case a.copiedInBulk:
-			a.gap(at, shell.Limit, fmt.Sprintf("%s may be among more than the limit of %d files that one glob copies", match, program.MaxPlacements))
+			a.gap(at, facts.Limit, fmt.Sprintf("%s may be among more than the limit of %d files that one glob copies", match, program.MaxPlacements))
 		default: // a script that is not there cannot run, unless an installed program makes it first
-			a.gap(at, shell.Unseen, "the script cannot be read beforehand: "+match.String())
+			a.gap(at, facts.Unseen, "the script cannot be read beforehand: "+match.String())
 		}
 	}
 	return codes
@@ -85,16 +85,16 @@ func (a *analysis) isAbsent(path string, err error) bool {
 }
 
 // cannotRead reports a file of code that is there, but was not read.
-func (a *analysis) cannotRead(at shell.Scope, file word.Word, limit int64, err error) {
+func (a *analysis) cannotRead(at facts.Scope, file word.Word, limit int64, err error) {
 	if errors.Is(err, utils.ErrTooLarge) {
-		a.gap(at, shell.Limit, fmt.Sprintf("%s is larger than the limit of %d MB", file, limit>>20))
+		a.gap(at, facts.Limit, fmt.Sprintf("%s is larger than the limit of %d MB", file, limit>>20))
 	} else {
 		a.gap(at, facts.Unreadable, "the file cannot be read: "+err.Error())
 	}
 }
 
 // isSentAcross reports whether a file of this machine is the input of the call that led to the other side: ssh host sh < file.
-func (a *analysis) isSentAcross(at shell.Scope, path word.Word) bool {
+func (a *analysis) isSentAcross(at facts.Scope, path word.Word) bool {
 	call := a.facts.Parent(at)
 	for call != nil && call.Remote {
 		call = a.facts.Parent(call.Scope)

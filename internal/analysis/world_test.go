@@ -11,7 +11,7 @@ import (
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
-func lastCall(t *testing.T, command string) (*Facts, *Call) {
+func lastCall(t *testing.T, command string) (*facts.Facts, *facts.Call) {
 	t.Helper()
 	found := Analyze(t.Context(), command, Env{Dir: t.TempDir()})
 	return found, found.Calls[len(found.Calls)-1]
@@ -92,5 +92,5 @@ func TestFactsHoldNoPartOfTheEvaluator(t *testing.T) {
 		default:
 		}
 	}
-	visit(reflect.TypeFor[Facts](), "Facts")
+	visit(reflect.TypeFor[facts.Facts](), "Facts")
 }

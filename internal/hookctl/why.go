@@ -10,12 +10,12 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/hookctl/tune"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -100,18 +100,18 @@ func (a *App) commandOperand(operands []string) (string, error) {
 func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) explanation {
 	place := a.place()
 	event := hook.NewCommandEvent(command, a.Dir, place.Env)
-	facts := action.Of(ctx, event)
+	found := action.Of(ctx, event)
 	opinions, installed := chain.Opinions(ctx, event), a.everyInstance()
 	masker := secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd)
 	strictest := catalog.Strictest(opinions).Verdict
-	why := explanation{strictest.String(), facts.Grade(), tune.Tree(facts, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
+	why := explanation{strictest.String(), found.Grade(), tune.Tree(found, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
 	for _, opinion := range opinions {
 		by := opinion.By
 		verdict := hookVerdict{by.Name, by.Call.Args(), opinion.Verdict.String(), opinion.Rule, opinion.Reason, nil}
 		// How to deny it is said once, and only of a command that would run.
 		needless := opinion.Verdict == hook.Pass &&
 			(strictest >= hook.Ask || slices.ContainsFunc(why.Hooks, func(h hookVerdict) bool { return h.Change != nil }))
-		if flags, next := tune.Remedy(ctx, opinion, event, facts, place); flags != nil && !needless {
+		if flags, next := tune.Remedy(ctx, opinion, event, found, place); flags != nil && !needless {
 			at := slices.IndexFunc(installed, func(l catalog.Loaded) bool { return l.File == by.File && l.String() == by.String() })
 			broad := slices.ContainsFunc(flags, func(word string) bool { return utils.HasField("-off -on-unknown -default", word) })
 			verdict.Change = &verdictChange{next.String(), settings.Spell(flags[0], flags[1:]), extendCommand(installed, at, flags), broad}
@@ -124,7 +124,7 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 func (a *App) printExplanation(why explanation) {
 	a.printf("%s\n", a.paint(bold, shorten(why.command)))
 	a.printTree(why.Tree, "")
-	a.printf("\nGrade %d: %s\n\n", why.Grade, detector.GradeName(why.Grade))
+	a.printf("\nGrade %d: %s\n\n", why.Grade, facts.GradeName(why.Grade))
 	for _, h := range why.Hooks {
 		a.printf("%s%s  %s\n", a.paint(styleOf(h.Verdict), h.Verdict), strings.Repeat(" ", len("allow")-len(h.Verdict)), shorten(settings.Spell(h.Hook, h.Args)))
 		for line := range strings.Lines(h.Reason) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/settings"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -17,7 +17,7 @@ const maxRemedies = 8
 
 // Remedy returns flags that change a hook's verdict on a command, and the verdict that they lead to.
 // It tries each on the hook itself, the narrowest first, and returns nil if none helps.
-func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, facts *detector.Facts, place settings.Place) ([]string, hook.Verdict) {
+func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, found *facts.Facts, place settings.Place) ([]string, hook.Verdict) {
 	var flags []string
 	d := opinion.Decision
 	try := func(flag, value string) bool {
@@ -33,7 +33,7 @@ func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, fac
 		return true
 	}
 	if d.Verdict == hook.Pass {
-		try("-cmd", mainPattern(facts))
+		try("-cmd", mainPattern(found))
 	}
 	for i := 0; i < maxRemedies && opinion.Verdict >= hook.Ask && d.Verdict >= hook.Ask; i++ {
 		allowed := isNarrow(d.Subject) && try("-allow", d.Subject)
@@ -55,9 +55,9 @@ func isNarrow(subject string) bool {
 }
 
 // mainPattern names the program and subcommand of the call that reaches furthest.
-func mainPattern(facts *detector.Facts) string {
-	var main *detector.Call
-	for _, call := range facts.Calls {
+func mainPattern(found *facts.Facts) string {
+	var main *facts.Call
+	for _, call := range found.Calls {
 		if !call.InScript() && (main == nil || call.Effect.Grade() >= main.Effect.Grade()) {
 			main = call
 		}

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
 )
 
 // Node is a call, an access or a gap, with what it leads to.
@@ -20,10 +19,10 @@ type Node struct {
 }
 
 // Tree arranges a command's facts by the call that led to each. dir is where the command starts.
-func Tree(facts *detector.Facts, dir string, masker secrets.Scanner) []*Node {
+func Tree(found *facts.Facts, dir string, masker secrets.Scanner) []*Node {
 	// nodes[n] is call number n, and nodes[0] the command itself.
 	nodes := []*Node{{Children: []*Node{}}}
-	scopes := []shell.Scope{{}}
+	scopes := []facts.Scope{{}}
 	add := func(parent int, kind, text string, notes ...string) *Node {
 		for i, note := range notes {
 			notes[i] = masker.Mask(note)
@@ -32,8 +31,8 @@ func Tree(facts *detector.Facts, dir string, masker secrets.Scanner) []*Node {
 		nodes[parent].Children = append(nodes[parent].Children, node)
 		return node
 	}
-	accesses := slices.Concat(facts.Accesses, facts.Indirect)
-	slices.SortStableFunc(accesses, func(a, b *detector.Access) int { return cmp.Compare(a.Step, b.Step) })
+	accesses := slices.Concat(found.Accesses, found.Indirect)
+	slices.SortStableFunc(accesses, func(a, b *facts.Access) int { return cmp.Compare(a.Step, b.Step) })
 	addAccesses := func(step int) {
 		for ; len(accesses) > 0 && accesses[0].Step <= step; accesses = accesses[1:] {
 			access, parent := accesses[0], accesses[0].Parent
@@ -44,12 +43,12 @@ func Tree(facts *detector.Facts, dir string, masker secrets.Scanner) []*Node {
 		}
 	}
 	addAccesses(0)
-	for _, call := range facts.Calls {
+	for _, call := range found.Calls {
 		nodes = append(nodes, add(call.Parent, "call", call.String(), scopeNotes(call.Scope, scopes[call.Parent], dir)...))
 		scopes = append(scopes, call.Scope)
 		addAccesses(call.Number)
 	}
-	for _, gap := range facts.Gaps {
+	for _, gap := range found.Gaps {
 		notes := []string{gap.Kind.String()}
 		if gap.Hides() {
 			notes = append(notes, "could hide any command")
@@ -60,9 +59,9 @@ func Tree(facts *detector.Facts, dir string, masker secrets.Scanner) []*Node {
 }
 
 // scopeNotes says how a call's surroundings differ from those of the call that led to it.
-func scopeNotes(scope, outer shell.Scope, start string) (notes []string) {
+func scopeNotes(scope, outer facts.Scope, start string) (notes []string) {
 	if len(scope.Route) > len(outer.Route)+1 || scope.Parent == 0 && len(scope.Route) > 0 {
-		notes = append(notes, "via "+detector.Route(scope))
+		notes = append(notes, "via "+facts.Route(scope))
 	}
 	if scope.Source != outer.Source {
 		notes = append(notes, "from "+scope.Where())
@@ -75,7 +74,7 @@ func scopeNotes(scope, outer shell.Scope, start string) (notes []string) {
 	return notes
 }
 
-func accessNotes(access *detector.Access) (notes []string) {
+func accessNotes(access *facts.Access) (notes []string) {
 	if access.Recursive {
 		notes = append(notes, "recursive")
 	}

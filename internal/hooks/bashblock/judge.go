@@ -12,14 +12,13 @@ import (
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/presets"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 // judgement collects the strictest objection to one command.
 type judgement struct {
 	*policy
-	facts     *detector.Facts
+	facts     *facts.Facts
 	strictest guard.Strictest
 	worst     presets.Hit // what the strictest finding is about
 	exempt    string      // the -allow rule that last covered a call, for the log
@@ -34,13 +33,13 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	grade := j.facts.Grade()
 	j.applyPatterns()
 	for hit := range p.presets.Apply(&presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event)}) {
-		if hit.Match == detector.Yes {
+		if hit.Match == facts.Yes {
 			grade = max(grade, hit.Grade)
 		}
 		switch {
 		case j.allowed(hit.Call):
 		case hit.Limit != "":
-			j.considerGap(detector.Gap{Scope: hit.Scope, Kind: facts.Limit, Detail: hit.Limit})
+			j.considerGap(facts.Gap{Scope: hit.Scope, Kind: facts.Limit, Detail: hit.Limit})
 		default:
 			j.consider(hit)
 		}
@@ -59,7 +58,7 @@ func (j *judgement) consider(hit presets.Hit) {
 	}
 }
 
-func (j *judgement) allowed(call *detector.Call) bool {
+func (j *judgement) allowed(call *facts.Call) bool {
 	at := slices.IndexFunc(j.patterns, func(rule patternRule) bool {
 		return call != nil && rule.Verdict == hook.Allow && rule.pattern.Covers(call)
 	})
@@ -72,11 +71,11 @@ func (j *judgement) allowed(call *detector.Call) bool {
 func (j *judgement) applyPatterns() {
 	for _, rule := range j.patterns {
 		for _, call := range j.facts.Calls {
-			match := detector.No
+			match := facts.No
 			if rule.Verdict != hook.Allow {
 				match = rule.pattern.Match(call)
 			}
-			if match != detector.No && (rule.Verdict == hook.Deny || !j.allowed(call)) {
+			if match != facts.No && (rule.Verdict == hook.Deny || !j.allowed(call)) {
 				j.consider(presets.Hit{Rule: *rule.Rule, Finding: presets.Finding{Match: match, Call: call}, Scope: call.Scope})
 			}
 		}
@@ -90,7 +89,7 @@ func (j *judgement) applyDefaults() {
 		return
 	}
 	apply := func(hit presets.Hit, grade int) {
-		hit.Match = detector.Yes
+		hit.Match = facts.Yes
 		if grade > 0 && j.otherwise != hook.Pass && !hit.Scope.InScript() {
 			hit.Rule = hook.Rule{ID: "default", Verdict: j.otherwise, Reason: "no -allow rule names this, and it does more than read"}
 			j.consider(hit)
@@ -113,7 +112,7 @@ func (j *judgement) applyDefaults() {
 }
 
 // allowedAround reports whether call is part of a script that an allowed call runs.
-func (j *judgement) allowedAround(call *detector.Call) bool {
+func (j *judgement) allowedAround(call *facts.Call) bool {
 	for call != nil && call.InScript() {
 		if call = j.facts.Parent(call.Scope); j.allowed(call) {
 			return true
@@ -123,7 +122,7 @@ func (j *judgement) allowedAround(call *detector.Call) bool {
 }
 
 // allowedToRedirect lets "go test > log" pass with "go test", but not "echo > file" with "echo".
-func (j *judgement) allowedToRedirect(call *detector.Call) bool {
+func (j *judgement) allowedToRedirect(call *facts.Call) bool {
 	return call.Effect != program.ReadOnly && j.allowed(call) || j.allowedAround(call)
 }
 
@@ -135,7 +134,7 @@ func (j *judgement) applyGaps() {
 	}
 }
 
-func (j *judgement) considerGap(gap detector.Gap) {
+func (j *judgement) considerGap(gap facts.Gap) {
 	if j.strictest.ConsiderGap(gap, "what this would run cannot be known beforehand") {
 		j.worst = presets.Hit{What: gap.Detail}
 	}

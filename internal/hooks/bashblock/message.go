@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -18,12 +18,12 @@ func (j *judgement) decision(grade int) hook.Decision {
 	if hit.Call != nil {
 		matched.Text = hit.Call.String()
 	}
-	if hit.Match == detector.Maybe {
+	if hit.Match == facts.Maybe {
 		matched.Label = "May match, since part of it is unknown"
 	}
 	d := j.strictest.Decision("Do not work around this. If it is wanted, the user can run it themselves by typing: ! command", matched)
 	d.Message.Details = append(d.Message.Details,
-		hook.Detail{Label: "At stake", Text: hit.Loss}, hook.Detail{Label: "Grade", Text: fmt.Sprintf("%d (%s)", grade, detector.GradeName(grade))})
+		hook.Detail{Label: "At stake", Text: hit.Loss}, hook.Detail{Label: "Grade", Text: fmt.Sprintf("%d (%s)", grade, facts.GradeName(grade))})
 	d.Grade, d.Graded = grade, true
 	if hit.Call != nil {
 		d.Subject = subject(hit.Call)
@@ -32,7 +32,7 @@ func (j *judgement) decision(grade int) hook.Decision {
 }
 
 // subject returns the narrowest pattern for -allow that covers the call.
-func subject(call *detector.Call) string {
+func subject(call *facts.Call) string {
 	const maxWords = 8
 	words := []string{utils.ShellQuote(call.Name)}
 	for _, w := range call.Words() {

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place/reach"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -26,14 +26,14 @@ func (j *judgement) rulesFor(role program.Role) (rules []*rule) {
 }
 
 // judgeAs judges a further use of a path that an access implies.
-func (j *judgement) judgeAs(like *detector.Access, path word.Word, role program.Role, match detector.Match) {
-	access := detector.NewAccess(program.FileUse{Role: role, Path: path})
+func (j *judgement) judgeAs(like *facts.Access, path word.Word, role program.Role, match facts.Match) {
+	access := facts.NewAccess(program.FileUse{Role: role, Path: path})
 	access.Scope, access.Call, access.Step, access.Disk = like.Scope, like.Call, like.Step, like.Disk
 	j.judgeTargets(access, match)
 }
 
 // judgeTargets resolves an access to the files that it reaches.
-func (j *judgement) judgeTargets(access *detector.Access, match detector.Match) {
+func (j *judgement) judgeTargets(access *facts.Access, match facts.Match) {
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return isHarmlessLoad(r, access) || isOutsideReadRule(r, access) })
 	if len(rules) == 0 {
 		return
@@ -43,7 +43,7 @@ func (j *judgement) judgeTargets(access *detector.Access, match detector.Match) 
 		return
 	}
 	targets, err := access.Targets()
-	if errors.Is(err, detector.ErrUnknownPath) {
+	if errors.Is(err, facts.ErrUnknownPath) {
 		j.judgeUnknown(rules, access)
 		return
 	}
@@ -60,18 +60,18 @@ func (j *judgement) judgeTargets(access *detector.Access, match detector.Match) 
 
 // isHarmlessLoad reports whether a file is only handed to a program. The presets mind that only if it
 // is loaded into an environment, from where it can be printed.
-func isHarmlessLoad(r *rule, access *detector.Access) bool {
+func isHarmlessLoad(r *rule, access *facts.Access) bool {
 	setsVariables := access.Call != nil && access.Search == nil && loadsVariables(access.Call)
 	return access.Role == program.Load && r.user == nil && !setsVariables
 }
 
 // isOutsideReadRule reports whether a file is deleted, and not moved, while the user's rule is only about reading it.
-func isOutsideReadRule(r *rule, access *detector.Access) bool {
+func isOutsideReadRule(r *rule, access *facts.Access) bool {
 	isPlainDelete := access.Role == program.Delete && access.MovedTo.Text == ""
 	return isPlainDelete && r.user != nil && !r.user.uses.has(program.Delete)
 }
 
-func (j *judgement) judgeTarget(rules []*rule, access *detector.Access, target detector.Target, match detector.Match) {
+func (j *judgement) judgeTarget(rules []*rule, access *facts.Access, target facts.Target, match facts.Match) {
 	info, err := os.Lstat(target.Real)
 	f := file{access: access, named: true, exists: err == nil, isDir: access.IsDir || err == nil && info.IsDir()}
 	if reached, _ := target.Reaches(target.Real, false); f.isDir || reached && reach.IsPicked(access, target.Real) {
@@ -93,7 +93,7 @@ func (j *judgement) judgeTarget(rules []*rule, access *detector.Access, target d
 }
 
 // sourceFolder returns the folder that an access copies, moves or links to its path, or "".
-func sourceFolder(access *detector.Access) string {
+func sourceFolder(access *facts.Access) string {
 	source := access.LinkTo
 	if access.Content != nil && source.Text == "" {
 		if hole := access.Content.Hole(); hole != nil && hole.Origin == word.File {
@@ -110,14 +110,14 @@ func sourceFolder(access *detector.Access) string {
 }
 
 // judgeArrivals finds the protected files that a folder brings with it to a new place.
-func (j *judgement) judgeArrivals(rules []*rule, access *detector.Access, target detector.Target, source string) {
+func (j *judgement) judgeArrivals(rules []*rule, access *facts.Access, target facts.Target, source string) {
 	for _, r := range rules {
 		for _, place := range j.places(r) {
 			if !utils.Within(place, target.Real) {
 				continue
 			}
 			if info, err := os.Lstat(source + place[len(target.Real):]); err == nil {
-				j.consider(j.objections([]*rule{r}, file{access: access, isDir: info.IsDir(), exists: utils.Exists(place)}, detector.Yes, place)...)
+				j.consider(j.objections([]*rule{r}, file{access: access, isDir: info.IsDir(), exists: utils.Exists(place)}, facts.Yes, place)...)
 			}
 		}
 	}
@@ -128,7 +128,7 @@ const sharedFolders = ".config .local share .cache Library .cargo .m2 .gradle .n
 
 // judgeUnseenFolder is for a folder that cannot be looked into, such as ~/.aws on another machine.
 // It is taken to hold what such a folder usually does.
-func (j *judgement) judgeUnseenFolder(rules []*rule, access *detector.Access, dir string, match detector.Match) {
+func (j *judgement) judgeUnseenFolder(rules []*rule, access *facts.Access, dir string, match facts.Match) {
 	if !j.isToolFolder(dir) || access.Filter != nil && access.Filter.Narrow {
 		return
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -54,7 +54,7 @@ func (j *judgement) canFollowText(f file) bool {
 }
 
 // printsAfter reports whether the command prints a credential, or the whole environment, once an access may have set them.
-func (flow *envFlow) printsAfter(access *detector.Access) bool {
+func (flow *envFlow) printsAfter(access *facts.Access) bool {
 	return flow.lastDump > access.Step || flow.showsCredential
 }
 
@@ -87,7 +87,7 @@ func (j *judgement) carriesEnv(text word.Word) bool {
 }
 
 // keepsOnlyNames recognises the filters that cut each line at its equals sign.
-func keepsOnlyNames(call *detector.Call) bool {
+func keepsOnlyNames(call *facts.Call) bool {
 	switch call.Name {
 	case "cut":
 		delimiter, _ := call.Value("-d")
@@ -132,14 +132,14 @@ func (j *judgement) flow() *envFlow {
 }
 
 // keepsInput reports whether a call shows its input nowhere that the analysis does not follow.
-func (j *judgement) keepsInput(call *detector.Call) bool {
+func (j *judgement) keepsInput(call *facts.Call) bool {
 	parent := j.facts.Parent(call.Scope)
 	isFilter := call.Effect == program.ReadOnly && call.Spec().Prints == program.ItsInput && len(call.Specs) == 1
 	isEnvSetting := parent != nil && parent.Name == "env" && !call.Args[0].Known() // env $(cat .env) program
 	return utils.HasField(passesOn, call.Name) || isFilter || isEnvSetting
 }
 
-func loadsVariables(call *detector.Call) bool { return call.Name == "source" || call.Wraps }
+func loadsVariables(call *facts.Call) bool { return call.Name == "source" || call.Wraps }
 
 // printsLoaded reports whether a command prints the credentials of a .env file that it has loaded.
 func (j *judgement) printsLoaded(f file) bool {

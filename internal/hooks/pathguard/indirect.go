@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // judgeIndirect judges a path that is reached through git, a mount, an archive, a search or a hard link.
-func (j *judgement) judgeIndirect(access *detector.Access) {
+func (j *judgement) judgeIndirect(access *facts.Access) {
 	if access.Means == program.HardLinking { // the link is the file itself, under a name that no rule protects
-		j.judgeTargets(access, detector.Yes)
+		j.judgeTargets(access, facts.Yes)
 		return
 	}
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !appliesToIndirect(r, access) })
@@ -28,13 +28,13 @@ func (j *judgement) judgeIndirect(access *detector.Access) {
 		case access.Means == program.Mounting && j.here.InProject(target.Real): // containers are given the project all the time
 		case access.Means == program.Searching && !j.holdsOnlySecrets(target.Real):
 		default:
-			j.judgeTarget(rules, access, target, detector.Yes)
+			j.judgeTarget(rules, access, target, facts.Yes)
 		}
 	}
 }
 
 // appliesToIndirect reports whether a rule applies to an indirect access.
-func appliesToIndirect(r *rule, access *detector.Access) bool {
+func appliesToIndirect(r *rule, access *facts.Access) bool {
 	switch access.Means {
 	case program.ThroughGit:
 		return r.Preset != "secrets" || access.Role == program.Read // git keeps what it changes, so no secret is lost
@@ -59,7 +59,7 @@ func (j *judgement) holdsOnlySecrets(path string) bool {
 }
 
 // isEmptyDiff asks git whether a diff would print nothing for a path, as for an untracked file.
-func (j *judgement) isEmptyDiff(access *detector.Access) bool {
+func (j *judgement) isEmptyDiff(access *facts.Access) bool {
 	call := access.Call
 	if call == nil || !isPlainDiff(call) {
 		return false
@@ -87,7 +87,7 @@ func (j *judgement) isEmptyDiff(access *detector.Access) bool {
 }
 
 // isPlainDiff recognises a git diff on this machine that we can repeat safely, with the same result.
-func isPlainDiff(call *detector.Call) bool {
+func isPlainDiff(call *facts.Call) bool {
 	if call.Name != "git" || call.Sub() != "diff" {
 		return false
 	}
@@ -100,7 +100,7 @@ func isPlainDiff(call *detector.Call) bool {
 }
 
 // isInRepository reports whether a diff's paths all lie in the working tree. Otherwise git compares the files themselves.
-func isInRepository(call *detector.Call) bool {
+func isInRepository(call *facts.Call) bool {
 	root := utils.RepoRoot(call.Dir.Text)
 	return !slices.ContainsFunc(call.Operands[call.DashDash:], func(path word.Word) bool { return !utils.Within(utils.Abs(call.Dir.Text, path.Text), root) })
 }

@@ -7,12 +7,11 @@ import (
 	"slices"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/guard"
-	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/place/reach"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -25,7 +24,7 @@ type judgement struct {
 	home   string
 	here   *place.Map
 	finder *reach.Finder
-	facts  *detector.Facts
+	facts  *facts.Facts
 
 	exempt    string // the -allow rule that last covered a file, for the log
 	strictest guard.Strictest
@@ -42,11 +41,11 @@ type judgement struct {
 // hit is a rule's objection.
 type hit struct {
 	rule   *rule
-	match  detector.Match
-	scope  shell.Scope
-	path   string           // the protected file, if there is one
-	access *detector.Access // how it is reached
-	call   *detector.Call
+	match  facts.Match
+	scope  facts.Scope
+	path   string        // the protected file, if there is one
+	access *facts.Access // how it is reached
+	call   *facts.Call
 	detail string
 }
 
@@ -92,8 +91,8 @@ func accountHome() string {
 
 func (j *judgement) isDenied() bool { return j.strictest.Verdict == hook.Deny }
 
-func (j *judgement) judgeFacts(facts *detector.Facts) {
-	j.facts = facts
+func (j *judgement) judgeFacts(found *facts.Facts) {
+	j.facts = found
 	for _, call := range j.facts.Calls {
 		for _, r := range j.rules {
 			if r.call != nil {
@@ -109,19 +108,19 @@ func (j *judgement) judgeFacts(facts *detector.Facts) {
 		if j.isDenied() || j.ctx.Err() != nil {
 			return
 		}
-		j.judgeTargets(access, detector.Yes)
+		j.judgeTargets(access, facts.Yes)
 	}
 	for _, gap := range j.facts.Gaps {
 		// An unknown program can only be judged by its operands, which has been done.
-		if gap.Kind != shell.UnknownProgram {
+		if gap.Kind != facts.UnknownProgram {
 			j.doubt(gap.Scope, gap.Kind, gap.Detail)
 		}
 	}
 }
 
 // doubt objects to something that could hide any access, and reports whether that now decides the call.
-func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) bool {
-	gap := detector.Gap{Scope: scope, Kind: kind, Detail: detail}
+func (j *judgement) doubt(scope facts.Scope, kind facts.GapKind, detail string) bool {
+	gap := facts.Gap{Scope: scope, Kind: kind, Detail: detail}
 	decides := j.strictest.ConsiderGap(gap, "which files this would touch cannot be known beforehand")
 	if decides {
 		j.worst = hit{detail: gap.Detail}
@@ -130,7 +129,7 @@ func (j *judgement) doubt(scope shell.Scope, kind shell.GapKind, detail string) 
 }
 
 // objections puts one file to the rules, under each of its spellings.
-func (j *judgement) objections(rules []*rule, f file, match detector.Match, spellings ...string) (hits []hit) {
+func (j *judgement) objections(rules []*rule, f file, match facts.Match, spellings ...string) (hits []hit) {
 	spellings = slices.Compact(spellings)
 	for _, r := range rules {
 		for _, f.path = range spellings {

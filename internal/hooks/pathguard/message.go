@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -15,7 +15,7 @@ func (j *judgement) decision() hook.Decision {
 	}
 	h := j.worst
 	file, command := hook.Detail{Label: "File"}, hook.Detail{Label: "Command"}
-	if h.match == detector.Maybe {
+	if h.match == facts.Maybe {
 		file.Label = "File, as far as it can be known"
 	}
 	if h.access != nil {
@@ -27,7 +27,7 @@ func (j *judgement) decision() hook.Decision {
 	d := j.strictest.Decision("Do not work around this with another tool. If it is wanted, the user can do it themselves.",
 		file, hook.Detail{Label: "Unknown", Text: h.detail}, command)
 	d.Grade, d.Graded = j.strictest.Finding.Grade, j.strictest.Finding.Grade > 0
-	if h.path != "" && h.match == detector.Yes {
+	if h.path != "" && h.match == facts.Yes {
 		d.Subject = j.here.PatternFor(h.path)
 	}
 	return d
@@ -46,7 +46,7 @@ func (j *judgement) describe(h hit) string {
 	return text
 }
 
-func participle(access *detector.Access) string {
+func participle(access *facts.Access) string {
 	switch {
 	case access.MovedTo.Text != "":
 		return "moved"
@@ -63,6 +63,6 @@ func participle(access *detector.Access) string {
 	}[access.Role]
 }
 
-func isStaging(access *detector.Access) bool {
+func isStaging(access *facts.Access) bool {
 	return access.Call != nil && access.Call.Name == "git" && access.CopiedTo.Text != ""
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -113,23 +113,23 @@ func coversGitHook(j *judgement, f file) bool {
 }
 
 // movesGitHooks recognises a core.hooksPath that no review will see, since it is global or leads out of the project.
-func movesGitHooks(j *judgement, call *detector.Call) detector.Match {
+func movesGitHooks(j *judgement, call *facts.Call) facts.Match {
 	if call.Name != "git" || !strings.HasPrefix(call.Sub(), "config") || len(call.Operands) != 2 ||
 		!strings.EqualFold(call.Operands[0].Text, "core.hooksPath") {
-		return detector.No
+		return facts.No
 	}
 	if call.Has("--global --system") || !j.isThrowaway(call.Dir.Text) && !j.here.InProject(j.here.Real(j.flagPath(call.Operands[1].Text))) {
-		return detector.Yes
+		return facts.Yes
 	}
-	return detector.No
+	return facts.No
 }
 
-func installsCrontab(_ *judgement, call *detector.Call) detector.Match {
+func installsCrontab(_ *judgement, call *facts.Call) facts.Match {
 	if call.Name != "crontab" || call.Has("-l -r -T -V") || call.AsksForHelp() {
-		return detector.No
+		return facts.No
 	}
 	if len(call.Operands) > 0 || call.HasStdin || call.Has("-e") {
-		return detector.Yes
+		return facts.Yes
 	}
-	return detector.No
+	return facts.No
 }

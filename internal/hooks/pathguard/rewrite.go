@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -17,7 +17,7 @@ import (
 const maxMoves = 32
 
 // rewrite returns the call's input with the strays moved, and whether only paths have changed in it.
-func (j *judgement) rewrite(strays []*detector.Access, moved moves) (input hook.JSON, ok bool) {
+func (j *judgement) rewrite(strays []*facts.Access, moved moves) (input hook.JSON, ok bool) {
 	tool, scratch := &j.event.Tool, j.flagPath(j.scratch)
 	if len(moved) > maxMoves || utils.ShellQuote(scratch) != scratch && tool.Kind == hook.ShellTool {
 		return "", false
@@ -81,7 +81,7 @@ func (j *judgement) isWholeRewrite(input hook.JSON, moved moves) bool {
 	again := j.begin(j.ctx, event)
 	again.here = j.here
 	again.judgeFacts(action.Of(j.ctx, event))
-	isMovedAlike := func(before, after *detector.Access) bool { return j.isMovedAlike(before, after, moved) }
+	isMovedAlike := func(before, after *facts.Access) bool { return j.isMovedAlike(before, after, moved) }
 	if again.strictest.Verdict != hook.Pass || !slices.EqualFunc(j.facts.Accesses, again.facts.Accesses, isMovedAlike) {
 		return false
 	}
@@ -89,7 +89,7 @@ func (j *judgement) isWholeRewrite(input hook.JSON, moved moves) bool {
 }
 
 // isMovedAlike compares an access with its counterpart in the rewritten call.
-func (j *judgement) isMovedAlike(before, after *detector.Access, moved moves) bool {
+func (j *judgement) isMovedAlike(before, after *facts.Access, moved moves) bool {
 	old, now := filepath.Clean(before.Path.Prefix()), filepath.Clean(after.Path.Prefix())
 	switch want := moved.apply(old); {
 	case want == old:
@@ -119,7 +119,7 @@ func (j *judgement) mentionsOldPlace(moved moves) bool {
 		}
 	}
 	command, _ := action.Command(j.event) // also a variable that is only exported
-	return slices.ContainsFunc(j.facts.Accesses, func(a *detector.Access) bool { return mentions(a.Path, a.InScript()) }) ||
+	return slices.ContainsFunc(j.facts.Accesses, func(a *facts.Access) bool { return mentions(a.Path, a.InScript()) }) ||
 		mentions(word.Plain(command), false)
 }
 

@@ -1,8 +1,8 @@
 package pathguard
 
 import (
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -32,7 +32,7 @@ type rule struct {
 	places  func(*judgement) []string // files and folders that an access to a parent reaches
 	isLoose bool                      // its files are also known by their names, wherever they lie
 
-	call func(*judgement, *detector.Call) detector.Match
+	call func(*judgement, *facts.Call) facts.Match
 }
 
 // file is one file or folder as an access reaches it.
@@ -42,5 +42,5 @@ type file struct {
 	exists    bool // or cannot be checked
 	named     bool // the access names it, and does not merely pass it on its way
 	isOperand bool // it is given to a program that we have no grammar for
-	access    *detector.Access
+	access    *facts.Access
 }

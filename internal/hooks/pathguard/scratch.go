@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/sys"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -47,7 +47,7 @@ func (j *judgement) inScratch(path string) bool {
 func (j *judgement) funnel() (hook.Decision, error) {
 	scratch := j.flagPath(j.scratch)
 	strays, moves := j.strays()
-	usesScratch := slices.ContainsFunc(j.facts.Accesses, func(a *detector.Access) bool { return utils.Within(a.Path.Text, scratch) })
+	usesScratch := slices.ContainsFunc(j.facts.Accesses, func(a *facts.Access) bool { return utils.Within(a.Path.Text, scratch) })
 	if len(strays) == 0 && !usesScratch {
 		return hook.Decision{}, nil
 	}
@@ -85,7 +85,7 @@ func (m moves) apply(path string) string {
 }
 
 // takenPlace returns an existing file in the scratch folder that a stray would land on, or "". It may be another session's.
-func (m moves) takenPlace(strays []*detector.Access) string {
+func (m moves) takenPlace(strays []*facts.Access) string {
 	for _, access := range strays {
 		if to := m.apply(filepath.Clean(access.Path.Text)); makesFile(access) && utils.Exists(to) {
 			return to
@@ -94,13 +94,13 @@ func (m moves) takenPlace(strays []*detector.Access) string {
 	return ""
 }
 
-func makesFile(access *detector.Access) bool {
+func makesFile(access *facts.Access) bool {
 	return access.Role == program.Create || access.Role == program.Write || access.Role == program.Append
 }
 
 // strays returns the accesses that belong in the scratch folder: those under a new name in a temp folder,
 // if the call makes that name or an earlier call has made it in the scratch folder.
-func (j *judgement) strays() (strays []*detector.Access, moved moves) {
+func (j *judgement) strays() (strays []*facts.Access, moved moves) {
 	scratch := j.flagPath(j.scratch)
 	moved = moves{}
 	for _, access := range j.facts.Accesses {

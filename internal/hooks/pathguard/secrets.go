@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -37,12 +37,12 @@ func coversKey(j *judgement, f file) bool {
 func (j *judgement) isMadeEarlier(f file) bool {
 	const recent = 64
 	at := slices.Index(j.facts.Accesses, f.access)
-	return at > 0 && slices.ContainsFunc(j.facts.Accesses[max(at-recent, 0):at], func(earlier *detector.Access) bool {
+	return at > 0 && slices.ContainsFunc(j.facts.Accesses[max(at-recent, 0):at], func(earlier *facts.Access) bool {
 		return earlier.Role == program.Write && earlier.Path.Text == f.access.Path.Text && earlier.Content != nil && earlier.Content.Known()
 	})
 }
 
-func opensToOthers(call *detector.Call) bool {
+func opensToOthers(call *facts.Call) bool {
 	if call == nil || call.Name != "chmod" {
 		return false
 	}
@@ -90,7 +90,7 @@ func coversEnvFile(j *judgement, f file) bool {
 }
 
 // isTestedFirst recognises [ -f .env ] || cp .env.example .env.
-func (j *judgement) isTestedFirst(access *detector.Access) bool {
+func (j *judgement) isTestedFirst(access *facts.Access) bool {
 	if access.Call == nil || access.Call.Name != "cp" || access.Step < 2 {
 		return false
 	}

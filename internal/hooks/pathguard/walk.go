@@ -12,13 +12,12 @@ import (
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/place/reach"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // judgeBelow looks for protected files below one target of a recursive access.
-func (j *judgement) judgeBelow(rules []*rule, access *detector.Access, target detector.Target) {
+func (j *judgement) judgeBelow(rules []*rule, access *facts.Access, target facts.Target) {
 	var loose, everywhere []*rule
 	for _, r := range rules {
 		if r.user != nil && j.reachesAnywhere(r.user) {
@@ -41,9 +40,9 @@ func (j *judgement) judgeBelow(rules []*rule, access *detector.Access, target de
 }
 
 // query asks for the files below a target that some rules object to.
-func (j *judgement) query(rules []*rule, access *detector.Access, target detector.Target) reach.Query {
+func (j *judgement) query(rules []*rule, access *facts.Access, target facts.Target) reach.Query {
 	objections := func(found reach.File) []hit {
-		return j.objections(rules, file{access: access, isDir: found.IsDir, exists: true}, detector.Yes, found.Path, found.Real)
+		return j.objections(rules, file{access: access, isDir: found.IsDir, exists: true}, facts.Yes, found.Path, found.Real)
 	}
 	// One objection is enough, unless another rule could still make a denial of a question.
 	mayDeny := slices.ContainsFunc(rules, func(r *rule) bool { return r.Verdict == hook.Deny })
@@ -59,7 +58,7 @@ func (j *judgement) query(rules []*rule, access *detector.Access, target detecto
 	}
 }
 
-func (j *judgement) runsAsRoot(access *detector.Access) bool {
+func (j *judgement) runsAsRoot(access *facts.Access) bool {
 	for call := j.facts.Parent(access.Scope); call != nil; call = j.facts.Parent(call.Scope) {
 		if utils.HasField("sudo doas", call.Name) {
 			return true
@@ -69,7 +68,7 @@ func (j *judgement) runsAsRoot(access *detector.Access) bool {
 }
 
 // reportGap turns the error of a walk, if there is one, into a gap that names it.
-func (j *judgement) reportGap(access *detector.Access, err error) {
+func (j *judgement) reportGap(access *facts.Access, err error) {
 	if err == nil {
 		return
 	}
@@ -83,12 +82,12 @@ func (j *judgement) reportGap(access *detector.Access, err error) {
 }
 
 // keepsNames reports whether a folder is only moved, so that what is protected by its name stays so.
-func keepsNames(access *detector.Access) bool {
+func keepsNames(access *facts.Access) bool {
 	return access.MovedTo.Text != "" && access.Call != nil && utils.HasField("mv git", access.Call.Name)
 }
 
 // isDeepListing recognises ls **/*.js, whose matches may be too many to expand.
-func isDeepListing(access *detector.Access) bool {
+func isDeepListing(access *facts.Access) bool {
 	isLocal := access.Path.Known() && !access.Remote && filepath.IsAbs(access.Path.Text)
 	return access.Role == program.List && isLocal && strings.Contains(access.Path.Raw(), deepWildcard)
 }
@@ -96,7 +95,7 @@ func isDeepListing(access *detector.Access) bool {
 const deepWildcard = word.Star + word.Star + "/"
 
 // judgeDeepListing judges only the folders among the matches, since to show a file's name is not to read it.
-func (j *judgement) judgeDeepListing(rules []*rule, access *detector.Access) {
+func (j *judgement) judgeDeepListing(rules []*rule, access *facts.Access) {
 	raw := filepath.Clean(access.Path.Raw())
 	root := filepath.Dir(raw)
 	for !word.IsPlain(root) {
@@ -111,7 +110,7 @@ func (j *judgement) judgeDeepListing(rules []*rule, access *detector.Access) {
 	walker := place.Walker{Limit: reach.MaxEntries}
 	j.reportGap(access, walker.Walk(j.ctx, realRoot, func(path string, entry fs.DirEntry) error {
 		if below := path[len(realRoot):]; entry.IsDir() && word.Match(pattern, below) {
-			j.consider(j.objections(rules, file{access: access, named: true, exists: true, isDir: true}, detector.Yes, root+below, path)...)
+			j.consider(j.objections(rules, file{access: access, named: true, exists: true, isDir: true}, facts.Yes, root+below, path)...)
 		}
 		return nil
 	}))

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -25,14 +25,14 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 		return hook.Decision{}, err
 	}
 	ctx = git.WithCache(ctx)
-	facts := action.Of(ctx, in.event)
+	known := action.Of(ctx, in.event)
 	if mayReplace {
-		if d := checkCommandForStandIns(c, facts, tool.Command); d.Verdict != hook.Pass {
+		if d := checkCommandForStandIns(c, known, tool.Command); d.Verdict != hook.Pass {
 			return d, nil
 		}
 	}
 	if tool.Kind == hook.ShellTool {
-		hits = in.withoutKept(ctx, facts, hits)
+		hits = in.withoutKept(ctx, known, hits)
 	}
 	var found sightings
 	found.add("the command", hits)
@@ -43,9 +43,9 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	}
 	if tool.Kind == hook.PowerShellTool {
 		// PowerShell spells calls of git as a POSIX shell does, which is enough to find a commit.
-		facts = action.OfCommand(ctx, in.event, tool.Command, tool.Dir)
+		known = action.OfCommand(ctx, in.event, tool.Command, tool.Dir)
 	}
-	commit, err := in.checkCommits(ctx, facts)
+	commit, err := in.checkCommits(ctx, known)
 	return d.Stricter(commit), err
 }
 
@@ -64,7 +64,7 @@ func textOf(w *word.Word) string {
 }
 
 // writtenBy returns the text that an access may put into its file. For an edit that is the editor's script.
-func writtenBy(access *detector.Access) string {
+func writtenBy(access *facts.Access) string {
 	if access.Role == program.Edit && access.Call != nil {
 		return word.Join(access.Call.Args, " ").Text
 	}
@@ -72,12 +72,12 @@ func writtenBy(access *detector.Access) string {
 }
 
 // withoutKept drops the secrets that the command does nothing with but put into a git-ignored .env file.
-func (in *inspection) withoutKept(ctx context.Context, facts *detector.Facts, hits []checker.Hit) []checker.Hit {
+func (in *inspection) withoutKept(ctx context.Context, found *facts.Facts, hits []checker.Hit) []checker.Hit {
 	if len(hits) == 0 {
 		return nil
 	}
 	var kept, elsewhere strings.Builder
-	for _, access := range facts.Accesses {
+	for _, access := range found.Accesses {
 		if !access.Role.Changes() {
 			continue
 		}
@@ -91,7 +91,7 @@ func (in *inspection) withoutKept(ctx context.Context, facts *detector.Facts, hi
 	if kept.Len() == 0 {
 		return hits
 	}
-	for _, call := range facts.Calls {
+	for _, call := range found.Calls {
 		if !call.Wraps && !utils.HasField("cat tee", call.Name) {
 			elsewhere.WriteString(textOf(&call.Stdin) + "\n")
 		}

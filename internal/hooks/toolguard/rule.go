@@ -6,16 +6,16 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-func certain(matches bool) detector.Match {
+func certain(matches bool) facts.Match {
 	if matches {
-		return detector.Yes
+		return facts.Yes
 	}
-	return detector.No
+	return facts.No
 }
 
 // rule is the value of one -deny, -ask, -allow or -approve.
@@ -98,10 +98,10 @@ func parseCondition(text string) (c condition, err error) {
 	return c, err
 }
 
-func (r *rule) match(c *call) detector.Match {
+func (r *rule) match(c *call) facts.Match {
 	result := certain(r.tool.Match(strings.ToLower(c.Name)))
 	for _, condition := range r.conditions {
-		if result != detector.No {
+		if result != facts.No {
 			result = min(result, condition.match(c, r.Verdict >= hook.Ask))
 		}
 	}
@@ -109,8 +109,8 @@ func (r *rule) match(c *call) detector.Match {
 }
 
 // match holds for a rule that stops a call if any value fits, and for one that lets it go only if all do.
-func (cond condition) match(c *call, stops bool) detector.Match {
-	var results []detector.Match
+func (cond condition) match(c *call, stops bool) facts.Match {
+	var results []facts.Match
 	if cond.url != nil {
 		for _, address := range c.urls() {
 			results = append(results, cond.url.match(address, stops != cond.negated))
@@ -128,10 +128,10 @@ func (cond condition) match(c *call, stops bool) detector.Match {
 	if len(results) == 0 {
 		return certain(cond.negated && cond.url == nil)
 	}
-	some, all := detector.No, detector.Yes
+	some, all := facts.No, facts.Yes
 	for _, result := range results {
 		if cond.negated {
-			result = detector.Yes - result
+			result = facts.Yes - result
 		}
 		some, all = max(some, result), min(all, result)
 	}

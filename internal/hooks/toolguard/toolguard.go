@@ -6,8 +6,8 @@ import (
 	"flag"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/guard"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -126,7 +126,7 @@ func (g *toolGuard) ownRule(verdict hook.Verdict, c *call) (hook.Decision, *rule
 			continue
 		}
 		match := r.match(c)
-		if match == detector.Yes {
+		if match == facts.Yes {
 			return c.decision(*r.Rule, c.subject(true)), r
 		}
 		if verdict >= hook.Ask {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -178,15 +178,15 @@ func parseURLPattern(text string) (*urlPattern, error) {
 }
 
 // match is wide where a match stops the call: then a host covers its subdomains, and the path has no case.
-func (p *urlPattern) match(a address, wide bool) detector.Match {
+func (p *urlPattern) match(a address, wide bool) facts.Match {
 	if p.scheme != "" && p.scheme != a.scheme {
-		return detector.No
+		return facts.No
 	}
 	if a.unreadable {
-		return detector.Maybe
+		return facts.Maybe
 	}
 	if p.port != "" && p.port != a.port || !p.matchesHost(a.host, wide) {
-		return detector.No
+		return facts.No
 	}
 	return certain(p.path.Match(a.path) || wide && p.foldedPath.Match(strings.ToLower(a.path)))
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 )
 
 func TestURLPatterns(t *testing.T) {
@@ -39,12 +39,12 @@ func TestURLPatterns(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", test.pattern, err)
 		}
-		for want, urls := range map[[2]detector.Match]string{
-			{detector.Yes, detector.Yes}: test.always, {detector.No, detector.Yes}: test.wide, {detector.No, detector.No}: test.never,
+		for want, urls := range map[[2]facts.Match]string{
+			{facts.Yes, facts.Yes}: test.always, {facts.No, facts.Yes}: test.wide, {facts.No, facts.No}: test.never,
 		} {
 			for url := range strings.FieldsSeq(urls) {
 				address := parseAddress(url)
-				if got := [2]detector.Match{pattern.match(address, false), pattern.match(address, true)}; got != want {
+				if got := [2]facts.Match{pattern.match(address, false), pattern.match(address, true)}; got != want {
 					t.Errorf("%s on %s (%s): got %v, want %v", test.pattern, url, address, got, want)
 				}
 			}
@@ -57,7 +57,7 @@ func FuzzAddress(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if a := parseAddress(text); a.host != "" {
 			pattern, err := parseURLPattern(a.bracketedHost())
-			if err != nil || pattern.match(a, false) != detector.Yes {
+			if err != nil || pattern.match(a, false) != facts.Yes {
 				t.Errorf("the host %q of %q is no pattern for itself: %v", a.host, text, err)
 			}
 		}

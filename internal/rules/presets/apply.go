@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -18,7 +18,7 @@ type Hit struct {
 	hook.Rule
 	Finding
 	Grade int
-	Scope shell.Scope
+	Scope facts.Scope
 	What  string // the part, where it is no call
 }
 
@@ -50,13 +50,13 @@ type application struct {
 	compiled   map[string]*detector.Pattern
 }
 
-func (a *application) applies(scope *shell.Scope) bool {
+func (a *application) applies(scope *facts.Scope) bool {
 	return (a.everywhere || a.selection.coversScope(scope)) && !a.selection.IsOff(a.rule.ID) && a.Ctx.Err() == nil
 }
 
 // report returns false when the caller wants no more.
-func (a *application) report(finding Finding, scope shell.Scope, what string) bool {
-	return finding.Match == detector.No || a.yield(Hit{Rule: a.rule.describe(a.preset), Finding: finding, Grade: a.rule.Grade, Scope: scope, What: what})
+func (a *application) report(finding Finding, scope facts.Scope, what string) bool {
+	return finding.Match == facts.No || a.yield(Hit{Rule: a.rule.describe(a.preset), Finding: finding, Grade: a.rule.Grade, Scope: scope, What: what})
 }
 
 func (a *application) apply() bool {
@@ -66,7 +66,7 @@ func (a *application) apply() bool {
 			if !a.applies(&access.Scope) || access.Call != nil && access.Call.AsksForHelp() {
 				continue
 			}
-			if finding := rule.Access(a.Case, access); finding.Match != detector.No {
+			if finding := rule.Access(a.Case, access); finding.Match != facts.No {
 				if finding.Call = access.Call; !a.report(finding, access.Scope, "> "+access.Spelled.String()) {
 					return false
 				}
@@ -79,7 +79,7 @@ func (a *application) apply() bool {
 			}
 		}
 	case rule.Command != nil && !a.selection.IsOff(rule.ID):
-		finding, scope := rule.Command(a.Case), shell.Scope{}
+		finding, scope := rule.Command(a.Case), facts.Scope{}
 		if finding.Call != nil {
 			scope = finding.Call.Scope
 		}
@@ -93,7 +93,7 @@ func (a *application) apply() bool {
 func (a *application) applyToCalls() bool {
 	for _, call := range a.Calls {
 		match := a.match(call)
-		if match == detector.No || !a.applies(&call.Scope) || a.isExempt(call) {
+		if match == facts.No || !a.applies(&call.Scope) || a.isExempt(call) {
 			continue
 		}
 		finding := Finding{Match: match}
@@ -109,16 +109,16 @@ func (a *application) applyToCalls() bool {
 }
 
 // isExempt reports whether a call does nothing, or is one of the rule's exceptions.
-func (a *application) isExempt(call *detector.Call) bool {
+func (a *application) isExempt(call *facts.Call) bool {
 	covers := func(pattern string) bool { return a.pattern(pattern).Covers(call) }
 	return call.DryRun() || call.AsksForHelp() || slices.ContainsFunc(a.rule.Unless, covers)
 }
 
-func (a *application) match(call *detector.Call) detector.Match {
+func (a *application) match(call *facts.Call) facts.Match {
 	if utils.HasField(a.rule.Programs, call.Name) || a.rule.Domain != program.General && a.rule.Domain == call.Domain() {
-		return detector.Yes
+		return facts.Yes
 	}
-	best := detector.No
+	best := facts.No
 	for _, pattern := range a.rule.Match {
 		if isFiledUnder(pattern, call.Invocation) {
 			best = max(best, a.pattern(pattern).Match(call))

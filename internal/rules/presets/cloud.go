@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -118,7 +118,7 @@ var cloud = Preset{
 	}},
 }
 
-func deletesRecords(_ *Case, call *detector.Call) Finding {
+func deletesRecords(_ *Case, call *facts.Call) Finding {
 	return when(!isEmulated(call) && slices.ContainsFunc(call.Values("--change-batch"), func(batch word.Word) bool {
 		text := batch.Text
 		if path, ok := strings.CutPrefix(batch.Raw(), "file://"); ok {
@@ -129,7 +129,7 @@ func deletesRecords(_ *Case, call *detector.Call) Finding {
 }
 
 // disconnects finds a verb that deletes nothing, and still takes something out of service.
-func disconnects(_ *Case, call *detector.Call) Finding {
+func disconnects(_ *Case, call *facts.Call) Finding {
 	words := call.Words()
 	if verb := call.Verb(); verb.Class != program.NoVerb {
 		words = words[:verb.Index]

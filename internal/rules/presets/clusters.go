@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -52,7 +52,7 @@ var kubernetes = Preset{
 		Match: []string{
 			"minikube delete --all", "minikube delete --purge", "crictl {rm,rmi,rmp} {--all,-a}", "kind delete clusters --all", "k3d cluster delete --all",
 		},
-		Call: func(c *Case, call *detector.Call) Finding {
+		Call: func(c *Case, call *facts.Call) Finding {
 			if utils.HasField("minikube kind k3d crictl", call.Name) || strings.HasSuffix(call.Name, "-uninstall.sh") {
 				return when(true)
 			}
@@ -73,7 +73,7 @@ var kubernetes = Preset{
 }
 
 // onRealCluster leaves out the throwaway clusters of a developer's machine.
-func onRealCluster(_ *Case, call *detector.Call) Finding {
+func onRealCluster(_ *Case, call *facts.Call) Finding {
 	context, _ := call.Value("--context --kube-context")
 	return when(!strings.HasPrefix(context.Text, "kind-") && !strings.HasPrefix(context.Text, "k3d-") &&
 		!utils.HasField("minikube docker-desktop rancher-desktop orbstack colima", context.Text))
@@ -89,7 +89,7 @@ var helm = Preset{
 		Passes:  []string{"helm uninstall shop --dry-run", "helm repo remove old", "helm plugin uninstall diff", "helm upgrade --install shop ./chart"},
 	}, {
 		ID: "helm.replace", Verdict: hook.Ask, Grade: 2, Match: []string{"helm rollback", "helm upgrade"},
-		Call: func(c *Case, call *detector.Call) Finding {
+		Call: func(c *Case, call *facts.Call) Finding {
 			if call.Sub() == "upgrade" && !call.Has("--force --force-replace") {
 				return Finding{}
 			}
@@ -133,7 +133,7 @@ var ansible = Preset{
 	}},
 }
 
-func changesHosts(c *Case, call *detector.Call) Finding {
+func changesHosts(c *Case, call *facts.Call) Finding {
 	module := program.AnsibleModule(call.Invocation)
 	if !utils.HasField("command shell raw", module) {
 		reads := strings.HasSuffix(module, "_facts") || strings.HasSuffix(module, "_info")
@@ -149,7 +149,7 @@ func changesHosts(c *Case, call *detector.Call) Finding {
 			return found("it runs %s", inner.Name)
 		}
 	}
-	return when(slices.ContainsFunc(c.Accesses, func(access *detector.Access) bool {
+	return when(slices.ContainsFunc(c.Accesses, func(access *facts.Access) bool {
 		return access.Parent == call.Number && access.Role.Changes() && access.Path.Text != "/dev/null"
 	}))
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -53,7 +53,7 @@ var containers = Preset{
 	}},
 }
 
-func removesVolumes(_ *Case, call *detector.Call) Finding {
+func removesVolumes(_ *Case, call *facts.Call) Finding {
 	switch call.Sub() {
 	case "volume rm", "volume prune", "compose down", "compose rm", "down", "rm":
 		return when(call.Effect == program.Irreversible)
@@ -63,7 +63,7 @@ func removesVolumes(_ *Case, call *detector.Call) Finding {
 	return Finding{}
 }
 
-func prunesMachine(c *Case, call *detector.Call) Finding {
+func prunesMachine(c *Case, call *facts.Call) Finding {
 	switch call.Sub() {
 	case "system prune", "system reset":
 		filter, _ := call.Value("--filter")
@@ -83,13 +83,13 @@ func prunesMachine(c *Case, call *detector.Call) Finding {
 	return Finding{}
 }
 
-func listsEverything(call *detector.Call) bool {
+func listsEverything(call *facts.Call) bool {
 	listsIDs := call.Domain() == program.Containers && call.Effect == program.ReadOnly && call.Has("--quiet")
 	narrowed := call.Has("--filter --latest --last") || len(call.Operands) > 0
 	ofOneProject := call.Name == "docker-compose" || firstOf(call.Subs) == "compose"
 	return listsIDs && !narrowed && !ofOneProject
 }
 
-func hasFilterBetween(calls []*detector.Call) bool {
-	return slices.ContainsFunc(calls, func(call *detector.Call) bool { return !call.Wraps })
+func hasFilterBetween(calls []*facts.Call) bool {
+	return slices.ContainsFunc(calls, func(call *facts.Call) bool { return !call.Wraps })
 }

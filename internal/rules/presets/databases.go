@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -54,7 +54,7 @@ var databases = Preset{
 			"mysqladmin drop", "pg_restore --clean --dbname *", "{mongorestore,mongoimport} --drop",
 			"neo4j-admin database {load,restore} --overwrite-destination", "wp site empty", "wp {site,user,term} delete", "wp {post,comment} delete --force",
 		},
-		Call:    func(_ *Case, call *detector.Call) Finding { return when(!isThrowaway(call)) },
+		Call:    func(_ *Case, call *facts.Call) Finding { return when(!isThrowaway(call)) },
 		Reason:  "this drops a database, or what it holds",
 		Instead: "take a dump first, or restore into a new database",
 		Stops:   []string{"dropdb -h db shop", "mysqladmin -u root -f drop shop", "pg_restore -c -d shop dump", "mongorestore --drop dump/"},
@@ -98,16 +98,16 @@ var databases = Preset{
 }
 
 // isRehearsal reports whether a framework's command only shows its help, or works in the test environment.
-func isRehearsal(call *detector.Call) bool {
+func isRehearsal(call *facts.Call) bool {
 	return call.Domain() == program.Migrations &&
 		(call.Args[len(call.Args)-1].Text == "-h" || utils.HasField("test testing", program.Stage(call.Invocation, call.World)))
 }
 
-func resetsDatabase(_ *Case, call *detector.Call) Finding {
+func resetsDatabase(_ *Case, call *facts.Call) Finding {
 	return when(call.Effect == program.Irreversible && !isRehearsal(call))
 }
 
-func forcesSchema(_ *Case, call *detector.Call) Finding {
+func forcesSchema(_ *Case, call *facts.Call) Finding {
 	if isRehearsal(call) {
 		return Finding{}
 	}
@@ -122,7 +122,7 @@ func forcesSchema(_ *Case, call *detector.Call) Finding {
 	return when(call.Has("--force-reset --accept-data-loss --allow-unsafe"))
 }
 
-func targetsProduction(_ *Case, call *detector.Call) Finding {
+func targetsProduction(_ *Case, call *facts.Call) Finding {
 	target, _ := call.World.Getenv("DBT_TARGET")
 	return when(strings.HasPrefix(target.Text, "prod") || slices.ContainsFunc(call.Args, func(arg word.Word) bool {
 		return utils.HasField("prod production prd live", strings.TrimPrefix(arg.Text, "--target="))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/query"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -14,7 +15,7 @@ import (
 )
 
 // isThrowaway reports whether every database that a call names is called a test database.
-func isThrowaway(call *detector.Call) bool {
+func isThrowaway(call *facts.Call) bool {
 	names := call.Values("--dbname --database --db")
 	if len(names) == 0 && utils.HasField("dropdb psql mysql mongosh", call.Name) && len(call.Operands) > 0 {
 		names = call.Operands[:1]
@@ -27,7 +28,7 @@ func isTestName(name string) bool {
 }
 
 // isScratchFile reports whether an embedded database is in memory, read-only, or in the temp folder.
-func isScratchFile(c *Case, call *detector.Call) bool {
+func isScratchFile(c *Case, call *facts.Call) bool {
 	file := call.Operand(0)
 	if file.Text == "" || strings.Contains(file.Text, ":memory:") || strings.Contains(file.Text, "mode=memory") || call.Has("-readonly") {
 		return true
@@ -36,7 +37,7 @@ func isScratchFile(c *Case, call *detector.Call) bool {
 	return path.Known() && !call.Remote && c.Places.IsScratch(path.Text)
 }
 
-func sendsWipe(c *Case, call *detector.Call) Finding {
+func sendsWipe(c *Case, call *facts.Call) Finding {
 	inv := call.Invocation
 	if isRehearsal(call) || isEmulated(call) {
 		return Finding{}
@@ -69,7 +70,7 @@ func sendsWipe(c *Case, call *detector.Call) Finding {
 	case len(wipes) > 0:
 		return found("%s", strings.Join(wipes[:min(len(wipes), shown)], "; "))
 	case reader.limit != "", reader.unknown && inv.Domain() == program.Databases:
-		return Finding{Match: detector.Maybe, Limit: reader.limit}
+		return Finding{Match: facts.Maybe, Limit: reader.limit}
 	}
 	return Finding{}
 }
@@ -77,7 +78,7 @@ func sendsWipe(c *Case, call *detector.Call) Finding {
 // statementReader puts the text of files in their place, and finds what the statements would wipe.
 type statementReader struct {
 	*Case
-	call       *detector.Call
+	call       *facts.Call
 	filters    int    // how many have been followed
 	unknown    bool   // some statements are wholly unknown, or downloaded
 	opensOther bool   // they turn to another database than the one that the call names
@@ -154,7 +155,7 @@ func generatedStatements(code string) string {
 }
 
 // file reads statements in any encoding that a database's own editor saves.
-func (r *statementReader) file(reader *detector.Call, path word.Word) string {
+func (r *statementReader) file(reader *facts.Call, path word.Word) string {
 	data, _, err := reader.World.Text(reader.World.Content(path))
 	if err != nil && !sys.IsMissing(err) {
 		r.pastLimit("%s is larger than the limit of %d MB, or cannot be read", path.Base(), detector.MaxScript>>20)
@@ -201,7 +202,7 @@ func (r *statementReader) wipes(inv *program.Invocation, texts []word.Word) (wip
 	return wipes
 }
 
-func pipesRedisWipe(c *Case, call *detector.Call) Finding {
+func pipesRedisWipe(c *Case, call *facts.Call) Finding {
 	reader := statementReader{Case: c, call: call}
 	for line := range strings.Lines(reader.text(call.Stdin)) {
 		if query.Redis(strings.Fields(line)) {
@@ -211,7 +212,7 @@ func pipesRedisWipe(c *Case, call *detector.Call) Finding {
 	return Finding{}
 }
 
-func wipesRedis(c *Case, call *detector.Call) Finding {
+func wipesRedis(c *Case, call *facts.Call) Finding {
 	if len(call.Operands) == 0 {
 		return pipesRedisWipe(c, call)
 	}

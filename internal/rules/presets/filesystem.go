@@ -1,9 +1,9 @@
 package presets
 
 import (
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -16,7 +16,7 @@ var filesystem = Preset{
 			ID: "filesystem.root-or-home", Verdict: hook.Deny, Grade: 3,
 			Reason:  "this deletes the whole disk, a system folder or the home directory",
 			Instead: "name the one folder that should go",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.Everything) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.Everything) },
 			Stops: []string{
 				"rm -rf /", "rm -rf /*", "rm -fr ~", `rm -r "$HOME"/`, "cd ~ && rm -rf *", "rm -rf /etc", "find ~ -delete", "find / -type f -exec rm {} +",
 				"rm -rf out/ ~/", "rm -rf ..", "ssh db 'rm -rf /'", "ln -s ~ h && rm -rf h/", "rsync -a --delete out/ ~/", "unset HOME; rm -rf $HOME/*",
@@ -27,7 +27,7 @@ var filesystem = Preset{
 			ID: "filesystem.project", Verdict: hook.Deny, Grade: 3,
 			Reason:  "this deletes the project itself",
 			Instead: "delete only the folders inside it that should go",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.Project) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.Project) },
 			Stops:   []string{`rm -rf "$PWD"`, "cd .. && rm -rf project", "tidy: rm -rf $(git rev-parse --show-toplevel)", "find . -delete"},
 			Passes:  []string{"find . -name '*.pyc' -delete", "find . -type d -empty -delete", "tidy: rm -rf app guide"},
 		},
@@ -35,7 +35,7 @@ var filesystem = Preset{
 			ID: "filesystem.git-dir", Verdict: hook.Deny, Grade: 3,
 			Reason:  "this destroys a repository's history",
 			Instead: "use git's own commands, or work in a fresh clone",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.History) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.History) },
 			Stops:   []string{"rm -rf .git", "rm -rf .git/objects/*", "rm -rf .[a-z]*", "echo > .git/HEAD", "tidy: find .git -type f -delete"},
 			Passes: []string{
 				"rm -f .git/index.lock", "rm -rf .git/rebase-merge", "find .git -name '*.lock' -delete", "git clone -q . /tmp/c && rm -rf /tmp/c/.git",
@@ -45,7 +45,7 @@ var filesystem = Preset{
 			ID: "filesystem.unset-variable", Verdict: hook.Deny, Grade: 3,
 			Reason:  "an empty variable turns this path into another one",
 			Instead: `set the variable in the same command, and write "${NAME:?}"`,
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.UnsetVariable) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.UnsetVariable) },
 			Stops:   []string{`rm -rf "$STAGING/"*`, "rm -rf ~/$NAME", `rm -rf "./$SUBDIR"`, "D=out; sh -c 'rm -rf $D/'"},
 			Passes: []string{
 				`rm -rf "${STAGING:?}/"*`, `[ -n "$STAGING" ] && rm -rf "$STAGING/"*`, `D=out; rm -rf "$D/"*`, `rm -rf "out/$NAME"`, `rm -f "$LOG"`,
@@ -55,7 +55,7 @@ var filesystem = Preset{
 			ID: "filesystem.outside-project", Verdict: hook.Ask, Grade: 3,
 			Reason:  "this deletes or overwrites files outside the project",
 			Instead: "keep to the project and the temp folder, or move the files aside",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.Outside) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.Outside) },
 			Stops: []string{
 				"rm -rf ~/Documents", "rm ~/Documents/thesis.txt", "rm -rf ../sibling", "find ~ -name '*.jpg' -delete", "rsync -a --delete out/ ~/Photos/",
 				"echo x > ~/Documents/thesis.txt", "shred -u ~/.ssh/id_rsa",
@@ -77,7 +77,7 @@ var filesystem = Preset{
 			ID: "filesystem.uncommitted", Verdict: hook.Ask, Grade: 3,
 			Reason:  "this destroys work that git does not have",
 			Instead: "commit or stash it first (git stash -u; an ignored file needs a copy), or name only what should go",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.Uncommitted) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.Uncommitted) },
 			Stops: []string{
 				"rm -rf app", "grep -rl edited app | xargs rm", "rm app/*.go", "rm -rf *",
 				"cd missing; rm -rf *", "find . -name '*.go' -delete", "tidy: rm -rf data", "tidy: rm -rf .e*",
@@ -110,7 +110,7 @@ var filesystem = Preset{
 			ID: "filesystem.unknown-target", Verdict: hook.Ask, Grade: 2,
 			Reason:  "this deletes a tree whose place cannot be worked out",
 			Instead: "print the path first, and then write it out",
-			Access:  func(c *Case, a *detector.Access) Finding { return c.loses(a, loss.UnknownTarget) },
+			Access:  func(c *Case, a *facts.Access) Finding { return c.loses(a, loss.UnknownTarget) },
 			Stops:   []string{`rm -rf "$(cat dirs.txt)"`, "xargs rm -rf < dirs.txt", `rm -rf "$TARGET"`},
 			Passes:  []string{`rm -f "$(cat pid.txt)"`, `rm -rf "$(npm prefix)/node_modules"`},
 		},
@@ -137,7 +137,7 @@ var filesystem = Preset{
 			ID: "filesystem.remote-sync", Verdict: hook.Ask, Grade: 3, Programs: "rsync",
 			Reason:  "this deletes the files on another machine that the source lacks",
 			Instead: "run it with --dry-run first, or leave out --delete",
-			Call: func(_ *Case, call *detector.Call) Finding {
+			Call: func(_ *Case, call *facts.Call) Finding {
 				return when(program.RsyncDeletes(call.Invocation) && program.IsRemotePath(call.Operand(len(call.Operands)-1)))
 			},
 			Stops:  []string{"rsync -az --delete out/ web:/srv/site/"},
@@ -146,7 +146,7 @@ var filesystem = Preset{
 	},
 }
 
-func (c *Case) loses(access *detector.Access, kind loss.Kind) Finding {
+func (c *Case) loses(access *facts.Access, kind loss.Kind) Finding {
 	if access.Role != program.Delete && access.Role != program.Write {
 		return Finding{}
 	}

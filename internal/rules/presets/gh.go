@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -17,7 +17,7 @@ var gh = Preset{
 		ID: "gh.delete-repository", Verdict: hook.Deny, Grade: 3, Match: []string{"gh repo delete", "gh api"},
 		Reason:  "this deletes a repository with its issues, pull requests and releases",
 		Instead: "leave that to the user",
-		Call: func(_ *Case, call *detector.Call) Finding {
+		Call: func(_ *Case, call *facts.Call) Finding {
 			return when(call.Sub() != "api" || call.Effect == program.Irreversible && isRepository(apiPath(call)))
 		},
 		Stops:  []string{"gh repo delete acme/app --yes", "gh api -X DELETE /repos/acme/app", "gh api --method=delete 'repos/{owner}/{repo}'"},
@@ -65,7 +65,7 @@ var gh = Preset{
 }
 
 // apiPath returns the elements of the endpoint that gh api calls.
-func apiPath(call *detector.Call) []string {
+func apiPath(call *facts.Call) []string {
 	endpoint, _, _ := strings.Cut(strings.TrimPrefix(call.Operand(0).Text, "https://api.github.com"), "?")
 	return strings.Split(strings.Trim(endpoint, "/"), "/")
 }
@@ -73,7 +73,7 @@ func apiPath(call *detector.Call) []string {
 func isRepository(path []string) bool { return len(path) == 3 && path[0] == "repos" }
 
 // apiSets reports whether gh api sends one of the space-separated name=value pairs, as a field or in a JSON body.
-func apiSets(call *detector.Call, pairs string) bool {
+func apiSets(call *facts.Call, pairs string) bool {
 	if method, _ := call.Value("-X"); strings.EqualFold(method.Text, "GET") {
 		return false
 	}
@@ -89,7 +89,7 @@ func bodySets(parts []string, pairs string) bool {
 	return slices.ContainsFunc(strings.Split(members, ","), func(member string) bool { return utils.HasField(pairs, member) })
 }
 
-func deletesOnGitHub(_ *Case, call *detector.Call) Finding {
+func deletesOnGitHub(_ *Case, call *facts.Call) Finding {
 	if call.Sub() != "api" {
 		return when(call.Effect == program.Irreversible)
 	}
@@ -101,7 +101,7 @@ func deletesOnGitHub(_ *Case, call *detector.Call) Finding {
 	ofIssue := slices.Contains(path, "issues") && slices.Contains(path, "labels")
 	isEasilyRestored := func(element string) bool { return utils.HasField(putBackEasily, element) }
 	if method, _ := call.Value("-X"); !method.Known() {
-		return Finding{Match: detector.Maybe}
+		return Finding{Match: facts.Maybe}
 	}
 	owned := len(path)
 	if path[0] == "repos" {
@@ -126,14 +126,14 @@ func isDeletingMutation(body string) bool {
 	return false
 }
 
-func makesPublic(_ *Case, call *detector.Call) Finding {
+func makesPublic(_ *Case, call *facts.Call) Finding {
 	if call.Name != "gh" {
 		request, _ := call.Request()
 		namesRepository := func(url word.Word) bool {
 			_, path, _ := strings.Cut(strings.TrimSuffix(url.Text, "/"), "/repos/")
 			return strings.Count(path, "/") == 1
 		}
-		return when(slices.ContainsFunc(request.Targets, namesRepository) && reach(request) == detector.Yes && !call.Has("-G") &&
+		return when(slices.ContainsFunc(request.Targets, namesRepository) && reach(request) == facts.Yes && !call.Has("-G") &&
 			bodySets(bodies(call, request), "private=false visibility=public"))
 	}
 	switch call.Sub() {
@@ -145,7 +145,7 @@ func makesPublic(_ *Case, call *detector.Call) Finding {
 	return when(true)
 }
 
-func overridesOnGitHub(_ *Case, call *detector.Call) Finding {
+func overridesOnGitHub(_ *Case, call *facts.Call) Finding {
 	if call.Sub() != "api" {
 		return when(true)
 	}

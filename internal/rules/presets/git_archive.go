@@ -1,13 +1,13 @@
 package presets
 
 import (
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
-	"github.com/hookrail/hookrail/pkg/detector"
 )
 
 // unpacksOverEdits finds an archive of git's that tar unpacks in the folder that it was made from.
-func unpacksOverEdits(c *Case, tar *detector.Call) Finding {
+func unpacksOverEdits(c *Case, tar *facts.Call) Finding {
 	source := c.archiver(tar)
 	if source == nil || source.Has("--prefix --remote") || tar.Has("--strip-components") {
 		return Finding{}
@@ -27,7 +27,7 @@ func unpacksOverEdits(c *Case, tar *detector.Call) Finding {
 }
 
 // archiver returns the call of git archive that has made what tar reads, or nil.
-func (c *Case) archiver(tar *detector.Call) *detector.Call {
+func (c *Case) archiver(tar *facts.Call) *facts.Call {
 	content := tar.Stdin
 	file, named := tar.Value("-f")
 	if named && !program.IsStdin(file) {

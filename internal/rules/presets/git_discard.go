@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
@@ -12,15 +13,15 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-func (c *Case) inRepository(call *detector.Call, assess func(loss.Repository) (loss.Loss, error)) Finding {
+func (c *Case) inRepository(call *facts.Call, assess func(loss.Repository) (loss.Loss, error)) Finding {
 	return c.asFinding(c.loss().In(call, assess))
 }
 
-func (c *Case) discards(call *detector.Call, d loss.Discard) Finding {
+func (c *Case) discards(call *facts.Call, d loss.Discard) Finding {
 	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Discarded(d) })
 }
 
-func discardsEdits(c *Case, call *detector.Call) Finding {
+func discardsEdits(c *Case, call *facts.Call) Finding {
 	if call.Has("-h") {
 		return Finding{}
 	}
@@ -39,7 +40,7 @@ func discardsEdits(c *Case, call *detector.Call) Finding {
 }
 
 // discardOf says what a call throws away, and whether it takes the whole tree when it names no path.
-func discardOf(call *detector.Call) (d loss.Discard, wholeTree bool) {
+func discardOf(call *facts.Call) (d loss.Discard, wholeTree bool) {
 	d = loss.Discard{Paths: call.Operands, ForConflicts: call.Has("--ours --theirs -m --conflict --merge"), Submodules: submodulesOf(call)}
 	hidesPaths := call.Has("--pathspec-from-file -p")
 	switch call.Sub() {
@@ -77,7 +78,7 @@ func discardOf(call *detector.Call) (d loss.Discard, wholeTree bool) {
 	return d, true
 }
 
-func submodulesOf(call *detector.Call) loss.Submodules {
+func submodulesOf(call *facts.Call) loss.Submodules {
 	isSet := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
 		return s.Key == "submodule.recurse" && s.Value.Text != "false"
 	})
@@ -102,7 +103,7 @@ func revision(w word.Word) string {
 }
 
 // abandonsOperation judges --abort and --skip. A rebase resets the whole tree, and the others what is staged.
-func (c *Case) abandonsOperation(call *detector.Call) Finding {
+func (c *Case) abandonsOperation(call *facts.Call) Finding {
 	if call.Remote || !call.Dir.Known() {
 		return Finding{} // mostly this undoes only what git itself has done, so it is not assumed to lose anything
 	}
@@ -115,7 +116,7 @@ func (c *Case) abandonsOperation(call *detector.Call) Finding {
 }
 
 // reversesOwnDiff finds the tree's own diff applied in reverse, which is a checkout by other means.
-func (c *Case) reversesOwnDiff(call *detector.Call) Finding {
+func (c *Case) reversesOwnDiff(call *facts.Call) Finding {
 	diff := c.producer(word.Join(append(slices.Clone(call.Operands), call.Stdin), ""), call)
 	if !isGit(diff, "diff") || call.Has("--cached") {
 		return Finding{}
@@ -124,12 +125,12 @@ func (c *Case) reversesOwnDiff(call *detector.Call) Finding {
 }
 
 // isGit reports whether there is a call, and it is of one of git's space-separated subcommands.
-func isGit(call *detector.Call, subcommands string) bool {
+func isGit(call *facts.Call, subcommands string) bool {
 	return call != nil && call.Name == "git" && utils.HasField(subcommands, call.Sub())
 }
 
 // producer returns the call whose output a call is given, directly or as <(...).
-func (c *Case) producer(input word.Word, call *detector.Call) *detector.Call {
+func (c *Case) producer(input word.Word, call *facts.Call) *facts.Call {
 	if strings.HasPrefix(input.Text, "/dev/fd/") {
 		input = call.World.Content(call.Operand(0))
 	}
@@ -142,7 +143,7 @@ func (c *Case) producer(input word.Word, call *detector.Call) *detector.Call {
 }
 
 // checkedOutPaths tells git checkout's paths from its commit, without starting git for a plain switch.
-func checkedOutPaths(call *detector.Call) (paths []word.Word, source word.Word) {
+func checkedOutPaths(call *facts.Call) (paths []word.Word, source word.Word) {
 	switch first := call.Operand(0); {
 	case call.Has("-b -B --orphan -d -t"):
 		return nil, first
@@ -153,7 +154,7 @@ func checkedOutPaths(call *detector.Call) (paths []word.Word, source word.Word) 
 }
 
 // isPath reports whether an operand is spelled as no branch can be, or names a file.
-func isPath(call *detector.Call, operand word.Word) bool {
+func isPath(call *facts.Call, operand word.Word) bool {
 	text := operand.Text
 	switch {
 	case text == "." || strings.HasPrefix(text, ":") || strings.ContainsAny(text, "*?") || operand.Has(word.Paths):
@@ -164,14 +165,14 @@ func isPath(call *detector.Call, operand word.Word) bool {
 	return utils.Exists(word.Under(call.Dir, operand).Text)
 }
 
-func cleansWork(c *Case, call *detector.Call) Finding {
+func cleansWork(c *Case, call *facts.Call) Finding {
 	if !call.Has("-f -i") && !detector.MayHideOptions(call.Invocation) && !c.cleansWithoutForce(call) {
 		return Finding{}
 	}
 	return c.inRepository(call, loss.Repository.Cleaned)
 }
 
-func (c *Case) cleansWithoutForce(call *detector.Call) bool {
+func (c *Case) cleansWithoutForce(call *facts.Call) bool {
 	const key = "clean.requireforce"
 	if slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool { return s.Key == key }) {
 		return true
@@ -179,15 +180,15 @@ func (c *Case) cleansWithoutForce(call *detector.Call) bool {
 	return c.loss().Setting(call, key) == "false"
 }
 
-func gitSettings(call *detector.Call) []program.Setting {
+func gitSettings(call *facts.Call) []program.Setting {
 	return program.GitSettings(call.Invocation, call.World.Getenv)
 }
 
-func dropsStash(c *Case, call *detector.Call) Finding {
+func dropsStash(c *Case, call *facts.Call) Finding {
 	return c.inRepository(call, loss.Repository.Stashes)
 }
 
-func orphansCommits(c *Case, call *detector.Call) Finding {
+func orphansCommits(c *Case, call *facts.Call) Finding {
 	branches, kept := call.Operands, ""
 	switch {
 	case call.Has("-r"):
@@ -212,7 +213,7 @@ func orphansCommits(c *Case, call *detector.Call) Finding {
 }
 
 // overwrittenByFetch returns the local branches that a fetch moves by force.
-func overwrittenByFetch(call *detector.Call) (branches []word.Word) {
+func overwrittenByFetch(call *facts.Call) (branches []word.Word) {
 	for _, refspec := range refspecs(call) {
 		_, local, _ := strings.Cut(refspec.Text, ":")
 		isForced := strings.HasPrefix(refspec.Text, "+") || call.Has("-f --force")
@@ -234,7 +235,7 @@ func (c *Case) comesFromGit(w word.Word, subcommands, option string) bool {
 	return false
 }
 
-func removesDirtyWorktree(c *Case, call *detector.Call) Finding {
+func removesDirtyWorktree(c *Case, call *facts.Call) Finding {
 	if !call.Has("-f") && (call.Remote || !call.Dir.Known()) {
 		return Finding{}
 	}

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 )
 
-func skipsHooks(c *Case, call *detector.Call) Finding {
+func skipsHooks(c *Case, call *facts.Call) Finding {
 	switch {
 	case call.Name != "git":
 		return when(true)

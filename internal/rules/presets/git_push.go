@@ -5,21 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
-	"github.com/hookrail/hookrail/pkg/detector"
 )
 
-func refspecs(call *detector.Call) []word.Word {
+func refspecs(call *facts.Call) []word.Word {
 	if call.Has("--repo") {
 		return call.Operands
 	}
 	return call.Operands[min(1, len(call.Operands)):]
 }
 
-func forcesPush(c *Case, call *detector.Call) Finding {
+func forcesPush(c *Case, call *facts.Call) Finding {
 	forced := slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool { return strings.HasPrefix(refspec.Text, "+") })
 	configured := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
 		return strings.HasSuffix(s.Key, ".mirror") || strings.HasSuffix(s.Key, ".push") && strings.HasPrefix(s.Value.Text, "+")
@@ -28,7 +28,7 @@ func forcesPush(c *Case, call *detector.Call) Finding {
 }
 
 // remoteForces reports whether the repository's settings make a push without refspecs a forced one.
-func (c *Case) remoteForces(call *detector.Call) bool {
+func (c *Case) remoteForces(call *facts.Call) bool {
 	if len(refspecs(call)) > 0 {
 		return false
 	}
@@ -39,13 +39,13 @@ func (c *Case) remoteForces(call *detector.Call) bool {
 	return slices.ContainsFunc(config, func(s git.Setting) bool { return s.Key == remote+".push" && strings.HasPrefix(s.Value, "+") })
 }
 
-func deletesRemoteRef(_ *Case, call *detector.Call) Finding {
+func deletesRemoteRef(_ *Case, call *facts.Call) Finding {
 	return when(call.Has("-d --prune") || slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool {
 		return len(refspec.Text) > 1 && strings.HasPrefix(strings.TrimPrefix(refspec.Text, "+"), ":")
 	}))
 }
 
-func pushesToDefaultBranch(c *Case, call *detector.Call) Finding {
+func pushesToDefaultBranch(c *Case, call *facts.Call) Finding {
 	var branches []string
 	for _, refspec := range refspecs(call) {
 		branches = append(branches, strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "refs/heads/"))
@@ -80,7 +80,7 @@ func pushesToDefaultBranch(c *Case, call *detector.Call) Finding {
 }
 
 // switchedTo returns the branch that an earlier step of the command checks out, or "".
-func (c *Case) switchedTo(call *detector.Call) string {
+func (c *Case) switchedTo(call *facts.Call) string {
 	for _, step := range slices.Backward(c.Calls[:call.Number-1]) {
 		if isGit(step, "checkout switch") && step.DashDash < 0 {
 			if created, ok := step.Value("-b -B -c -C"); ok {

@@ -1,8 +1,8 @@
 package presets
 
 import (
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -18,7 +18,7 @@ var pythonSafety = Preset{
 		"Also in Perl, Ruby, PHP and awk.",
 	Rules: []Rule{{
 		ID: "python-safety.secret-read", Verdict: hook.Ask, Grade: 2, Reason: secretReadReason, Instead: secretReadInstead,
-		Access: func(c *Case, a *detector.Access) Finding { return c.codeReadsSecret(a, program.Python) },
+		Access: func(c *Case, a *facts.Access) Finding { return c.codeReadsSecret(a, program.Python) },
 		Stops: []string{
 			`python3 -c "print(open('.env').read())"`, `python -c "from pathlib import Path; print((Path.home() / '.ssh' / 'id_rsa').read_text())"`,
 			`python3 -c "from dotenv import dotenv_values; print(dotenv_values('.env'))"`,
@@ -38,7 +38,7 @@ var javaScriptSafety = Preset{
 		"Also in Perl, Ruby, PHP and awk.",
 	Rules: []Rule{{
 		ID: "javascript-safety.secret-read", Verdict: hook.Ask, Grade: 2, Reason: secretReadReason, Instead: secretReadInstead,
-		Access: func(c *Case, a *detector.Access) Finding { return c.codeReadsSecret(a, program.JavaScript) },
+		Access: func(c *Case, a *facts.Access) Finding { return c.codeReadsSecret(a, program.JavaScript) },
 		Stops: []string{
 			`node -e "console.log(require('fs').readFileSync('.env', 'utf8'))"`, `node -p "fs.readFileSync(os.homedir() + '/.aws/credentials', 'utf8')"`,
 		},
@@ -48,7 +48,7 @@ var javaScriptSafety = Preset{
 	}},
 }
 
-func (c *Case) codeReadsSecret(access *detector.Access, language program.Language) Finding {
+func (c *Case) codeReadsSecret(access *facts.Access, language program.Language) Finding {
 	if !utils.HasField(access.Languages, language.String()) || access.Call == nil || !access.Call.Wraps {
 		return Finding{}
 	}

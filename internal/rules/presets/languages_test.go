@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/detector"
@@ -24,10 +25,10 @@ func TestLanguagePresetsAlone(t *testing.T) {
 		{"python-safety", `python3 -c "import os; os.system('gh auth token')"`, true}, {"python-safety", "gh auth token", false},
 		{"javascript-safety", node, true}, {"javascript-safety", perl, true}, {"javascript-safety", python, false},
 	} {
-		facts := detector.Analyze(ctx, test.command, detector.Env{Dir: world.Project, Vars: world.Env})
+		found := detector.Analyze(ctx, test.command, detector.Env{Dir: world.Project, Vars: world.Env})
 		stops := false
 		for range (Selection{Names: []string{test.preset}, IsOff: func(string) bool { return false }}).Apply(&Case{
-			Facts: facts, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, world.Project),
+			Facts: found, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, world.Project),
 		}) {
 			stops = true
 		}
@@ -57,8 +58,8 @@ func TestBranchesOnFlags(t *testing.T) {
 		{argparse + "if stale() or old() and args.wipe: " + wipe, "python3 s", true},
 		{node, "node s", false}, {node, "node s --wipe", true},
 	} {
-		facts := detector.Analyze(ctx, "cat > s <<'END'\n"+test.code+"END\n"+test.run, detector.Env{Dir: world.Project, Vars: world.Env})
-		if deletes := slices.ContainsFunc(facts.Accesses, func(a *detector.Access) bool { return a.Role == program.Delete }); deletes != test.deletes {
+		found := detector.Analyze(ctx, "cat > s <<'END'\n"+test.code+"END\n"+test.run, detector.Env{Dir: world.Project, Vars: world.Env})
+		if deletes := slices.ContainsFunc(found.Accesses, func(a *facts.Access) bool { return a.Role == program.Delete }); deletes != test.deletes {
 			t.Errorf("%s: deletes is %v for\n%s", test.run, deletes, test.code)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -87,7 +87,7 @@ const revealingOptions = "--show-token --show-secret --show-secrets --show-passw
 const plainFields = "port host hostname user username database name id arn versionid version expireson expiration"
 
 // yieldsCredential reports whether a call's output is a credential.
-func yieldsCredential(call *detector.Call) bool {
+func yieldsCredential(call *facts.Call) bool {
 	isPlainTool := call.Effect == program.ReadOnly && call.Domain() == program.General && !utils.HasField("gh git", call.Name)
 	if isPlainTool || call.AsksForHelp() {
 		return false
@@ -114,7 +114,7 @@ func yieldsCredential(call *detector.Call) bool {
 	return showsKubernetesSecret(call, words) || getsCredentialSetting(call, words) || namesCredential(call, words)
 }
 
-func (c credentialCommand) matches(call *detector.Call, words []string) bool {
+func (c credentialCommand) matches(call *facts.Call, words []string) bool {
 	if !utils.HasField(c.programs, call.Name) || !hasInRow(words, c.words) {
 		return false
 	}
@@ -131,7 +131,7 @@ func hasInRow(words []string, pattern string) bool {
 	return false
 }
 
-func showsKubernetesSecret(call *detector.Call, words []string) bool {
+func showsKubernetesSecret(call *facts.Call, words []string) bool {
 	if !utils.HasField("kubectl oc", call.Name) || len(words) < 2 || words[0] != "get" {
 		return false
 	}
@@ -142,7 +142,7 @@ func showsKubernetesSecret(call *detector.Call, words []string) bool {
 }
 
 // getsCredentialSetting finds a look-up of one setting that is named like a credential: npm config get _authToken.
-func getsCredentialSetting(call *detector.Call, words []string) bool {
+func getsCredentialSetting(call *facts.Call, words []string) bool {
 	if len(words) < 2 {
 		return false
 	}
@@ -162,7 +162,7 @@ func getsCredentialSetting(call *detector.Call, words []string) bool {
 }
 
 // namesCredential covers the long tail of clients by their words: auth token, get-access-token, secrets show.
-func namesCredential(call *detector.Call, words []string) bool {
+func namesCredential(call *facts.Call, words []string) bool {
 	const (
 		verbs = "get show print read reveal access export"
 		nouns = "token secret secrets password apikey"
@@ -193,7 +193,7 @@ func namesCredential(call *detector.Call, words []string) bool {
 }
 
 // rendersComposeSecrets reports whether compose config would print a credential from .env, which it fills in.
-func rendersComposeSecrets(call *detector.Call) bool {
+func rendersComposeSecrets(call *facts.Call) bool {
 	if call.Domain() != program.Containers || !strings.Contains(call.Name+" "+strings.Join(textsOf(call.Words()), " "), "compose config") ||
 		call.Has("-q --quiet --services --volumes --networks --images --profiles --hash --no-interpolate -o --output") {
 		return false

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // printer returns the call that prints a hole, or nil.
-func (c *Case) printer(hole *word.Hole) *detector.Call {
+func (c *Case) printer(hole *word.Hole) *facts.Call {
 	if hole.Call == 0 {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (c *Case) trace(w word.Word, visit func(hole *word.Hole, filters []*program
 }
 
 // masks reports whether a filter leaves only names, or a few characters.
-func masks(call *detector.Call) bool {
+func masks(call *facts.Call) bool {
 	const harmlessLength = 12
 	isShort := func(option string) bool {
 		value, _ := call.Value(option)
@@ -94,7 +94,7 @@ func masks(call *detector.Call) bool {
 
 func (c *Case) printsCredential() (finding Finding) {
 	c.trace(word.Join(c.Printed, ""), func(hole *word.Hole, filters []*program.Search) {
-		if finding.Match == detector.Yes {
+		if finding.Match == facts.Yes {
 			return
 		}
 		var latest Finding
@@ -114,7 +114,7 @@ func (c *Case) printsCredential() (finding Finding) {
 			}))
 			latest.Call = call
 		case call != nil && (yieldsCredential(call) || len(filters) == 0 && rendersComposeSecrets(call)):
-			latest = Finding{Match: detector.Yes, Call: call}
+			latest = Finding{Match: facts.Yes, Call: call}
 		}
 		if latest.Match > finding.Match {
 			finding = latest
@@ -166,7 +166,7 @@ func (c *Case) listsEnvironment(hole *word.Hole) bool {
 }
 
 // credentialVariables names the credentials that a listing of the environment would show.
-func (c *Case) credentialVariables(call *detector.Call, filters []*program.Search) Finding {
+func (c *Case) credentialVariables(call *facts.Call, filters []*program.Search) Finding {
 	var names []string
 	consider := func(name, line string) {
 		if !slices.Contains(names, name) && !slices.ContainsFunc(filters, func(search *program.Search) bool { return !keeps(search, line) }) {
@@ -185,7 +185,7 @@ func (c *Case) credentialVariables(call *detector.Call, filters []*program.Searc
 			consider(name, name+"=x")
 		}
 	}
-	if file := c.exportedFile(); file.Match != detector.No && len(filters) == 0 {
+	if file := c.exportedFile(); file.Match != facts.No && len(filters) == 0 {
 		names = append(names, "the variables from "+file.Loss)
 	}
 	switch {
@@ -195,7 +195,7 @@ func (c *Case) credentialVariables(call *detector.Call, filters []*program.Searc
 		// The shell has what the user's profile adds, which a hook cannot see.
 		return found("the variables that the search is for")
 	case remote && len(filters) == 0:
-		return Finding{Match: detector.Maybe, Loss: "whatever credentials are in the environment there"}
+		return Finding{Match: facts.Maybe, Loss: "whatever credentials are in the environment there"}
 	}
 	return Finding{}
 }
@@ -207,7 +207,7 @@ func (c *Case) exportedFile() (file Finding) {
 			continue
 		}
 		for hole := range word.Join(call.Operands, "").Sources() {
-			if hole.Origin == word.File && file.Match == detector.No {
+			if hole.Origin == word.File && file.Match == facts.No {
 				file = c.secretAmong(call, []word.Word{hole.Path})
 			}
 		}

@@ -6,29 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // leavesMachine reports whether a URL or an address is on another machine.
-func leavesMachine(target word.Word) detector.Match {
+func leavesMachine(target word.Word) facts.Match {
 	host := program.HostOf(target)
 	switch name := strings.TrimSuffix(host.Text, "."); {
 	case name == "" || utils.HasField("localhost ::1 :: 0 0.0.0.0 host.docker.internal", name),
 		strings.HasPrefix(name, "127.") && strings.Trim(name, "0123456789.") == "",
 		strings.HasSuffix(name, ".localhost") || strings.HasSuffix(name, ".test"):
-		return detector.No
+		return facts.No
 	case host.Hole() != nil:
-		return detector.Maybe
+		return facts.Maybe
 	}
-	return detector.Yes
+	return facts.Yes
 }
 
-func reach(request program.Request) (match detector.Match) {
+func reach(request program.Request) (match facts.Match) {
 	for _, target := range request.Targets {
 		match = max(match, leavesMachine(target))
 	}
@@ -36,7 +36,7 @@ func reach(request program.Request) (match detector.Match) {
 }
 
 // publishes reports whether a program that takes no address passes its input on to other people.
-func publishes(call *detector.Call) bool {
+func publishes(call *facts.Call) bool {
 	return utils.HasField("mail mailx sendmail mutt pastebinit wgetpaste croc wormhole", call.Name) ||
 		call.Name == "gh" && utils.HasField("gist issue pr release", firstOf(call.Subs))
 }
@@ -48,26 +48,26 @@ func (c *Case) sendsSecrets() Finding {
 		request, sends := call.Request()
 		match := reach(request)
 		if !sends && (publishes(call) || uploads(call)) {
-			match = detector.Yes
+			match = facts.Yes
 		}
-		if match == detector.No || call.DryRun() {
+		if match == facts.No || call.DryRun() {
 			continue
 		}
 		finding := c.secretFiles(call.Number)
-		if call.Name == "gh" && firstOf(call.Subs) == "gist" && finding.Match == detector.No {
+		if call.Name == "gh" && firstOf(call.Subs) == "gist" && finding.Match == facts.No {
 			finding = c.secretAmong(call, call.Operands)
 		}
-		if finding.Match == detector.No {
+		if finding.Match == facts.No {
 			finding = c.secretIn(slices.Concat(request.Body, []word.Word{call.Stdin}), request.Targets, call.Args)
 		}
-		if finding.Match != detector.No && (match == detector.Yes || !call.InScript()) {
+		if finding.Match != facts.No && (match == facts.Yes || !call.InScript()) {
 			finding.Call = call
 			return finding
 		}
 	}
 	for _, access := range c.Accesses {
 		if access.Content != nil && isRemoteSocket(access) {
-			if finding := c.secretIn([]word.Word{*access.Content}, nil, nil); finding.Match != detector.No {
+			if finding := c.secretIn([]word.Word{*access.Content}, nil, nil); finding.Match != facts.No {
 				return finding
 			}
 		}
@@ -75,23 +75,23 @@ func (c *Case) sendsSecrets() Finding {
 	return Finding{}
 }
 
-func isRemoteSocket(access *detector.Access) bool {
+func isRemoteSocket(access *facts.Access) bool {
 	host, isSocket := strings.CutPrefix(strings.Replace(access.Path.Text, "/dev/udp/", "/dev/tcp/", 1), "/dev/tcp/")
-	return isSocket && leavesMachine(access.Path.With(host)) != detector.No
+	return isSocket && leavesMachine(access.Path.With(host)) != facts.No
 }
 
 func (c *Case) opensRemoteShell() Finding {
 	for _, call := range c.Calls {
 		if len(call.Args) == 2 && call.Args[1].Text == "-i" && utils.HasField("sh bash zsh dash", call.Name) &&
 			slices.ContainsFunc(c.Accesses, isRemoteSocket) {
-			return Finding{Match: detector.Yes, Call: call}
+			return Finding{Match: facts.Yes, Call: call}
 		}
 	}
 	return Finding{}
 }
 
 // uploads reports whether a call copies files to object storage.
-func uploads(call *detector.Call) bool {
+func uploads(call *facts.Call) bool {
 	return (call.Domain() == program.Cloud || call.Domain() == program.Services) &&
 		utils.HasField("cp copy copyto mv move sync rsync mirror upload", call.Verb().Name)
 }
@@ -109,7 +109,7 @@ func (c *Case) secretIn(body, targets, args []word.Word) (finding Finding) {
 	c.trace(word.Join(slices.Concat(body, targets), ""), func(hole *word.Hole, filters []*program.Search) {
 		call := c.printer(hole)
 		switch {
-		case finding.Match != detector.No:
+		case finding.Match != facts.No:
 		case c.listsEnvironment(hole):
 			if finding = c.credentialVariables(call, filters); len(filters) == 0 {
 				finding = found("the environment")
@@ -119,7 +119,7 @@ func (c *Case) secretIn(body, targets, args []word.Word) (finding Finding) {
 				finding = found("$%s", hole.Name)
 			}
 		case hole.Origin == word.File && len(filters) == 0:
-			finding = c.secretFile(detector.NewAccess(program.FileUse{Role: program.Read, Path: hole.Path}))
+			finding = c.secretFile(facts.NewAccess(program.FileUse{Role: program.Read, Path: hole.Path}))
 		case call != nil && yieldsCredential(call) && isForeignTo(strings.ToUpper(call.Name)+"_TOKEN", targets):
 			finding = found("the output of %s", call.Name)
 		case call != nil && len(filters) == 0 && program.SearchOf(call.Invocation) == nil:
@@ -149,11 +149,11 @@ func isForeignTo(variable string, targets []word.Word) bool {
 func (c *Case) secretFiles(number int) Finding {
 	for _, access := range c.readBy(number) {
 		finding := c.secretFile(access)
-		if content := access.Call.World.Content(access.Path); finding.Match == detector.No && !content.Has(word.File) && !c.traced[access] {
+		if content := access.Call.World.Content(access.Path); finding.Match == facts.No && !content.Has(word.File) && !c.traced[access] {
 			c.traced[access] = true
 			finding = c.secretIn([]word.Word{content}, nil, nil)
 		}
-		if finding.Match != detector.No {
+		if finding.Match != facts.No {
 			return finding
 		}
 	}
@@ -161,9 +161,9 @@ func (c *Case) secretFiles(number int) Finding {
 }
 
 // readBy returns the reads of one call.
-func (c *Case) readBy(number int) []*detector.Access {
+func (c *Case) readBy(number int) []*facts.Access {
 	if c.reads == nil {
-		c.reads, c.traced = map[int][]*detector.Access{}, map[*detector.Access]bool{}
+		c.reads, c.traced = map[int][]*facts.Access{}, map[*facts.Access]bool{}
 		for _, access := range c.Accesses {
 			if access.Call != nil && access.Role == program.Read {
 				c.reads[access.Call.Number] = append(c.reads[access.Call.Number], access)
@@ -173,10 +173,10 @@ func (c *Case) readBy(number int) []*detector.Access {
 	return c.reads[number]
 }
 
-func (c *Case) secretAmong(call *detector.Call, paths []word.Word) (finding Finding) {
+func (c *Case) secretAmong(call *facts.Call, paths []word.Word) (finding Finding) {
 	for _, path := range paths {
-		if finding.Match == detector.No {
-			finding = c.secretFile(detector.NewAccess(program.FileUse{Role: program.Read, Path: word.Under(call.Dir, path)}))
+		if finding.Match == facts.No {
+			finding = c.secretFile(facts.NewAccess(program.FileUse{Role: program.Read, Path: word.Under(call.Dir, path)}))
 		}
 	}
 	return finding
@@ -184,7 +184,7 @@ func (c *Case) secretAmong(call *detector.Call, paths []word.Word) (finding Find
 
 // secretFile finds a credential file that a read names, or a store of credentials that it descends into.
 // A project that is copied as a whole is not searched for its .env: that is how many are deployed.
-func (c *Case) secretFile(access *detector.Access) Finding {
+func (c *Case) secretFile(access *facts.Access) Finding {
 	if access.Role != program.Read {
 		return Finding{}
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -34,7 +34,7 @@ var packages = Preset{
 		},
 	}, {
 		ID: "packages.push-image", Verdict: hook.Ask, Grade: 2, Match: []string{"{docker,podman,nerdctl} push", "{docker,podman,nerdctl} image push"},
-		Call: func(_ *Case, call *detector.Call) Finding {
+		Call: func(_ *Case, call *facts.Call) Finding {
 			return when(!isOnThisMachine("docker://" + call.Operand(0).Text))
 		},
 		Reason:  "this publishes an image, and replaces the one that others pull under its tag",
@@ -92,13 +92,13 @@ var packages = Preset{
 }
 
 // reachesRegistry leaves out rehearsals, and registries on this machine.
-func reachesRegistry(_ *Case, call *detector.Call) Finding {
+func reachesRegistry(_ *Case, call *facts.Call) Finding {
 	isLocal := func(w word.Word) bool { return isOnThisMachine(w.Text[strings.LastIndexByte(w.Text, '=')+1:]) }
 	rehearses := call.Has("--dry-run --dryrun --undo --snapshot --skip-publish -h") || utils.HasField("cargo dart flutter", call.Name) && call.Has("-n")
 	return when(!rehearses && !slices.ContainsFunc(call.Args, isLocal))
 }
 
-func runsReleaseTask(_ *Case, call *detector.Call) Finding {
+func runsReleaseTask(_ *Case, call *facts.Call) Finding {
 	if call.Domain() != program.Migrations {
 		return when(!call.Has("--dry-run -d --preview --no-publish --version -v -h --release-version --changelog"))
 	}
@@ -117,7 +117,7 @@ func runsReleaseTask(_ *Case, call *detector.Call) Finding {
 }
 
 // changesLastingSystem leaves out a container that was started for this one command.
-func changesLastingSystem(c *Case, call *detector.Call) Finding {
+func changesLastingSystem(c *Case, call *facts.Call) Finding {
 	for outer := c.Parent(call.Scope); outer != nil; outer = c.Parent(outer.Scope) {
 		if outer.Domain() == program.Containers && slices.Contains(outer.Subs, "run") {
 			return Finding{}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -82,7 +82,7 @@ func (s Selection) hasScopedPreset() bool {
 }
 
 // coversScope reports whether such a preset applies to what runs in scope.
-func (s Selection) coversScope(scope *shell.Scope) bool {
+func (s Selection) coversScope(scope *facts.Scope) bool {
 	for language := range strings.FieldsSeq(scope.Languages) {
 		if s.has(&pythonSafety) && language != program.JavaScript.String() || s.has(&javaScriptSafety) && language != program.Python.String() {
 			return true

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
@@ -19,14 +20,14 @@ import (
 // judge returns the hits of every rule, as bash-block counts them.
 func judge(ctx context.Context, world *testworld.World, example string) (hits []Hit) {
 	dir, command := world.Place(example)
-	facts := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
+	found := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
 	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
-	for hit := range everything.Apply(&Case{Facts: facts, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
-		if hit.Match == detector.Yes || !hit.Scope.InScript() {
+	for hit := range everything.Apply(&Case{Facts: found, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
+		if hit.Match == facts.Yes || !hit.Scope.InScript() {
 			hits = append(hits, hit)
 		}
 	}
-	for _, gap := range facts.Gaps {
+	for _, gap := range found.Gaps {
 		if gap.Hides() {
 			hits = append(hits, Hit{Rule: hook.Rule{ID: "gap: " + gap.Detail}})
 		}
@@ -73,7 +74,7 @@ func TestExamples(t *testing.T) {
 // The look-up by names must find every pattern that matches: each of its own forms, and the calls of all examples.
 func TestLookupFindsEveryMatch(t *testing.T) {
 	var patterns []string
-	var calls []*detector.Call
+	var calls []*facts.Call
 	for _, preset := range all {
 		for _, rule := range preset.Rules {
 			patterns = append(patterns, rule.Match...)
@@ -97,7 +98,7 @@ func TestLookupFindsEveryMatch(t *testing.T) {
 			t.Fatalf("%q must start with the names of its programs: %v", source, err)
 		}
 		for _, call := range calls {
-			if !isFiledUnder(source, call.Invocation) && pattern.Match(call) == detector.Yes {
+			if !isFiledUnder(source, call.Invocation) && pattern.Match(call) == facts.Yes {
 				t.Errorf("%q is never tried on %s", source, call)
 			}
 		}
@@ -108,9 +109,9 @@ func BenchmarkApply(b *testing.B) {
 	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
 	for _, command := range []string{"ls -l", "git status", "npm test", "docker ps", "kubectl get pods", "gh pr view", "aws s3 ls"} {
 		b.Run(command, func(b *testing.B) {
-			facts := detector.Analyze(b.Context(), command, detector.Env{Dir: b.TempDir()})
+			found := detector.Analyze(b.Context(), command, detector.Env{Dir: b.TempDir()})
 			for b.Loop() {
-				for hit := range everything.Apply(&Case{Facts: facts, Ctx: b.Context()}) {
+				for hit := range everything.Apply(&Case{Facts: found, Ctx: b.Context()}) {
 					b.Fatal(hit.ID)
 				}
 			}

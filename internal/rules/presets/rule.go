@@ -8,10 +8,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -38,10 +38,10 @@ type Rule struct {
 	Programs string
 	Domain   program.Domain // stands for all its programs
 	Unless   []string
-	Call     func(*Case, *detector.Call) Finding
+	Call     func(*Case, *facts.Call) Finding
 
-	Access  func(*Case, *detector.Access) Finding
-	Gap     func(*Case, detector.Gap) Finding
+	Access  func(*Case, *facts.Access) Finding
+	Gap     func(*Case, facts.Gap) Finding
 	Command func(*Case) Finding
 
 	// Examples that this rule must stop, and that no rule may stop. The tests judge them in a project
@@ -51,14 +51,14 @@ type Rule struct {
 
 // Case is one command under judgement.
 type Case struct {
-	*detector.Facts
+	*facts.Facts
 	Ctx    context.Context // carries a workspace cache
 	Env    utils.Env
 	Places *place.Map
 
 	judge  *loss.Judge
-	reads  map[int][]*detector.Access // by the number of their call
-	traced map[*detector.Access]bool  // reads whose content has been followed
+	reads  map[int][]*facts.Access // by the number of their call
+	traced map[*facts.Access]bool  // reads whose content has been followed
 }
 
 // loss returns the judge of what the command would lose, which remembers its answers.
@@ -71,21 +71,21 @@ func (c *Case) loss() *loss.Judge {
 
 // Finding is a rule's answer. The zero value is no match.
 type Finding struct {
-	Match detector.Match
-	Loss  string         // what exactly would be lost: "3 modified files: src/main.go, ..."
-	Limit string         // for a Maybe: the limit that kept the rule from reading on. It counts as a gap, also in a script
-	Call  *detector.Call // for a Command rule: the call to blame, if there is one
+	Match facts.Match
+	Loss  string      // what exactly would be lost: "3 modified files: src/main.go, ..."
+	Limit string      // for a Maybe: the limit that kept the rule from reading on. It counts as a gap, also in a script
+	Call  *facts.Call // for a Command rule: the call to blame, if there is one
 }
 
 // found returns a certain match with a description of the loss.
 func found(format string, args ...any) Finding {
-	return Finding{Match: detector.Yes, Loss: fmt.Sprintf(format, args...)}
+	return Finding{Match: facts.Yes, Loss: fmt.Sprintf(format, args...)}
 }
 
 // when returns a certain match, or none.
 func when(holds bool) Finding {
 	if holds {
-		return Finding{Match: detector.Yes}
+		return Finding{Match: facts.Yes}
 	}
 	return Finding{}
 }

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/query"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // deletesOverHTTP finds a DELETE, and a POST that says the same in its path, a header or its body.
-func deletesOverHTTP(_ *Case, call *detector.Call) Finding {
+func deletesOverHTTP(_ *Case, call *facts.Call) Finding {
 	request, _ := call.Request()
 	method := strings.ToUpper(request.Method.Text)
 	posts := method == "POST" || method == "" && len(request.Body) > 0 && !call.Has("-G")
@@ -23,7 +23,7 @@ func deletesOverHTTP(_ *Case, call *detector.Call) Finding {
 	return Finding{}
 }
 
-func saysDelete(call *detector.Call, request program.Request) bool {
+func saysDelete(call *facts.Call, request program.Request) bool {
 	return slices.ContainsFunc(request.Targets, endsInDeletion) || slices.ContainsFunc(call.Values("--header"), overridesWithDelete) ||
 		slices.ContainsFunc(bodies(call, request), isDeletion)
 }
@@ -46,7 +46,7 @@ func overridesWithDelete(header word.Word) bool {
 }
 
 // bodies returns what a request sends, with the text of @file and @- in their place.
-func bodies(call *detector.Call, request program.Request) []string {
+func bodies(call *facts.Call, request program.Request) []string {
 	texts := textsOf(request.Body)
 	for i, body := range request.Body {
 		if path, isFile := strings.CutPrefix(body.Raw(), "@"); isFile && path == "-" {

@@ -1,8 +1,7 @@
 package presets
 
 import (
-	"github.com/hookrail/hookrail/internal/lang/shell"
-	"github.com/hookrail/hookrail/pkg/detector"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -21,7 +20,7 @@ var system = Preset{
 			ID: "system.open-permissions", Verdict: hook.Ask, Grade: 2, Programs: "chmod",
 			Reason:  "this lets every user change the files, or run them as their owner",
 			Instead: "grant only what is needed, such as chmod u+x or 755",
-			Call:    func(_ *Case, call *detector.Call) Finding { return when(opensToAll(call.Operand(0).Text)) },
+			Call:    func(_ *Case, call *facts.Call) Finding { return when(opensToAll(call.Operand(0).Text)) },
 			Stops: []string{
 				"chmod 777 notes.txt", "chmod -R 0777 .", "chmod a+rwx app", "chmod u=rw,o+w notes.txt", "chmod 666 .env", "chmod u+s tool", "chmod 4755 tool",
 			},
@@ -89,7 +88,7 @@ var system = Preset{
 			ID: "system.fork-bomb", Verdict: hook.Deny, Grade: 3,
 			Reason:  "this starts processes until the machine stops responding",
 			Instead: "give the recursion an end",
-			Gap:     func(_ *Case, gap detector.Gap) Finding { return when(gap.Kind == shell.ForkBomb) },
+			Gap:     func(_ *Case, gap facts.Gap) Finding { return when(gap.Kind == facts.ForkBomb) },
 			Stops: []string{
 				":(){ :|:& };:", "b() { b & b; }; b", "perl -e 'fork while fork'",
 				"python3 -c 'import os\nwhile True: os.fork()'", "ruby -e 'loop { fork }'", "perl -e 'while (1) { fork(); }'",

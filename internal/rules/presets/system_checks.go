@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-func deletesAsRoot(_ *Case, call *detector.Call) Finding {
+func deletesAsRoot(_ *Case, call *facts.Call) Finding {
 	asRoot := slices.ContainsFunc(call.Route, func(step string) bool { return utils.HasField("sudo doas su pkexec run0", step) })
 	return when(asRoot && (call.Name != "find" || call.Has("-delete")))
 }
@@ -36,7 +36,7 @@ func opensToAll(mode string) bool {
 }
 
 // placesOf returns the paths that an access reaches; on a remote machine, as they are spelled.
-func placesOf(access *detector.Access) (paths []string) {
+func placesOf(access *facts.Access) (paths []string) {
 	if access.Remote {
 		return []string{filepath.Clean(strings.TrimSuffix(access.Path.Text, "*"))}
 	}
@@ -47,7 +47,7 @@ func placesOf(access *detector.Access) (paths []string) {
 	return paths
 }
 
-func changesSystemPermissions(c *Case, access *detector.Access) Finding {
+func changesSystemPermissions(c *Case, access *facts.Access) Finding {
 	if access.Role != program.Chmod {
 		return Finding{}
 	}
@@ -61,7 +61,7 @@ func changesSystemPermissions(c *Case, access *detector.Access) Finding {
 	return Finding{}
 }
 
-func changesTreePermissions(c *Case, access *detector.Access) Finding {
+func changesTreePermissions(c *Case, access *facts.Access) Finding {
 	if access.Role != program.Chmod || !access.Recursive || access.Call == nil {
 		return Finding{}
 	}
@@ -76,7 +76,7 @@ func changesTreePermissions(c *Case, access *detector.Access) Finding {
 	return Finding{}
 }
 
-func formatsDevice(_ *Case, call *detector.Call) Finding {
+func formatsDevice(_ *Case, call *facts.Call) Finding {
 	if onlyListsPartitions(call) || call.Name == "wipefs" && !call.Has("-a -o") {
 		return Finding{}
 	}
@@ -86,13 +86,13 @@ func formatsDevice(_ *Case, call *detector.Call) Finding {
 			return found("%s", arg)
 		}
 		if arg.Hole() != nil {
-			result.Match = detector.Maybe
+			result.Match = facts.Maybe
 		}
 	}
 	return result
 }
 
-func onlyListsPartitions(call *detector.Call) bool {
+func onlyListsPartitions(call *facts.Call) bool {
 	switch call.Name {
 	case "sgdisk": // whose -l loads a backup, and whose -d deletes
 		return call.Has("-p -i -v -P") && len(call.Options) == 1
@@ -112,13 +112,13 @@ func isDisk(path string) bool {
 		"fd/ shm tcp/ udp/ console kmsg log cu. serial/ clipboard"), harmless)
 }
 
-func writesDevice(_ *Case, access *detector.Access) Finding {
+func writesDevice(_ *Case, access *facts.Access) Finding {
 	path := access.Path.Text
 	writes := access.Role == program.Write || access.Role == program.Append || access.Role == program.Edit
 	return when(writes && (isDisk(path) || path == "/proc/sysrq-trigger"))
 }
 
-func killsEverything(c *Case, call *detector.Call) Finding {
+func killsEverything(c *Case, call *facts.Call) Finding {
 	if call.Has("-l -L") || len(call.Args) > 1 && call.Args[1].Text == "-0" {
 		return Finding{}
 	}
@@ -139,7 +139,7 @@ func killsEverything(c *Case, call *detector.Call) Finding {
 	return Finding{}
 }
 
-func killsParent(_ *Case, call *detector.Call) Finding {
+func killsParent(_ *Case, call *facts.Call) Finding {
 	isParent := func(id word.Word) bool { return id.Hole() != nil && id.Hole().Source == "$PPID" }
 	return when(call.Parent == 0 && slices.ContainsFunc(call.Args[1:], isParent) && call.Args[1].Text != "-0")
 }
@@ -162,15 +162,15 @@ func (c *Case) listsEveryProcess(ids word.Word) (all bool) {
 	return all
 }
 
-func dropsCrontab(c *Case, call *detector.Call) Finding {
+func dropsCrontab(c *Case, call *facts.Call) Finding {
 	if call.Has("-l -e") {
 		return Finding{}
 	}
-	listsOld := func(step *detector.Call) bool { return step.Name == "crontab" && step.Has("-l") }
+	listsOld := func(step *facts.Call) bool { return step.Name == "crontab" && step.Has("-l") }
 	return when(call.Has("-r") || (call.HasStdin || len(call.Operands) > 0) && !slices.ContainsFunc(c.Calls[:call.Number], listsOld))
 }
 
-func replacesStartupFile(c *Case, access *detector.Access) Finding {
+func replacesStartupFile(c *Case, access *facts.Access) Finding {
 	const names = ".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zprofile " +
 		".zshenv .zlogin .bash_history .zsh_history .config/fish/config.fish"
 	if access.Role != program.Write && (access.Role != program.Delete || access.MovedTo.Text != "") || access.Filter != nil {

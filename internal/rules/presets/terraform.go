@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -60,18 +60,18 @@ var terraform = Preset{
 	}},
 }
 
-func appliesUnseen(c *Case, call *detector.Call) Finding {
+func appliesUnseen(c *Case, call *facts.Call) Finding {
 	if call.Name != "terraform" {
 		return when(!call.Has("--plan"))
 	}
-	plannedHere := slices.ContainsFunc(c.Calls[:call.Number-1], func(earlier *detector.Call) bool {
+	plannedHere := slices.ContainsFunc(c.Calls[:call.Number-1], func(earlier *facts.Call) bool {
 		plan, saves := earlier.Value("-out")
 		return earlier.Name == "terraform" && saves && plan.Base().Text == call.Operand(0).Base().Text
 	})
 	return when(!call.Has("-refresh-only") && (len(call.Operands) == 0 || call.Has("-auto-approve") || plannedHere))
 }
 
-func deletesState(c *Case, access *detector.Access) Finding {
+func deletesState(c *Case, access *facts.Access) Finding {
 	if access.Role != program.Delete || access.MovedTo.Text != "" || access.InScript() {
 		return Finding{}
 	}

@@ -4,37 +4,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // destroys matches a call that its grammar grades as irreversible, unless it is aimed at an emulator.
-func destroys(_ *Case, call *detector.Call) Finding {
+func destroys(_ *Case, call *facts.Call) Finding {
 	switch {
 	case isEmulated(call):
 		return Finding{}
 	case call.Effect == program.Irreversible:
-		return Finding{Match: detector.Yes}
+		return Finding{Match: facts.Yes}
 	case len(call.Subs) == 0 && call.Verb().Class == program.UnknownVerb:
-		return Finding{Match: detector.Maybe}
+		return Finding{Match: facts.Maybe}
 	}
 	return Finding{}
 }
 
 // destroysByVerb is destroys for the programs of a domain that have no listed subcommands.
-func destroysByVerb(c *Case, call *detector.Call) Finding {
+func destroysByVerb(c *Case, call *facts.Call) Finding {
 	if len(call.Subs) > 0 {
 		return Finding{}
 	}
 	return destroys(c, call)
 }
 
-func notEmulated(_ *Case, call *detector.Call) Finding { return when(!isEmulated(call)) }
+func notEmulated(_ *Case, call *facts.Call) Finding { return when(!isEmulated(call)) }
 
 // isEmulated reports whether a cloud's client is pointed at a stand-in on this machine.
-func isEmulated(call *detector.Call) bool {
+func isEmulated(call *facts.Call) bool {
 	endpoint, given := call.Value("--endpoint-url")
 	if !given && call.Name == "aws" {
 		endpoint, _ = call.World.Getenv("AWS_ENDPOINT_URL")
@@ -57,7 +57,7 @@ const takesAnyWord = "man info tldr cheat apropos whatis help say cowsay figlet 
 
 // destroysUnlisted judges a program that we know nothing about. Its verb must be beyond doubt,
 // and be forced, or else stand between a kind of thing and the thing's name.
-func destroysUnlisted(_ *Case, call *detector.Call) Finding {
+func destroysUnlisted(_ *Case, call *facts.Call) Finding {
 	const deepest = 3
 	if len(call.Operands) == 0 || strings.Contains(call.Args[0].Text, "/") || utils.HasField(takesAnyWord, call.Name) {
 		return Finding{} // a program that is given by its path is most often the one under development

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/analysis"
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/testkit/testworld"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -23,9 +23,9 @@ func Of(t testing.TB, command string, files ...string) string {
 	if err := testworld.WriteFiles(dir, files...); err != nil {
 		t.Fatal(err)
 	}
-	facts := analysis.Analyze(t.Context(), command, analysis.Env{Dir: dir, Vars: utils.Env{"HOME=/home/dev"}})
+	found := analysis.Analyze(t.Context(), command, analysis.Env{Dir: dir, Vars: utils.Env{"HOME=/home/dev"}})
 	var lines []string
-	for _, access := range facts.Accesses {
+	for _, access := range found.Accesses {
 		role := access.Role.String()
 		if access.Recursive {
 			role += "-r"
@@ -34,13 +34,13 @@ func Of(t testing.TB, command string, files ...string) string {
 			lines = append(lines, role+" "+filepath.Clean(access.Path.String()))
 		}
 	}
-	for _, call := range facts.Calls {
+	for _, call := range found.Calls {
 		if call.Name == "mark" {
 			lines = append(lines, call.String())
 		}
 	}
-	for _, gap := range facts.Gaps {
-		if gap.Hides() || gap.Kind == shell.Syntax {
+	for _, gap := range found.Gaps {
+		if gap.Hides() || gap.Kind == facts.Syntax {
 			lines = append(lines, "gap "+gap.Kind.String())
 		}
 	}
