@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -33,7 +35,13 @@ func (in *inspection) beforeTool(ctx context.Context) (hook.Decision, error) {
 	c, err := in.checker(ctx, source)
 	var found sightings
 	found.add("the input of "+tool.Name, c.Find(source))
-	return found.decide("leave it out. If the tool needs it, ask the user to put it in that tool's own configuration"), err
+	d := found.decide("leave it out. If the tool needs it, ask the user to put it in that tool's own configuration")
+	if err != nil || in.event.Replayed || !action.RunsCommands(tool) {
+		return d, err
+	}
+	ctx = git.WithCache(ctx)
+	commit, err := in.checkCommits(ctx, action.Of(ctx, in.event)) // an MCP server's shell can commit too
+	return d.Stricter(commit), err
 }
 
 // A sighting is a secret with a description of its place, such as "a.txt, line 3".

@@ -24,6 +24,7 @@ func TestEveryWayOfCommittingTheIndex(t *testing.T) {
 	r.Git("config", "alias.on", "rebase --continue")
 	long := "cat > notes.md <<'EOF'\n" + strings.Repeat("some words\n", 2000) + "EOF\n"
 	want(t, box.Bash(long+"git ci -m x"), hook.Deny, "github-pat")
+	want(t, box.Tool("mcp__shell__run", hooktest.Object("command", "git commit -m x")), hook.Deny, "github-pat")
 	want(t, box.Tool("PowerShell", hooktest.Object("command", "git commit -m x")), hook.Deny, "github-pat")
 	wantAll(t, box, hook.Deny, "github-pat",
 		"git merge --continue", "git rebase --continue", "GIT_EDITOR=true git rebase --cont", "git cherry-pick --continue", "git revert --continue",
