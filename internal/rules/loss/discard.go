@@ -177,8 +177,12 @@ func (r Repository) withoutMergeResults(d Discard, t *tree, edited []git.Change)
 // addInTheWay adds the untracked files that the source tracks, and that git overwrites without a word.
 func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspec, steps []git.Step) error {
 	isNew := func(change git.Change) bool { return change.Untracked() || change.Ignored() }
-	leftIndex := func(change git.Change) bool { return change.Index == 'D' }
-	if d.Source == "" || !slices.ContainsFunc(t.changes, isNew) || d.Source == "HEAD" && !slices.ContainsFunc(t.changes, leftIndex) {
+	mayBeInTheWay := isNew
+	if d.Source == "HEAD" {
+		// HEAD tracks an untracked file only if that has been taken out of the index.
+		mayBeInTheWay = func(change git.Change) bool { return change.Index == 'D' }
+	}
+	if d.Source == "" || !slices.ContainsFunc(t.changes, mayBeInTheWay) {
 		return nil
 	}
 	source, err := git.Contents(r.ctx, r.env, t.Root, d.Source)

@@ -235,6 +235,7 @@ func TestPathsWithUnknownParts(t *testing.T) {
 		sh src.sh => unset? $SUB
 		rm -rf "${DIR:?}/"* "$(go env GOCACHE)" "$RUNNER_TEMP/x" "/tmp/$(cat name)" "$(cat name)/node_modules"
 		rm -rf "$RUNNER_TEMP/"* => unset
+		rm -rf "$(cat name)/x" => unknown?
 		rm -rf "$(cat name)" => unknown? whatever is in $(
 		rm -f "$(cat name)"
 		rm -f $(git diff --name-only) => unknown?

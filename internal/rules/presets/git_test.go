@@ -22,6 +22,9 @@ func wantStakes(t *testing.T, r testrepo.Repo, lines string) {
 		facts := detector.Analyze(ctx, command, detector.Env{Dir: r.Dir, Vars: r.Env})
 		var stakes []string
 		for hit := range selection.Apply(&Case{Facts: facts, Ctx: ctx, Env: r.Env, Places: place.At(r.Env, r.Dir)}) {
+			if hit.Match == detector.Maybe {
+				hit.Loss += " (maybe)"
+			}
 			stakes = append(stakes, hit.Rule.ID+": "+hit.Loss)
 		}
 		isWanted := func(stake string) bool { return want != "" && strings.Contains(stake+"$", want) }
@@ -123,6 +126,7 @@ func TestWhatEachDiscardLeaves(t *testing.T) {
 		git checkout -f -b x => 3 modified files
 		git checkout -b src
 		git checkout -p => src/edited.txt
+		git checkout $(git ls-files -m) => src/edited.txt
 		git checkout :/src => src/edited.txt
 		git checkout '*/e*' => src/edited.txt
 		git checkout -- ':(icase)SRC' => src/edited.txt
@@ -245,7 +249,7 @@ func TestBareRepositoriesInsideTheProject(t *testing.T) {
 	other := r.Init("../other", "b", "b")
 	other.Do("push -q " + r.Path("srv.git") + " main:only")
 	r.Do("clone -q --mirror " + other.Dir + " mirror.git")
-	wantStakes(t, r, "rm -rf srv.git => repository srv.git\ngit clean -fdx => repository srv.git,\nrm -rf mirror.git\nfind . -name '*.orig' -delete")
+	wantStakes(t, r, "rm -rf srv.git => repository srv.git\ngit clean -fdx => repository srv.git,\ngit clean -fdx other\nrm -rf mirror.git\nfind . -name '*.orig' -delete")
 }
 
 func TestStashesAndPushes(t *testing.T) {
@@ -266,9 +270,32 @@ func TestStashesAndPushes(t *testing.T) {
 		git push => git.force-push
 		git push up => git.force-push
 		git push up topic
+		git -c remote.plain.mirror=true push plain => git.force-push
 		git push plain`)
 	if err := os.Remove(r.Path("a")); err != nil {
 		t.Fatal(err)
 	}
 	wantStakes(t, r, "git reset --hard")
+}
+
+func TestRepositoriesThatCannotBeChecked(t *testing.T) {
+	r := testrepo.New(t, "a", "1")
+	r.Write("../plain/a", "x", "elsewhere.sh", "git -C ../plain reset --hard\n", "here.sh", "git reset --hard\n")
+	wantStakes(t, r, `
+		ssh web git checkout . => on another machine)$
+		ssh web git checkout main
+		git -C "$(cat dir)" reset --hard => (maybe)
+		git -C ../plain reset --hard => no repository yet)$
+		sh elsewhere.sh => no repository yet) (maybe)
+		mkdir ../new && git -C ../new init && git -C ../new reset --hard`)
+	r.Write(".git/index", "damaged")
+	wantStakes(t, r, "sh here.sh => smaller than expected)$")
+}
+
+func TestHooksThatAreSentNowhere(t *testing.T) {
+	wantStakes(t, testrepo.New(t), `
+		git config core.hooksPath '' => git.skip-hooks
+		git config core.hooksPath /tmp/empty => git.skip-hooks
+		git config core.hooksPath /nonexistent => git.skip-hooks
+		git config core.hooksPath /opt/hooks`)
 }
