@@ -40,6 +40,8 @@ func FileOf(change Change) File {
 	case change.Conflicted():
 	case change.Index == 'D':
 		f.Index = Absent
+	case change.Tree == 'A': // git add -N
+		f.Head = Absent
 	case change.Index == 'A':
 		f.Head, f.Index = Absent, Staged
 	case change.Staged():

@@ -113,7 +113,7 @@ func (d Discard) loses(change git.Change, steps []git.Step) bool {
 	}
 	return slices.ContainsFunc(git.FileOf(change).After(steps), func(file git.File) bool {
 		switch {
-		case file.Index == git.Absent && file.Head == git.Absent:
+		case file.Index == git.Absent && (file.Head == git.Absent || !d.Index):
 			return false // it is untracked by now
 		case d.Index:
 			return holdsWork(file) || file.IsUnsaved(file.Index)
@@ -121,6 +121,9 @@ func (d Discard) loses(change git.Change, steps []git.Step) bool {
 		return holdsWork(file) && file.Tree != file.Index
 	})
 }
+
+// isNew reports whether the last commit lacks a file.
+func isNew(change git.Change) bool { return git.FileOf(change).Head == git.Absent }
 
 func addsNewFiles(step git.Step) bool {
 	return step.Action == git.Add || step.Action == git.AddIgnored || step.Action == git.IntendToAdd
@@ -135,7 +138,6 @@ func (r Repository) addNewlyStaged(lost *Loss, t *tree, change git.Change, spec 
 }
 
 func (r Repository) withoutKeptNew(d Discard, edited []git.Change) ([]git.Change, error) {
-	isNew := func(change git.Change) bool { return change.Index == 'A' }
 	if !d.KeepsNew || d.Source == "" || !slices.ContainsFunc(edited, isNew) {
 		return edited, nil
 	}
@@ -176,7 +178,6 @@ func (r Repository) withoutMergeResults(d Discard, t *tree, edited []git.Change)
 
 // addInTheWay adds the untracked files that the source tracks, and that git overwrites without a word.
 func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspec, steps []git.Step) error {
-	isNew := func(change git.Change) bool { return change.Untracked() || change.Ignored() }
 	mayBeInTheWay := isNew
 	if d.Source == "HEAD" {
 		// HEAD tracks an untracked file only if that has been taken out of the index.
@@ -199,7 +200,12 @@ func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspe
 		if file.Ignored {
 			forms[path] = IgnoredFile
 		}
-		if slices.ContainsFunc(file.After(steps), holdsWork) && (!file.Ignored || r.isPrecious(t.Root, path)) {
+		isOverwritten := func(state git.File) bool {
+			isStaged := state.Index != git.Absent
+			// A file that was staged before the command is among the edits, and one that stays staged keeps a copy.
+			return holdsWork(state) && (!isStaged || file.Index == git.Absent && d.Index)
+		}
+		if slices.ContainsFunc(file.After(steps), isOverwritten) && (!file.Ignored || r.isPrecious(t.Root, path)) {
 			paths = append(paths, path)
 		}
 	}

@@ -108,7 +108,16 @@ func TestUntrackedFilesThatTheTargetTracks(t *testing.T) {
 		git checkout t
 		git reset --hard
 		git reset --hard missing
+		git add n.txt && git restore -s t n.txt
+		git add n.txt && git checkout t n.txt => n.txt
 		git stash -a && git reset --hard t`)
+	r.Do("add n.txt", "add -N d/spared.txt")
+	wantStakes(t, r, `
+		git reset && git checkout t n.txt => : 1 untracked file: n.txt$
+		git checkout t n.txt => : 1 modified file: n.txt$
+		git reset && git clean -f d/spared.txt => d/spared.txt
+		git checkout HEAD .`)
+	r.Do("reset -q")
 	r.Do("rm -q --cached a.txt")
 	r.Write("a.txt", "mine")
 	wantStakes(t, r, "git reset --hard => 1 untracked file: a.txt\ngit checkout -f => a.txt")
@@ -133,6 +142,7 @@ func TestWhatEachDiscardLeaves(t *testing.T) {
 		git restore -S .
 		git restore -SW staged.txt => staged.txt
 		git restore staged.txt
+		git rm --cached src/edited.txt && git restore .
 		git restore --pathspec-from-file=list => src/edited.txt
 		git reset --merge => 2 modified files: added.txt, staged.txt$
 		git checkout-index -f staged.txt
