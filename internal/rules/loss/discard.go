@@ -108,13 +108,15 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 
 // loses reports whether a tracked file's edits go.
 func (d Discard) loses(change git.Change, steps []git.Step) bool {
-	if change.Hidden == git.SkipWorktree || d.KeepsUnstaged && change.Unstaged() && !change.Conflicted() {
+	if change.Hidden == git.SkipWorktree {
 		return false
 	}
 	return slices.ContainsFunc(git.FileOf(change).After(steps), func(file git.File) bool {
 		switch {
 		case file.Index == git.Absent && (file.Head == git.Absent || !d.Index):
 			return false // it is untracked by now
+		case d.KeepsUnstaged && file.Tree != file.Index && !change.Conflicted():
+			return false
 		case d.Index:
 			return holdsWork(file) || file.IsUnsaved(file.Index)
 		}
@@ -178,7 +180,9 @@ func (r Repository) withoutMergeResults(d Discard, t *tree, edited []git.Change)
 
 // addInTheWay adds the untracked files that the source tracks, and that git overwrites without a word.
 func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspec, steps []git.Step) error {
-	mayBeInTheWay := isNew
+	// An earlier step may have taken a file out of the index. Where the index is replaced, that one is among the edits.
+	mayBeUntracked := func(change git.Change) bool { return isNew(change) || len(steps) > 0 && !d.Index }
+	mayBeInTheWay := mayBeUntracked
 	if d.Source == "HEAD" {
 		// HEAD tracks an untracked file only if that has been taken out of the index.
 		mayBeInTheWay = func(change git.Change) bool { return change.Index == 'D' }
@@ -191,7 +195,7 @@ func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspe
 	var paths []string
 	for path := range source {
 		changes := t.covering(path)
-		at := slices.IndexFunc(changes, isNew)
+		at := slices.IndexFunc(changes, mayBeUntracked)
 		if at < 0 || !spec.Matches(path) || !utils.Exists(path) {
 			continue
 		}

@@ -145,6 +145,8 @@ func TestWhatEachDiscardLeaves(t *testing.T) {
 		git rm --cached src/edited.txt && git restore .
 		git restore --pathspec-from-file=list => src/edited.txt
 		git reset --merge => 2 modified files: added.txt, staged.txt$
+		git add src && git reset --merge => src/edited.txt
+		git rm --cached src/edited.txt && git restore -s main src => src/edited.txt
 		git checkout-index -f staged.txt
 		git checkout-index -fa => src/edited.txt
 		git diff | git apply -R --cached
