@@ -61,7 +61,7 @@ func (j *judgement) judgeTargets(access *facts.Access, match facts.Match) {
 // isHarmlessLoad reports whether a file is only handed to a program. The presets mind that only if it
 // is loaded into an environment, from where it can be printed.
 func isHarmlessLoad(r *rule, access *facts.Access) bool {
-	setsVariables := access.Call != nil && access.Search == nil && loadsVariables(access.Call)
+	setsVariables := access.Call != nil && loadsVariables(access.Call)
 	return access.Role == program.Load && r.user == nil && !setsVariables
 }
 

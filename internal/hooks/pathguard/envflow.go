@@ -46,8 +46,7 @@ func (j *judgement) leaks(f file) bool {
 // canFollowText reports whether the analysis knows where the text that is read from a .env file goes.
 func (j *judgement) canFollowText(f file) bool {
 	access, call := f.access, f.access.Call
-	isOneFile := f.named && !access.Path.IsGlob() && !access.Recursive
-	if !isOneFile || !sensitive.IsEnvFile(access.Path.Base().Text) {
+	if !f.named || !sensitive.IsEnvFile(access.Path.Base().Text) {
 		return false
 	}
 	return call == nil || j.carriesEnv(call.Output) || keepsOnlyNames(call)

@@ -86,17 +86,16 @@ func (j *judgement) isEmptyDiff(access *facts.Access) bool {
 	return err == nil && names == ""
 }
 
-// isPlainDiff recognises a git diff on this machine that we can repeat safely, with the same result.
+// isPlainDiff recognises a git diff that we can repeat safely, with the same result.
 func isPlainDiff(call *facts.Call) bool {
 	if call.Name != "git" || call.Sub() != "diff" {
 		return false
 	}
-	runsHere := !call.Remote && call.Dir.Known()
 	hasPlainOptions := program.OnlyOf(call.Globals, "-C --no-pager") && program.OnlyOf(call.Options, "--cached -p -U -w --stat --no-color --color")
 	isOdd := func(operand word.Word) bool {
 		return !word.IsPlain(operand.Raw()) || strings.HasPrefix(operand.Text, "-")
 	}
-	return runsHere && hasPlainOptions && !slices.ContainsFunc(call.Operands, isOdd)
+	return call.Dir.Known() && hasPlainOptions && !slices.ContainsFunc(call.Operands, isOdd)
 }
 
 // isInRepository reports whether a diff's paths all lie in the working tree. Otherwise git compares the files themselves.
