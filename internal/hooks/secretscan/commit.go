@@ -47,24 +47,23 @@ func (in *inspection) checkCommits(ctx context.Context, f *facts.Facts) (d hook.
 		}
 	}
 	if at := slices.IndexFunc(f.Gaps, func(gap facts.Gap) bool { return gap.Kind == facts.Limit && gap.Hides() }); at >= 0 {
-		hidden, err := in.checkHiddenCommit(ctx, f.Gaps[at])
-		return d.Stricter(hidden), err
+		d = d.Stricter(in.checkHiddenCommit(ctx, f.Gaps[at]))
 	}
 	return d, nil
 }
 
 // checkHiddenCommit assumes that the part of a command that is past the limits commits everything.
-func (in *inspection) checkHiddenCommit(ctx context.Context, gap facts.Gap) (hook.Decision, error) {
+func (in *inspection) checkHiddenCommit(ctx context.Context, gap facts.Gap) hook.Decision {
 	root := utils.RepoRoot(utils.Resolve(in.event.Tool.Dir))
 	if root == "" {
-		return hook.Decision{}, nil
+		return hook.Decision{}
 	}
 	commit := gitdiff.Commit{Steps: []git.Step{{Action: git.Add}, {Action: git.Commit, Certain: true}}}
 	texts, err := in.suspects(ctx, gitdiff.Repo{Dir: root, Env: in.event.Env}, commit)
 	if err == nil && len(texts) == 0 {
-		return hook.Decision{}, nil
+		return hook.Decision{}
 	}
-	return unknownCommit(guard.OfGap(gap, in.options.OnUnknown), "the command is past the limits of its analysis", "make any commit in a command of its own"), nil
+	return unknownCommit(guard.OfGap(gap, in.options.OnUnknown), "the command is past the limits of its analysis", "make any commit in a command of its own")
 }
 
 func unknownCommit(verdict hook.Verdict, why, instead string) hook.Decision {
@@ -76,7 +75,7 @@ func unknownCommit(verdict hook.Verdict, why, instead string) hook.Decision {
 
 func (in *inspection) checkCommit(ctx context.Context, p pendingCommit) (hook.Decision, error) {
 	at, err := p.calls.Place(p.call)
-	if err != nil {
+	if errors.Is(err, gitcall.ErrUnknown) {
 		return in.unplacedCommit(p), nil
 	}
 	if at.Root == "" || !utils.Exists(at.Root) {
