@@ -75,9 +75,10 @@ func isRegistryPackage(spec string) bool {
 	return name != "" && isName(name) && isName(version) && !isArchive
 }
 
-// checkUvTree needs --frozen. Without it, uv updates the lockfile, and builds packages to learn what they need.
+// checkUvTree needs --frozen, or uv updates the lockfile and builds packages to learn what they need,
+// and --universal, or it downloads the Python that the project asks for.
 func checkUvTree(inv *Invocation) Doubt {
-	return max(ownOptionsOnly(inv), MayChange.unless(inv.Has("--frozen")))
+	return max(ownOptionsOnly(inv), MayChange.unless(inv.Has("--frozen") && inv.Has("--universal")))
 }
 
 // checkJj needs --ignore-working-copy. Without it, even jj log first commits the working copy.

@@ -95,10 +95,13 @@ func (e *Effects) addUgrep(search *Search, uses []FileUse) (*Search, []FileUse) 
 		}
 	}
 	e.Runs, e.Files = append(e.Runs, ugrep.Runs...), append(e.Files, ugrep.Files...)
+	places := make(map[word.Word]int, len(uses))
+	for at, use := range uses {
+		places[use.Path] = at
+	}
 	for _, use := range ugrep.ugrepUses(files) {
-		at := slices.IndexFunc(uses, func(have FileUse) bool { return have.Path == use.Path })
-		switch {
-		case at < 0:
+		switch at, isShared := places[use.Path]; {
+		case !isShared:
 			uses = append(uses, use)
 		case use.Filter == nil:
 		case uses[at].Filter != nil:
@@ -107,9 +110,6 @@ func (e *Effects) addUgrep(search *Search, uses []FileUse) (*Search, []FileUse) 
 			uses = append(uses, use)
 		default:
 			uses[at] = use
-		}
-		if !e.Spend(len(uses)) {
-			break
 		}
 	}
 	return search, uses

@@ -14,9 +14,10 @@ const (
 	cosmeticVariables = "LANG LC_ALL LC_COLLATE LC_CTYPE LC_TIME TZ NO_COLOR CLICOLOR FORCE_COLOR COLUMNS LINES CI"
 	// Variables with these names steer the shell or a program, even where we cannot see that they are exported.
 	steeringNames = "IFS ENV HOME SHELL PS4 PROMPT_COMMAND GLOBIGNORE NULLCMD READNULLCMD " +
-		"SHELLOPTS POSIXLY_CORRECT EDITOR VISUAL BROWSER TMPDIR PWD OLDPWD ARGV0 STTY"
-	steeringPrefixes = "LD_ DYLD_ GIT_ GH_ GITHUB_ GO CGO_ BASH XDG_ LESS DOCKER_ SSH_ SSL_ NODE_ PYTHON PERL ZDOT"
-	steeringSuffixes = "PATH PAGER OPTIONS OPTS FLAGS PROXY CONFIG"
+		"SHELLOPTS POSIXLY_CORRECT EDITOR VISUAL BROWSER TMPDIR PWD OLDPWD ARGV0 STTY EXECIGNORE " +
+		"ARGV COMMANDS DIRSTACK NAMEDDIRS MAPFILE TMPPREFIX USERNAME" // zsh has most of these in lower case
+	steeringPrefixes = "LD_ DYLD_ GIT_ GH_ GITHUB_ GO CGO_ BASH XDG_ LESS DOCKER_ SSH_ SSL_ NODE_ PYTHON PERL ZDOT TEXTDOMAIN"
+	steeringSuffixes = "PATH PAGER OPTIONS OPTS FLAGS PROXY CONFIG FUNCTIONS ALIASES"
 )
 
 // setsOnlyOwnVariables reports whether the command sets only variables that no program will see.
@@ -37,7 +38,7 @@ func (p *Proof) setsOnlyOwnVariables() bool {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if name == "" || utils.HasField(cosmeticVariables, name) || name == "IFS" && p.isOnlyForRead(name) {
+		if name == "" || utils.HasField(cosmeticVariables, name) || name == "IFS" && p.setsIFSOnlyForRead() {
 			continue
 		}
 		_, inherited := p.Env.Lookup(name)
@@ -54,10 +55,11 @@ func isGiven(call *facts.Call, name string) bool {
 	return exported && !call.InScript()
 }
 
-// isOnlyForRead recognises IFS= read.
-func (p *Proof) isOnlyForRead(name string) bool {
-	given := slices.DeleteFunc(slices.Clone(p.Calls), func(call *facts.Call) bool { return !isGiven(call, name) })
-	return len(given) > 0 && !slices.ContainsFunc(given, func(call *facts.Call) bool { return call.Name != "read" })
+// setsIFSOnlyForRead reports whether each assignment to IFS is that of an IFS= read.
+func (p *Proof) setsIFSOnlyForRead() bool {
+	given := slices.DeleteFunc(slices.Clone(p.Calls), func(call *facts.Call) bool { return !isGiven(call, "IFS") })
+	assigned := slices.DeleteFunc(slices.Clone(p.Assigned), func(name string) bool { return name != "IFS" })
+	return len(given) >= len(assigned) && !slices.ContainsFunc(given, func(call *facts.Call) bool { return call.Name != "read" })
 }
 
 func steers(name string) bool {

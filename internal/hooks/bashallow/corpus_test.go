@@ -45,7 +45,7 @@ var corpus = map[string][]string{
 		"cd steered && rustc -V", "yarn --version", "gradle --version",
 	},
 	"pnpm": {"pnpm install", "pnpm ls --registry https://example.com", "pnpm -C steered ls", "pnpm --config.pnpmfile=x ls", "pnpm outdated", "cd steered && pnpm -v"},
-	"uv":   {"uv tree", "uv tree --frozen", "uv pip list --outdated", "uv pip list -p ./x", "uv --directory app pip list", "uv pip install x", "uv run ls"},
+	"uv":   {"uv tree", "uv tree --frozen", "uv tree --universal", "uv pip list --outdated", "uv pip list -p ./x", "uv --directory app pip list", "uv pip install x", "uv run ls"},
 	"jj":   {"jj log", "jj status", "jj log --ignore-working-copy -p", "jj log --ignore-working-copy --config ui.pager=x", "jj new --ignore-working-copy"},
 
 	"golangci-lint": {"golangci-lint run", "golangci-lint linters", "golangci-lint version -c x"},

@@ -71,6 +71,7 @@ var shellGrammar = map[string][]string{
 		"<name>=<value>", "<name>=<value>", "<name>=<value>", "x=1; y=<value>", "y=<value>; x=y", "<name>+=<value>", "<name>=(1 <value>)", "<name>[1]=<value>", "<name>=<value> true",
 		"read <name> < <file>", "read -r <name> <<< <value>", ": ${<name>:=<value>}", "printf -v <name> %s <value>", "declare -i <name>=<value>", "declare -n x=<value>",
 		"echo <value>; x=$_", "[[ <value> =~ .* ]]; x=$BASH_REMATCH", "((x = <operand>))", "x=$((<operand>))", "export <name>=<value>",
+		"functions=(ls 'touch MARKER')", "argv=(<value>); x=$1", "IFS=y; IFS= read z < one.txt",
 	},
 	// These seem to give x a harmless value, and may not.
 	"undo": {

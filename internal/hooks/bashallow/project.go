@@ -17,6 +17,8 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+const maxProjectFile = 1 << 20
+
 // isSteered reports whether a project's files could make a program run their code, or contact a host.
 func (p *proof) isSteered(call *facts.Call) bool {
 	name := call.Args[0].Base().Text
@@ -104,11 +106,10 @@ func (at surroundings) find(names ...string) (paths []string) {
 
 func (at surroundings) has(names ...string) bool { return len(at.find(names...)) > 0 }
 
-// any reports whether a file of these names fails a test of its text. One that cannot be read does.
+// any reports whether the text of a file of these names steers the program. One that cannot be read may.
 func (at surroundings) any(steers func(text string) bool, names ...string) bool {
-	const maxSize = 1 << 20
 	return slices.ContainsFunc(at.find(names...), func(path string) bool {
-		data, err := utils.ReadFile(path, maxSize)
+		data, err := utils.ReadFile(path, maxProjectFile)
 		return err != nil || steers(string(data))
 	})
 }
@@ -124,10 +125,12 @@ func (at surroundings) installed() string {
 
 // steersShims covers asdf, mise, pyenv and their like, for which a version can be a path or a URL.
 func (at surroundings) steersShims() bool {
-	namesPlace := func(text string) bool { return strings.ContainsAny(text, "/:") }
 	return at.has("mise.toml", ".mise.toml", "mise.local.toml", ".mise.local.toml", ".mise", "mise/config.toml", ".config/mise.toml", ".config/mise") ||
 		at.any(namesPlace, ".tool-versions", ".python-version", ".ruby-version", ".node-version")
 }
+
+// namesPlace reports whether a file of versions has a path or a URL in it.
+func namesPlace(text string) bool { return strings.ContainsAny(text, "/:") }
 
 // steersGo knows that any go command first downloads and runs the toolchain that the module asks for, if it is newer.
 func (at surroundings) steersGo() bool {
@@ -183,12 +186,13 @@ func (at surroundings) pinsOtherManager(text string) bool {
 	if pinned == "" {
 		return false
 	}
-	data, err := utils.ReadFile(filepath.Join(at.installed(), "../../package.json"), 1<<20)
-	if err != nil {
-		return true
-	}
-	own, err := jsontext.Parse(string(data))
-	return err != nil || pinned != own.Field("name").Text()+"@"+own.Field("version").Text()
+	// The program lies in its package's folder, or in bin below that.
+	program := at.installed()
+	return program == "" || !slices.ContainsFunc([]string{"../package.json", "../../package.json"}, func(path string) bool {
+		data, _ := utils.ReadFile(filepath.Join(program, path), maxProjectFile) // a missing file fails to parse below
+		own, err := jsontext.Parse(string(data))
+		return err == nil && pinned == own.Field("name").Text()+"@"+own.Field("version").Text()
+	})
 }
 
 // setsUpPnpm reports whether a pnpm-workspace.yaml does more than describe the packages.
@@ -210,10 +214,8 @@ func (at surroundings) steersUv() bool {
 	if at.call.AsksAboutItself() {
 		return false
 	}
-	namesPlace := func(text string) bool { return strings.Contains(text, "/") }
 	hasSettings := func(text string) bool { return strings.Contains(text, "uv") }
-	return at.has(".venv", "pyvenv.cfg", "uv.toml") || at.any(namesPlace, ".python-version", ".python-versions") || at.any(hasSettings, "pyproject.toml") ||
-		at.call.Sub() == "tree" && !at.call.Has("--universal") // otherwise it downloads the Python that the project asks for
+	return at.has(".venv", "pyvenv.cfg", "uv.toml") || at.any(namesPlace, ".python-version", ".python-versions") || at.any(hasSettings, "pyproject.toml")
 }
 
 // steersJj covers a repository's own settings, which can name a pager and other commands.

@@ -94,6 +94,9 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 				})
 				return e.list(f, assigned.ok, clause.Do)
 			}
+			if item.IsGlob() {
+				x.noteListed(item)
+			}
 			switch {
 			case e.budget.Spent:
 			case item.Splits || item.IsGlob() || clause.Select:

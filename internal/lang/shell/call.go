@@ -120,6 +120,9 @@ func (x *expander) run(args []word.Word) flow {
 	cmd := &Command{Scope: x.scope(x.frame, x.state), Args: args, Stdin: x.frame.stdin, HasStdin: x.frame.hasStdin, frame: x.frame, state: x.state}
 	result := x.host.Run(cmd)
 	x.lastArgument = args[len(args)-1]
+	if result.Output.IsGlob() && !x.lastArgument.IsGlob() { // a listing of that folder
+		x.noteListed(x.Holes.Word(x.lastArgument.Raw() + "/" + word.Star))
+	}
 	if outcome, ok := x.builtin(args, result); ok {
 		return outcome
 	}

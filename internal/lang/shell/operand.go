@@ -169,13 +169,24 @@ func (s payloadSearch) fileNames(list word.Word) {
 	if !list.IsGlob() {
 		return
 	}
+	// The names may have lost their folder on the way, as in ${file##*/} or $(ls folder).
+	globs := slices.Clone(s.listed)
 	for line := range strings.Lines(list.Raw()) {
 		if glob := list.With(strings.TrimSpace(line)); glob.IsGlob() {
-			for _, path := range s.filesOf(glob) {
-				s.data(word.Clean(path), s.frame.Source)
-			}
+			globs = append(globs, glob)
 		}
 	}
+	for _, glob := range globs {
+		for _, path := range s.filesOf(glob) {
+			s.data(word.Clean(path), s.frame.Source)
+		}
+	}
+}
+
+// noteListed remembers a wildcard whose names may reach arithmetic without their folder.
+func (x *expander) noteListed(glob word.Word) {
+	const remembered = 8
+	x.listed = append(x.listed[max(len(x.listed)-remembered+1, 0):], word.Under(x.Holes.Word(x.state.dirs[0]), glob))
 }
 
 // filesOf returns the files on this machine that a path stands for.

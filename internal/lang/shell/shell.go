@@ -96,7 +96,8 @@ type Evaluator struct {
 	arithmeticGlobs word.Globber
 	arithmeticFiles map[string]string
 
-	lastArgument word.Word // of the latest command, which $_ holds
+	listed       []word.Word // the latest wildcards whose names a loop or a program has handed on, with their folders
+	lastArgument word.Word   // of the latest command, which $_ holds
 
 	// Rare settings, which count from the moment that any branch has made them.
 	lastPipe, echoEscapes, converts, declaresIntegers, mayFoldCase bool
