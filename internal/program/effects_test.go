@@ -56,6 +56,13 @@ func TestFilesAndOutput(t *testing.T) {
 		"cp f g": "read f; write g", "cp f d": "read f; write d/f", "cp f new/": "read f; write new/f", "cp -T f d": "read f; write d",
 		"cp f f new": "read f; write new/f; read f; write new/f", "cp f* new": "read f; write new/f", "ln -sfn f d": "write d",
 
+		"rsync d new": "read d; write new/d", "rsync f d": "read f; write d/f", "rsync f new/": "read f; write new/f", "rsync f new": "read f; write new",
+		"rsync --ignore-existing f new": "read f; create new",
+		"uv venv --clear d":             "delete-r d", "uv venv d": "", "uv venv --clear env": "",
+		"sed -i '' p f": "edit f", "sed -i -e p .a/b f": "edit .a/b; edit f", "sed -i -e p .env f": "edit .env; edit f", "sed -i -e p .a": "edit .a",
+		"mark $(readlink -f /)": "list /; mark /", "mark $(echo a | sed 2s/a/b/)": "mark $(sed 2s/a/b/)", "mark $(echo a | sed -n s/a/b/)": "mark $(sed -n s/a/b/)",
+		"mark $(echo a | tr a '[b*]')": "mark $(tr a [b*])", "mark $(echo a | tr '[=a=]' b)": "mark $(tr [=a=] b)",
+		"yq e .a f": "read f", "yq eval .a f": "read f", "yq ea .a f": "read f", "yq eval-all .a f": "read f",
 		"yq .a f": "read f", "yq f": "read f", "echo | yq .a": "", "yq -n .a": "", "echo | yq --from-file e f": "read f",
 
 		// ls may also fail, and print nothing.
@@ -77,7 +84,7 @@ func TestFilesAndOutput(t *testing.T) {
 
 		"bash -oc pipefail mark": "mark", "bash -eo pipefail -c mark": "mark", "zsh -oerrexit -c mark": "mark", "bash --posix -c mark": "mark", "bash -oe": "",
 	} {
-		if got := digest.Of(t, command, "f", "", "d/e", ""); got != want {
+		if got := digest.Of(t, command, "f", "", "d/e", "", "env/pyvenv.cfg", ""); got != want {
 			t.Errorf("%s\n got %q\nwant %q", command, got, want)
 		}
 	}

@@ -115,6 +115,8 @@ func TestCallsThatStandForCommands(t *testing.T) {
 		{sql + "q = 'INSERT INTO b SELECT 1; ALTER TABLE b RENAME TO a'", dropA, ""},
 		{sql + "q = 'INSERT INTO audit'", dropA, dropA},
 		{sql + "q = 'go into a room'", dropA, dropA},
+		{"import requests; requests.request('DELETE', 'u')", "curl -X DELETE u", "curl -X DELETE u"},
+		{"import requests; requests.request(url='u', method='DELETE'); requests.request()", "curl -X DELETE u", "curl -X DELETE u"},
 		{"db.drop_all()", "psql -c 'DROP TABLE every_model'", ""},
 		{"db.drop_database()", "psql -c 'DROP TABLE every_model'", ""},
 		{"db.dropDatabase()", "psql -c 'DROP TABLE every_model'", ""},
@@ -157,4 +159,29 @@ func TestLateReadsCount(t *testing.T) {
 		many.WriteString("print(os.environ['V" + strings.Repeat("A", i) + "'])\n")
 	}
 	checkScripts(t, [][3]string{{"python a.py", many.String() + "print(open('last').read())", "read last"}})
+}
+
+func TestValuesThatAreNotFollowed(t *testing.T) {
+	checkCode(t, "python -c", [][2]string{
+		{`os.remove(os.path.abspath("/a/../b")); map(os.remove, x); map(f, ["c"])`, "delete /b"},
+		{`import json; exec(json.loads(x)); exec()`, ""},
+		{"def run(code): exec(code)\nrun('os.remove(\"a\")')", "delete a"},
+		{`eval("os.remove('a')")`, "delete a"},
+		{`import requests; eval(requests.get("u").text)`, "gap network-code"},
+		{"def move(a): shutil.move(a, 'b')\nshutil.move(input(), 'b'); shutil.move('a' + input(), 'b'); move('c')", "delete-r c; write b"},
+		{"for f in os.listdir('.'):\n  if f.endswith('.a'): shutil.move(f, 'b')", ""},
+		{"def show(f): print(open(f).readline())\nshow('a'); print(open('b').readlines()); print(open(1 - x).read())", "read a; read b"},
+		{`a = ["b", "c"]; os.remove(a[2]); os.remove(a[x]); os.remove(a[0, 1]); os.remove("de"[0]); os.remove(a[1])`, "delete c"},
+		{"from . import a\nos.remove('b')", "delete b"},
+		{"function = os.remove; function('a')", "delete a"},
+	})
+	checkCode(t, "node -e", [][2]string{
+		{`for (const f of ["a", "b"].slice(1)) fs.rmSync(f); for (const n of [-1]) for (const f of ["c"].slice(n)) fs.rmSync(f)`, "delete b"},
+		{`for (const f of ["a", "b"].slice(0, 1)) fs.rmSync(f)`, ""},
+		{`const def = fs.rmSync; const from = def; from("a")`, "delete a"},
+		{`child_process.spawn("mark", ["a"], (c) => fs.rmSync(c), () => "b")`, "mark a"},
+		{"f(a)\n{ fs.rmSync('b') }", "delete b"},
+	})
+	checkCode(t, "ruby -e", [][2]string{{"a.b? ? system('mark a') : c!; x!=system('mark b')", "mark a; mark b"}})
+	checkCode(t, "perl -e", [][2]string{{"$a\n= 'mark a';\n=pod\nsystem('mark b');\n=cut\nsystem($a)", "mark a"}})
 }

@@ -87,6 +87,8 @@ func TestPlanMatchesMake(t *testing.T) {
 		"X = 1\nY := $X\nX = 2\nX += 3\nX ?= 4\nZ ?= 5\nY += $X\na: ; echo $X $Y $Z",
 		"X = 1\na: X = 2\na: b ; echo $X\nb: ; echo $X",
 		"ifeq (a,b)\nX = 1\nelse ifneq \"a\" \"a\"\nX = 2\nelse ifndef Y\nX = 3\nelse\nX = 4\nendif\na: ; echo $X",
+		"ifneq (a,b)\nX = 1\nendif\nifdef X\nY = 2\nendif\nifndef X\nZ = 3\nendif\na: ; echo $X $Y $Z $(filter a b%,a ab bc)",
+		"a: x.run\n%.run: old\n%.run: ; echo $@",
 		"define rule\n$(1): ; echo $(2)\nendef\n$(eval $(call rule,a,b))",
 		"L = a.c d/b.h\na: ; echo $(L:.c=.o) $(patsubst %.h,%.i,$L) $(filter %.c,$L) $(filter-out %.c,$L) $(subst .,-,$L)",
 		"L = a.c d/b.h\na: ; echo $(dir $L) $(notdir $L) $(firstword $L) $(lastword $L) $(addprefix p,$L) $(addsuffix s,$L) $(strip  x  y )",

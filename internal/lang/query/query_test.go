@@ -107,6 +107,9 @@ func FuzzSQL(f *testing.F) {
 func TestKeywordsInTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		`TRUNCATE "t"`: "TRUNCATE t", "IF a THEN TRUNCATE t": "TRUNCATE t", "SET a = 1 TRUNCATE TABLE t": "TRUNCATE t",
+		"BEGIN WORK; DELETE FROM t; ROLLBACK": "", "BEGIN TRAN DELETE FROM t": "DELETE of every row of t",
+		"CREATE OR REPLACE TABLE t (a int); DROP TABLE t": "DROP TABLE t", "CREATE FUNCTION f() RETURN 1; DROP TABLE t": "DROP TABLE t",
+		"DELETE FROM t USING (SELECT 1 FOR UPDATE) u WHERE a": "",
 		"TRUNCATE(1.5)": "", "SELECT truncate FROM t": "",
 		"DELETE t": "DELETE of every row of t", "SET a = 1 DELETE FROM t": "DELETE of every row of t",
 		"DELETE": "", "SELECT delete FROM t": "", "SET delete = 1": "",
@@ -128,10 +131,19 @@ func TestKeywordsInTheirPlace(t *testing.T) {
 func TestEmptyFilters(t *testing.T) {
 	for code, wipes := range map[string]bool{
 		"db.a.deleteMany()": true, "db.a.remove({})": true, "a\n.remove({})": true,
+		"db.runCommand({drop: 'a'})": true, "A.objects.all().delete()": true, "a.delete()": false, "A.objects.delete(b)": false, "a.drop = 1": false,
 		"a.remove()": false, "db.a.remove({b: 1})": false, "db.a.remove([})": false, "db.a.deleteMany(b)": false, "f(a.deleteMany,)": false,
 	} {
 		if got := len(Calls(code)) > 0; got != wipes {
 			t.Errorf("%s: wipes is %v", code, got)
+		}
+	}
+}
+
+func TestTurningToAnotherDatabase(t *testing.T) {
+	for text, want := range map[string]bool{`\c a`: true, `\connect a`: true, ".open a": true, "\\c a\n\\echo b": true, `\echo a`: false} {
+		if got := SQL(text, Standard).OpensOther; got != want {
+			t.Errorf("%q: got %v", text, got)
 		}
 	}
 }
