@@ -51,7 +51,8 @@ type analysis struct {
 	decoded   []decoding
 	gitConfig []program.Setting
 
-	copiedInBulk bool // so a script that is not on disk may be there by the time that it runs
+	scripts      map[string]string // their text on disk, by path
+	copiedInBulk bool              // so a script that is not on disk may be there by the time that it runs
 }
 
 // decoding remembers a decoder's output, to name the decoder when that text turns up as code.
@@ -137,6 +138,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		a.access(call.Scope, call, use)
 	}
 	result := shell.Result{Call: call.Number, Sure: effects.Sure, Milestone: effects.Milestone}
+	result.Acts = mayDoHarm(call, effects)
 	outputs := []word.Word{own}
 	for _, run := range effects.Runs {
 		inner := a.follow(cmd, call, run)
@@ -145,6 +147,16 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	call.Output = word.Join(outputs, "")
 	result.Output = call.Output
 	return result
+}
+
+// mayDoHarm reports whether other arguments could make a rule object to a call.
+func mayDoHarm(call *facts.Call, effects *program.Effects) bool {
+	destroys := func(use program.FileUse) bool { return use.Role >= program.Write && use.Role.Changes() }
+	if call.Wraps || slices.ContainsFunc(effects.Files, destroys) {
+		return true
+	}
+	managesSomething := len(call.Specs) > 0 && (len(call.Specs[0].Subs) > 0 || call.Domain() != program.General)
+	return managesSomething && effects.Effect != program.ReadOnly
 }
 
 // runOtherReadings covers a program name that is not plain text.

@@ -236,3 +236,28 @@ func TestUnreadableFilesAreGaps(t *testing.T) {
 		t.Errorf("what follows a script's end is not run, but got %q", got)
 	}
 }
+
+// A script with more candidates than are carried along still has each of them tried where it matters.
+func TestMergedCandidatesAreTried(t *testing.T) {
+	branches := func(name string, count int) string {
+		return numbered(count, "if test -f %[1]d; then "+name+"=/%[1]d; fi\n")
+	}
+	skimming := strings.Repeat(">&2\n", 15_001)
+	for name, script := range map[string]string{
+		"values":     "d=/wanted\n" + branches("d", 40) + "rm -r $d",
+		"program":    "c='rm -r /wanted'\n" + branches("c", 40) + "$c",
+		"eval":       "c='rm -r /wanted'\n" + branches("c", 40) + `eval "$c"`,
+		"variants":   branches("a", 9) + branches("b", 9) + "test -f x && a=/wanted\nrm -r $a $b",
+		"lines":      "while read -r d; do rm -r $d; done <<E\n" + numbered(200, "/%[1]d\n") + "/wanted\nE",
+		"array":      "a=(" + numbered(40, "/%[1]d ") + "/wanted); rm -r ${a[$RANDOM]}",
+		"trap":       "trap 'rm -r $d' EXIT\n" + numbered(20, "test -f %[1]d && exit\n") + "d=/wanted; test -f x && exit; d=",
+		"late value": skimming + "d=/a; test -f x && d=/wanted; sudo rm -r $d",
+		"late loop":  skimming + "for d in a b c d wanted; do rm -r /$d; done",
+		"late cd":    skimming + "test -f x && cd /; rm -r wanted",
+		"late call":  skimming + "f() {\n" + strings.Repeat(">&2\n", 50) + "rm -r $1; }; f a; f b; f c; f /wanted",
+	} {
+		if got := inside(t, "bash a.sh", "a.sh", script); !strings.Contains(got, "delete-r /wanted") || strings.Contains(got, "gap") {
+			t.Errorf("%s: got %.200q", name, got)
+		}
+	}
+}

@@ -39,6 +39,11 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 	for _, match := range a.disk.Matches(at, spelled) {
 		path := a.disk.Locate(at, match, true)
 		written := a.disk.Written(at, path)
+		if written.Contents != nil && a.shell.IsTrying() {
+			// Such as configure's config.status, whose text is mostly unknown, and takes seconds to follow.
+			a.gap(at, shell.Unseen, "a script that a script has generated is not read: "+match.String())
+			continue
+		}
 		for _, text := range written.Contents {
 			codes = append(codes, shell.Code{Text: text})
 		}
@@ -55,12 +60,12 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 		}
 		text, err := "", fs.ErrNotExist
 		if path.Known() && (!at.Remote || a.isSentAcross(at, path)) && !isPipe(path.Text) {
-			text, err = a.disk.ReadText(at, path.Text, limit)
+			text, err = a.readOnce(at, path.Text, limit)
 		}
 		switch {
 		case err == nil:
 			codes = append(codes, shell.Code{Text: word.Plain(text), Source: program.Source{Script: filepath.Clean(path.Text)}})
-		case path.Text == "/dev/null":
+		case path.Text == "/dev/null", path.Text == "/dev/tty": // nothing, and what the user types
 		case !a.isAbsent(path.Text, err):
 			a.cannotRead(at, match, limit, err)
 		case written.Contents != nil:
@@ -73,6 +78,21 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 		}
 	}
 	return codes
+}
+
+// readOnce reads a script from the disk. configure starts itself again for every shell that it might find.
+func (a *analysis) readOnce(at shell.Scope, path string, limit int64) (string, error) {
+	if text, known := a.scripts[path]; known && int64(len(text)) <= limit {
+		return text, nil
+	}
+	text, err := a.disk.ReadText(at, path, limit)
+	if err == nil {
+		if a.scripts == nil {
+			a.scripts = map[string]string{}
+		}
+		a.scripts[path] = text
+	}
+	return text, err
 }
 
 func rewrittenTooOften(file word.Word) string {

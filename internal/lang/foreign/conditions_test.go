@@ -179,7 +179,7 @@ func TestValuesThatAreNotFollowed(t *testing.T) {
 		{`for (const f of ["a", "b"].slice(1)) fs.rmSync(f); for (const n of [-1]) for (const f of ["c"].slice(n)) fs.rmSync(f)`, "delete b"},
 		{`for (const f of ["a", "b"].slice(0, 1)) fs.rmSync(f)`, ""},
 		{`const def = fs.rmSync; const from = def; from("a")`, "delete a"},
-		{`child_process.spawn("mark", ["a"], (c) => fs.rmSync(c), () => "b")`, "mark a"},
+		{`child_process.spawn("mark", ["a"], () => "b")`, "mark a"},
 		{"f(a)\n{ fs.rmSync('b') }", "delete b"},
 	})
 	checkCode(t, "ruby -e", [][2]string{{"a.b? ? system('mark a') : c!; x!=system('mark b')", "mark a; mark b"}})

@@ -83,7 +83,7 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 			words = e.words(x.variable("@").items)
 		}
 		if len(words) > skimmedRounds && e.skims(&f.Scope) {
-			words = []word.Word{e.Holes.Derive(word.Computed, "$"+items.Name.Value, words...)}
+			words = []word.Word{e.merged("$"+items.Name.Value, words)}
 		}
 		st, left := x.state, (*state)(nil)
 		for _, item := range words {

@@ -119,6 +119,12 @@ func (x *expander) external(args []word.Word) flow {
 func (x *expander) run(args []word.Word) flow {
 	cmd := &Command{Scope: x.scope(x.frame, x.state), Args: args, Stdin: x.frame.stdin, HasStdin: x.frame.hasStdin, frame: x.frame, state: x.state}
 	result := x.host.Run(cmd)
+	if cmd.InScript() {
+		x.runCandidates(cmd, result.Acts)
+	}
+	if x.arguments != nil && result.Acts {
+		x.noteArguments(args)
+	}
 	x.lastArgument = args[len(args)-1]
 	if result.Output.IsGlob() && !x.lastArgument.IsGlob() { // a listing of that folder
 		x.noteListed(x.Holes.Word(x.lastArgument.Raw() + "/" + word.Star))

@@ -12,6 +12,7 @@ import (
 
 // expander expands the words of one command, taking one candidate wherever there are several.
 type expander struct {
+	merges bool // it takes all candidates of a variable as one merged hole
 	*Evaluator
 	frame   *frame
 	state   *state
@@ -42,8 +43,10 @@ func (e *Evaluator) each(f *frame, st *state, variant func(*expander) flow) flow
 		if !x.nextVariant() || e.budget.Spent {
 			return result
 		}
+		// The product of a script's candidates is soon too large. One more round merges them.
 		if f.InScript() && count == maxCandidates {
-			return result
+			x = &expander{Evaluator: e, frame: f, state: st, merges: true}
+			continue
 		}
 		if count == maxVariants {
 			e.gap(&f.Scope, Limit, fmt.Sprintf("a command has more than the limit of %d possible expansions", maxVariants))
@@ -131,7 +134,7 @@ func (x *expander) substitute(node syntax.Node, stmts []*syntax.Stmt, f *frame) 
 		outputs = x.capture(&inner, x.state, x.statements(stmts))
 		x.outputs = append(x.outputs, substitution{node, outputs})
 	}
-	if x.skims(&f.Scope) {
+	if x.merges || x.skims(&f.Scope) {
 		return x.either(outputs).Raw()
 	}
 	return outputs[x.choose("", node, len(outputs))]

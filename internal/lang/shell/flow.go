@@ -89,7 +89,7 @@ func (e *Evaluator) stmt(f *frame, st *state, stmt *syntax.Stmt) flow {
 	defer e.Leave()
 	if len(st.dirs) > 1 && e.skims(&f.Scope) {
 		st = st.clone()
-		st.dirs = []string{e.unknownDir()}
+		st.dirs = []string{e.merged("$PWD", e.words(st.dirs)).Raw()}
 	}
 	if len(st.dirs) > 1 && runsAtOnce(stmt) {
 		var result flow

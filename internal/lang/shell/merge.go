@@ -29,7 +29,7 @@ func (e *Evaluator) merge(a, b *state) *state {
 	for _, name := range e.differences(a, b) {
 		ours, exported := e.candidates(a, name)
 		theirs, alsoExported := e.candidates(b, name)
-		if values := e.unionValues(name, ours, theirs); len(values) != len(ours) || alsoExported && !exported {
+		if values, grew := e.unionValues(name, ours, theirs); grew || alsoExported && !exported {
 			merged = merged.bindAll(name, values, exported || alsoExported)
 		}
 	}
@@ -62,19 +62,19 @@ func (e *Evaluator) union(ours, theirs []string) []string {
 	return ours
 }
 
-func (e *Evaluator) unionValues(name string, ours, theirs []value) []value {
+func (e *Evaluator) unionValues(name string, ours, theirs []value) (values []value, grew bool) {
 	for _, v := range theirs {
 		same := func(have value) bool {
 			return have.kind == v.kind && have.body == v.body && slices.EqualFunc(have.items, v.items, e.Holes.Alike)
 		}
 		if !slices.ContainsFunc(ours, same) {
-			ours = append(slices.Clip(ours), v)
+			ours, grew = append(slices.Clip(ours), v), true
 		}
 	}
 	if len(ours) <= maxCandidates || !syntax.ValidName(name) && name != "@" && name != dirStackName {
-		return ours
+		return ours, grew
 	}
-	return []value{e.covering(name, ours)}
+	return []value{e.covering(name, ours)}, true
 }
 
 func (e *Evaluator) words(raws []string) []word.Word {
@@ -90,5 +90,5 @@ func (e *Evaluator) either(raws []string) word.Word {
 	if len(raws) == 1 {
 		return e.Holes.Word(raws[0])
 	}
-	return e.Holes.Derive(word.Computed, "$(...)", e.words(raws)...)
+	return e.merged("$(...)", e.words(raws))
 }

@@ -28,7 +28,7 @@ func (x *expander) variable(name string) value {
 	}
 	name = x.target(x.state, name)
 	if b := x.find(x.state, name); b != nil {
-		if len(b.values) > 1 && x.skims(&x.frame.Scope) {
+		if len(b.values) > 1 && (x.merges || x.skims(&x.frame.Scope)) {
 			return x.covering(name, b.values)
 		}
 		if v := b.values[x.choose(name, nil, len(b.values))]; v.kind != isInherited {
@@ -48,6 +48,9 @@ func (x *expander) element(v value, key, source string) value {
 	}
 	if word.HasHole(key) && len(v.items) > 0 && len(v.items) <= maxCandidates {
 		return scalar(v.items[x.choose(source, nil, len(v.items))])
+	}
+	if word.HasHole(key) && len(v.items) > 0 {
+		return scalar(x.merged(source, x.words(v.items)).Raw())
 	}
 	if word.HasHole(key) || slices.ContainsFunc(v.items, word.HasHole) {
 		return scalar(x.Holes.Derive(word.Computed, source, x.words(v.items)...).Raw())

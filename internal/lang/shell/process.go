@@ -9,8 +9,8 @@ import (
 
 // process is one shell or subshell.
 type process struct {
-	exits   flow // with their output alone
-	trapped []*state
+	exits   flow   // with their output alone
+	trapped *state // covers the exits that run the traps
 	traps   []trap
 }
 
@@ -28,8 +28,8 @@ func (e *Evaluator) exit(f *frame, outcome flow) {
 	p, st := f.process, e.merge(outcome.ok, outcome.fail)
 	bare := &state{}
 	p.exits = e.join(p.exits, flow{withOutput(bare, outcome.ok), withOutput(bare, outcome.fail)})
-	if len(p.traps) > 0 && (!f.InScript() || len(p.trapped) < maxCandidates) {
-		p.trapped = append(p.trapped, st)
+	if len(p.traps) > 0 {
+		p.trapped = e.merge(p.trapped, st)
 	}
 }
 
@@ -41,10 +41,7 @@ func (e *Evaluator) process(f *frame, st *state, run body) flow {
 	p := inner.process
 	if len(p.traps) > 0 {
 		inner.Scope = f.Via("trap")
-		last := e.merge(result.ok, result.fail)
-		for _, exit := range p.trapped {
-			last = e.merge(last, exit)
-		}
+		last := e.merge(e.merge(result.ok, result.fail), p.trapped)
 		for i := 0; i < len(p.traps) && !e.budget.Spent; i++ {
 			inner.Source = p.traps[i].script
 			printed := e.code(&inner, e.orElse(flow{ok: last}, st), Code{Text: p.traps[i].code})

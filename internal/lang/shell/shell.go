@@ -65,6 +65,7 @@ type Command struct {
 type Result struct {
 	Output word.Word
 	Call   int  // the host's number for the command
+	Acts   bool // other arguments could make it do harm
 	Sure   bool // it does not fail
 
 	// Milestone lets the host ask later whether this call must have succeeded.
@@ -91,6 +92,11 @@ type Evaluator struct {
 	everExported map[string]bool // see Snapshot
 
 	summaries map[*syntax.Stmt]summary // by a function's body
+	attempts  map[attempt]bool
+	trying    int // how many runCandidates are under way
+
+	arguments       *word.Hole // stands for those of the function being skimmed
+	actsOnArguments bool
 
 	// What has been looked at on the disk because it reaches arithmetic.
 	arithmeticGlobs word.Globber

@@ -10,7 +10,7 @@ import (
 
 // A generated script such as configure has more paths than can be followed. Once the scripts on
 // disk have taken exactSteps, the rest of them is skimmed: every statement is still evaluated,
-// but what has several candidates becomes unknown, so that the work grows with the text alone.
+// but what has several candidates becomes one merged hole (see merged.go), so that the work grows with the text alone.
 const (
 	exactSteps     = 15_000
 	maxScriptSteps = 250_000
@@ -27,6 +27,7 @@ type summary struct {
 	steps   int
 	assigns []string
 	general bool // it was evaluated with unknown arguments, which covers every later call
+	exact   bool // it hands its arguments to a program that changes something, so every call is followed
 }
 
 // skimFunction evaluates a costly function once more with unknown arguments. After that,
@@ -40,11 +41,15 @@ func (x *expander) skimFunction(body *syntax.Stmt, args []word.Word, call func([
 		}
 		return flow{st, st}
 	}
-	if known.general = known.steps > cheapFunction; known.general {
-		args = []word.Word{x.Holes.Derive(word.Computed, "$@", args...)}
-	}
 	before := x.budget.scriptSteps
-	result := call(args)
+	var result flow
+	if known.steps > cheapFunction && !known.exact {
+		result, known.exact = x.callWithUnknown(args, call)
+		known.general = !known.exact
+	}
+	if !known.general {
+		result = call(args)
+	}
 	known.steps = x.budget.scriptSteps - before
 	if known.general {
 		known.assigns = slices.DeleteFunc(x.differences(x.state, x.orElse(result, x.state)), func(name string) bool {
@@ -56,6 +61,17 @@ func (x *expander) skimFunction(body *syntax.Stmt, args []word.Word, call func([
 	}
 	x.summaries[body] = known
 	return result
+}
+
+// callWithUnknown calls a function with one hole for its arguments, and reports whether it acts on them.
+func (e *Evaluator) callWithUnknown(args []word.Word, call func([]word.Word) flow) (result flow, acts bool) {
+	outer, outerActs := e.arguments, e.actsOnArguments
+	unknown := e.Holes.Derive(word.Computed, "$@", args...)
+	e.arguments, e.actsOnArguments = unknown.Hole(), false
+	result = call([]word.Word{unknown})
+	acts = e.actsOnArguments
+	e.arguments, e.actsOnArguments = outer, outerActs || acts
+	return result, acts
 }
 
 // blur gives a variable one unknown value.
@@ -71,7 +87,9 @@ func (e *Evaluator) blur(st *state, name string) *state {
 func (e *Evaluator) covering(name string, values []value) value {
 	var all []word.Word
 	for _, v := range values {
-		all = append(all, e.words(v.items)...)
+		if all = append(all, e.words(v.items)...); v.kind == isUnset {
+			all = append(all, word.Word{})
+		}
 	}
-	return scalar(e.Holes.Derive(word.Computed, "$"+name, all...).Raw())
+	return scalar(e.merged("$"+name, all).Raw())
 }

@@ -1,6 +1,7 @@
 package word
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -30,6 +31,9 @@ type Hole struct {
 	Source string // how to show it: $NAME, $(date)
 	From   []Word // text that flows into this text, such as a filter's input
 	Call   int    // the number of the call that prints it, from 1; or 0
+
+	// Merged is set for a Computed hole that stands for exactly one of From, where a limit kept them from being followed apart.
+	Merged bool
 
 	Name   string // Variable
 	Unset  bool   // Variable: nothing sets or checks it, so it is probably empty
@@ -107,6 +111,9 @@ func (t *Table) Alike(a, b string) bool {
 func (h *Hole) alike(other *Hole) bool {
 	if h == other {
 		return true
+	}
+	if h.Merged || other.Merged {
+		return slices.Equal(h.From, other.From)
 	}
 	sameText := h.Origin == other.Origin && h.Source == other.Source && h.Path.raw == other.Path.raw
 	sameChecks := h.Unset == other.Unset && h.Guarded == other.Guarded
