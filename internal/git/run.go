@@ -62,6 +62,8 @@ var subcommands = [...]subcommand{
 	{name: "rev-list"},
 	{name: "rev-parse"},
 	{name: "status", options: staysOutOfSubmodules, readsFiles: true},
+	{name: "update-index", readsFiles: true}, // see Write
+	{name: "update-ref"},
 }
 
 // Query runs a read-only git command in dir and returns its output. The first argument is the subcommand.

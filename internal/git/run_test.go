@@ -39,7 +39,7 @@ var samples = []string{
 	"cat-file blob HEAD:a", "cat-file blob " + strings.Repeat("1", 40), "check-attr filter a", "check-ignore -q a", "config --get alias.x",
 	"diff -p HEAD", "diff -p --cached", "diff --name-only", "diff -p HEAD~1", "for-each-ref", "hash-object a b c", "init --quiet",
 	"log -p --all --cc", "log -g refs/stash", "ls-files -m -o --stage -v", "ls-tree -r HEAD", "rev-list --all --not --remotes", "rev-parse HEAD",
-	"status --porcelain", "status -v -v",
+	"status --porcelain", "status -v -v", "update-index --index-info", "update-ref refs/heads/restored HEAD",
 }
 
 // arm makes every setting and hook of a repository leave a marker, and touches its files so that git looks inside them.

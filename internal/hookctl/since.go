@@ -3,9 +3,9 @@ package hookctl
 import (
 	"errors"
 	"flag"
-	"strconv"
-	"strings"
 	"time"
+
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 func sinceFlag(flags *flag.FlagSet) *time.Time {
@@ -23,12 +23,7 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 			return since, nil
 		}
 	}
-	for unit, days := range map[string]int{"d": 1, "w": 7} {
-		if count, err := strconv.ParseUint(strings.TrimSuffix(text, unit), 10, 16); err == nil && strings.HasSuffix(text, unit) {
-			return now.AddDate(0, 0, -days*int(count)), nil
-		}
-	}
-	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
+	if ago, err := utils.ParseAge(text); err == nil {
 		return now.Add(-ago), nil
 	}
 	return now, errors.New("use an age such as 12h or 7d, or a date such as 2026-03-01")

@@ -1,6 +1,9 @@
 package sys
 
-import "io/fs"
+import (
+	"io/fs"
+	"os"
+)
 
 // FileID tells a file from every other that exists at the same time. Hard links share one.
 type FileID struct{ Device, Inode uint64 }
@@ -15,4 +18,10 @@ type Stat struct {
 	UID, GID int
 	Mtime    int64 // in nanoseconds since 1970; a program can set it, as cp -p does
 	Ctime    int64 // in nanoseconds since 1970; every change moves it, and no program can set it
+}
+
+// IsFolder reports whether path is a folder, and not a link to one.
+func IsFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }

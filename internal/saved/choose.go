@@ -1,0 +1,98 @@
+package saved
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// ErrNoCall is wrapped by the error of a choice that no recorded call fits.
+var ErrNoCall = errors.New("no call")
+
+// Choice is what hookctl undo was told to put back.
+type Choice struct {
+	Dir     string // the real working folder
+	ID      string // "" for the latest call
+	Since   bool   // also every later call
+	Paths   []Name
+	Session string // of the agent that runs the undo, whose own latest call comes before others'
+}
+
+// NewChoice reads the operands [ID] [PATH...] and the value of --since, as given in the folder dir.
+func NewChoice(dir string, operands []string, since string) Choice {
+	choice := Choice{Dir: utils.Resolve(dir), ID: since, Since: since != ""}
+	if !choice.Since && len(operands) > 0 && IsID(operands[0]) {
+		choice.ID, operands = operands[0], operands[1:]
+	}
+	for _, operand := range operands {
+		choice.Paths = append(choice.Paths, Name(RealPath(dir, operand)))
+	}
+	return choice
+}
+
+// IsID reports whether a word has the form of a call's id.
+func IsID(text string) bool {
+	return len(text) == IDLength && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// RealPath spells a path that was typed in the folder dir as the store does. A symlink at its end is itself meant.
+func RealPath(dir, path string) string {
+	path = utils.Abs(utils.Resolve(dir), path)
+	return filepath.Join(utils.Resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Find returns a call by its id, and the history that it is part of. It looks in the project around dir first.
+func (s *Store) Find(ctx context.Context, dir, id string) (history []*Record, at int, err error) {
+	for _, folder := range [...]string{dir, ""} {
+		history, err = s.History(ctx, folder)
+		if at = slices.IndexFunc(history, func(r *Record) bool { return r.ID == id }); at >= 0 {
+			return history, at, nil
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("%w has the id %q; `hookctl changes` lists them", ErrNoCall, id)
+	}
+	return nil, 0, err
+}
+
+// Choose returns the calls that a choice means, oldest first.
+func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
+	if choice.ID == "" {
+		return s.chooseLatest(ctx, choice)
+	}
+	history, at, err := s.Find(ctx, choice.Dir, choice.ID)
+	if err != nil {
+		return nil, err
+	}
+	first := history[at]
+	if !choice.Since {
+		return []*Record{first}, nil
+	}
+	return slices.DeleteFunc(history[at:], func(r *Record) bool { return r.Root != first.Root || r.dir != first.dir }), nil
+}
+
+func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, error) {
+	history, err := s.History(ctx, choice.Dir)
+	if err != nil {
+		return nil, err
+	}
+	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
+	history = slices.DeleteFunc(history, func(r *Record) bool { return r.Abandoned || !slices.ContainsFunc(r.Shown(), isChosen) })
+	for _, record := range slices.Backward(history) {
+		if choice.Session != "" && record.Session == choice.Session {
+			return []*Record{record}, nil
+		}
+	}
+	switch {
+	case len(history) > 0:
+		return history[len(history)-1:], nil
+	case len(choice.Paths) > 0:
+		return nil, fmt.Errorf("%w in this project has changed %s; `hookctl changes` lists the calls and their ids", ErrNoCall, choice.Paths[0])
+	}
+	return nil, fmt.Errorf("%w has changed files in this project; `hookctl changes --all` lists those of every project", ErrNoCall)
+}

@@ -1,0 +1,175 @@
+package saved
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Forgotten says what [Store.Forget] has done.
+type Forgotten struct {
+	Versions  int  // that the store held
+	InHistory bool // git still has the path, or one of those versions
+}
+
+// Forget removes every version of a real path, or of all below it, from every project's store. It is not saved again.
+func (s *Store) Forget(ctx context.Context, path string) (result Forgotten, err error) {
+	stores, _, err := s.around("")
+	var versions []Stored
+	for _, k := range stores {
+		p, openErr := s.open(ctx, k.dir)
+		if openErr != nil {
+			err = errors.Join(err, openErr)
+			continue
+		}
+		versions = append(versions, p.forget(ctx, path)...)
+		err = errors.Join(err, p.failure)
+		p.Close()
+	}
+	ids := map[ID]bool{}
+	for _, version := range versions {
+		ids[version.ID] = true
+	}
+	return Forgotten{Versions: len(ids), InHistory: s.isInGit(ctx, path, versions)}, err
+}
+
+func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
+	isForgotten := func(name Name) bool { return utils.Within(string(name), path) }
+	note := func(name Name, v Version) {
+		if v.Kind == File && v.ID != (ID{}) && v.Size > 0 {
+			versions = append(versions, Stored{name, v})
+		}
+	}
+	lines, err := readJournal(p.dir, "")
+	p.fail(err)
+	for i := range lines {
+		lines[i].Lost = slices.DeleteFunc(lines[i].Lost, isForgotten)
+		lines[i].Changes = slices.DeleteFunc(lines[i].Changes, func(c Change) bool {
+			if isForgotten(c.Path) {
+				note(c.Path, c.Before)
+				note(c.Path, c.After)
+			}
+			return isForgotten(c.Path)
+		})
+	}
+	p.manifest.eachFile(func(folder string, e *entry) bool {
+		if name := Name(join(folder, e.name)); isForgotten(name) {
+			note(name, e.Version)
+		}
+		return false
+	})
+	if len(versions) == 0 && !anyHolds(p.state.Roots, path) {
+		return nil
+	}
+	if !anyHolds(p.state.Forgotten, path) {
+		p.state.Forgotten = append(p.state.Forgotten, Name(path))
+	}
+	p.writeState()
+	p.unlist(path)
+	if err == nil {
+		p.fail(p.rewriteJournal(lines))
+	}
+
+	// The same content may also be there under an earlier name, or as an object that git itself has dropped.
+	stored := map[string]bool{}
+	for _, version := range versions {
+		stored[copiesFolder+"/"+version.ID.String()] = true
+	}
+	if p.linksAny(ctx, versions) {
+		for _, name := range p.retiredLinks() {
+			stored[name] = true
+		}
+	}
+	p.drop(stored)
+	p.takeStock(false)
+	p.writeState()
+	return versions
+}
+
+// unlist takes a path and all below it out of the manifest.
+func (p *Project) unlist(path string) {
+	for folder := range p.manifest.encoded {
+		if utils.Within(strings.TrimSuffix(folder, refsKey("")), path) {
+			p.manifest.drop(folder)
+		}
+	}
+	folder := filepath.Dir(path)
+	l := p.manifest.get(folder, nil)
+	if at, found := l.find(filepath.Base(path)); found {
+		l.entries, l.stamp = slices.Delete(l.entries, at, at+1), stamp{}
+		p.manifest.put(folder, &l)
+	}
+}
+
+// linksAny reports whether the object files that the store links hold one of the versions.
+func (p *Project) linksAny(ctx context.Context, versions []Stored) bool {
+	repository, err := os.MkdirTemp("", "hookrail-objects-")
+	if err != nil {
+		return true
+	}
+	defer os.RemoveAll(repository)
+	return contents{p.store, p.dir}.assemble(repository+"/.git", versions, false) != nil || p.store.hasAnyObject(ctx, repository, versions)
+}
+
+func (s *Store) hasAnyObject(ctx context.Context, dir string, versions []Stored) bool {
+	var input, output strings.Builder
+	for _, version := range versions {
+		input.WriteString(version.ID.String() + "\n")
+	}
+	err := git.Pipe(ctx, s.env, dir, strings.NewReader(input.String()), &output, "cat-file", "--batch-check")
+	return err == nil && strings.Contains(output.String(), " blob ")
+}
+
+// retiredLinks names the object files that no repository has any more. A copy on another file system
+// counts as one too, and is made again by the next scan.
+func (p *Project) retiredLinks() (names []string) {
+	entries, _ := os.ReadDir(p.path(linksFolder))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && sys.StatOf(info).Links == 1 {
+			names = append(names, linksFolder+"/"+entry.Name())
+		}
+	}
+	return names
+}
+
+func (s *Store) isInGit(ctx context.Context, path string, versions []Stored) bool {
+	repository, found := git.Find(path)
+	if !found {
+		return false
+	}
+	var commit strings.Builder
+	pathspec := ":(literal)" + utils.Relative(path, repository.Root)
+	err := git.Pipe(ctx, s.env, repository.Root, nil, &commit, "rev-list", "--all", "--reflog", "--max-count=1", "--", pathspec)
+	return err == nil && commit.Len() > 0 || s.hasAnyObject(ctx, repository.Root, versions)
+}
+
+// Remember lets a forgotten path be saved again, and reports whether it was forgotten.
+func (s *Store) Remember(ctx context.Context, path string) (wasForgotten bool, err error) {
+	stores, _, err := s.around("")
+	for _, k := range stores {
+		if !slices.Contains(k.state.Forgotten, Name(path)) {
+			continue
+		}
+		p, openErr := s.open(ctx, k.dir)
+		if openErr != nil {
+			return wasForgotten, openErr
+		}
+		p.state.Forgotten = slices.DeleteFunc(p.state.Forgotten, func(name Name) bool { return string(name) == path })
+		// Its folder must be listed again, and the path then counts as seen for the first time.
+		l := p.manifest.get(filepath.Dir(path), nil)
+		l.stamp, l.complete = stamp{}, false
+		p.manifest.put(filepath.Dir(path), &l)
+		p.fail(p.manifest.commit())
+		p.writeState()
+		wasForgotten, err = true, errors.Join(err, p.failure)
+		p.Close()
+	}
+	return wasForgotten, err
+}

@@ -1,0 +1,213 @@
+package saved
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/indexfile"
+	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Reason says why a file's content is not saved.
+type Reason uint8
+
+// The reasons.
+const (
+	TooLarge   Reason = iota + 1 // for the store's limit
+	NoSpace                      // on the store's disk
+	NoTime                       // the next call goes on where this one stopped
+	Unreadable                   // by this user
+	Unwritable                   // the store is
+	Secret                       // a key or a credential store outside the project
+)
+
+// Unsaved is a file that could not be put back if it were lost now.
+type Unsaved struct {
+	Path string
+	Size int64
+	Part Part
+	Why  Reason
+}
+
+// isWorthAskingGit reports whether reading git's index is cheaper than copying the pending files.
+func (s *scan) isWorthAskingGit() bool {
+	const fewFiles, fewBytes = 32, 1 << 20
+	var bytes int64
+	for _, file := range s.pending {
+		bytes += file.Size
+	}
+	return len(s.pending) > fewFiles || bytes > fewBytes
+}
+
+// askGit notes what the index of its repository has for each pending file. It also scans those repositories'
+// .git folders, since an id can stand for a file only while the store links the objects.
+func (s *scan) askGit() error {
+	byWorktree := map[string]map[string]*pendingFile{}
+	for _, file := range s.pending {
+		if root := file.folder.worktree; root != "" && file.part == Work {
+			if byWorktree[root] == nil {
+				byWorktree[root] = map[string]*pendingFile{}
+			}
+			byWorktree[root][utils.Relative(file.path(), root)] = file
+		}
+	}
+	for root, files := range byWorktree {
+		repository := git.At(root)
+		commonDir := utils.Resolve(repository.CommonDir)
+		borrowsObjects := utils.Exists(commonDir + "/objects/info/alternates")
+		if borrowsObjects || !git.IsBare(commonDir) || !readIndex(repository.GitDir+"/index", files) {
+			continue
+		}
+		if !s.visited[commonDir] {
+			if err := s.look([]Target{{Path: Name(commonDir)}}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// readIndex reports whether the index has any of the files, which are given by their relative paths.
+func readIndex(path string, files map[string]*pendingFile) (hasAny bool) {
+	data, err := utils.ReadFile(path, maxIndexSize)
+	if err != nil {
+		return false
+	}
+	err = indexfile.Read(data, func(e *indexfile.Entry) {
+		if file := files[string(e.Path)]; file != nil && e.Stage == 0 {
+			file.inIndex, file.seemsInGit, hasAny = e.ID, e.Size == uint32(file.Size), true //nolint:gosec // git cuts the size too
+		}
+	})
+	if err != nil {
+		for _, file := range files {
+			file.inIndex, file.seemsInGit = ID{}, false
+		}
+	}
+	return hasAny && err == nil
+}
+
+const maxIndexSize = 1 << 30
+
+// keeper stores the content of pending files, within the room that it was given.
+type keeper struct {
+	scan       *scan
+	room       atomic.Int64
+	movedSizes map[int64]bool // of the saved files that are gone, and may have turned up under another name
+
+	mutex   sync.Mutex
+	failure error
+}
+
+// keepAll stores the files in parallel. Each file's entry then has its ID and holding.
+func (k *keeper) keepAll() {
+	const filesPerWorker = 16
+	files := k.scan.pending
+	var next atomic.Int64
+	work := func(number int) {
+		w := writer{dir: k.scan.project.dir, temp: "new-" + strconv.Itoa(number), keeper: k}
+		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+			k.keep(&w, files[i])
+		}
+	}
+	var group sync.WaitGroup
+	for number := 1; number < min(workers(), 1+len(files)/filesPerWorker); number++ {
+		group.Go(func() { work(number) })
+	}
+	work(0)
+	group.Wait()
+}
+
+func (k *keeper) keep(w *writer, file *pendingFile) {
+	isUnchanged := file.old.Kind == File && file.stamp != stamp{} && file.stamp == file.old.stamp
+	if isUnchanged {
+		file.ID = file.old.ID
+	}
+	isWorthReading := file.mayCopy || file.seemsInGit || k.movedSizes[file.Size] || file.old.Held != NotHeld && file.old.Size == file.Size
+	var err error
+	switch {
+	case file.why == Secret:
+		return
+	case file.part == GitObject:
+		err = w.link(file)
+	case k.scan.ctx.Err() != nil:
+		file.why = NoTime
+	case !isWorthReading:
+		err = errNoRoom
+	default:
+		err = w.store(file)
+	}
+	if err != nil {
+		k.failed(file, err)
+	}
+}
+
+func (k *keeper) failed(file *pendingFile, err error) {
+	var unreadable readError
+	switch {
+	case errors.Is(err, errNoRoom):
+		file.why = k.scan.shortOf
+	case errors.Is(err, errNoTime):
+		file.why = NoTime
+	case errors.Is(err, fs.ErrNotExist) && errors.As(err, &unreadable):
+		file.stamp = stamp{} // it has just been removed, which the next scan sees
+	case errors.As(err, &unreadable):
+		if file.old.Kind == File && file.old.Size == file.Size && file.old.Modified == file.Modified {
+			file.ID, file.Held = file.old.ID, file.old.Held // as after chmod 0, which leaves the content alone
+		}
+		file.why = Unreadable
+	default:
+		if file.why = Unwritable; sys.IsDiskFull(err) {
+			file.why = NoSpace
+		}
+		k.mutex.Lock()
+		defer k.mutex.Unlock()
+		k.failure = err
+	}
+}
+
+// take uses up room for a file of some size, or reports that there is not enough.
+func (k *keeper) take(size int64) error {
+	if k.room.Add(-onDisk(size)) < 0 {
+		k.room.Add(onDisk(size))
+		return errNoRoom
+	}
+	return nil
+}
+
+// onDisk rounds a size up to whole blocks.
+func onDisk(size int64) int64 {
+	const block = 4 << 10
+	return (size + block - 1) &^ (block - 1)
+}
+
+// settle turns the kept files into changes, and returns those that are not held.
+func (s *scan) settle() (unsaved []Unsaved) {
+	for _, file := range s.pending {
+		before := file.old.Version
+		if file.part == GitObject && before.Kind == File && before.ID == file.ID {
+			file.Version = before // git touches an object that it would write again
+		}
+		if file.isNews && !before.Same(file.Version) {
+			s.changes = append(s.changes, newChange(file.folder, file.path(), file.part, before, file.Version, file.ctime))
+		}
+		if file.Held == NotHeld && file.why != 0 {
+			unsaved = append(unsaved, Unsaved{Path: file.path(), Size: file.Size, Part: file.part, Why: file.why})
+		}
+	}
+	return unsaved
+}
+
+// makeFolders makes the folders that a keeper writes into.
+func (p *Project) makeFolders() {
+	for _, name := range [...]string{copiesFolder, linksFolder} {
+		if err := os.Mkdir(p.path(name), 0o700); !errors.Is(err, fs.ErrExist) {
+			p.fail(err)
+		}
+	}
+}

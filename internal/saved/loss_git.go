@@ -1,0 +1,303 @@
+package saved
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/indexfile"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// withoutThoseInGit drops the suspects whose earlier content git has, and those that turn out not to be reverts.
+func (j *lossJudge) withoutThoseInGit(suspects []LostFile) (lost []LostFile) {
+	// The objects of a worktree or a submodule outlive its checkout.
+	var goneCheckouts []Name
+	for _, c := range j.changes {
+		if c.Removed() && c.Before.Kind == File && filepath.Base(string(c.Path)) == ".git" {
+			goneCheckouts = append(goneCheckouts, Name(filepath.Dir(string(c.Path))))
+		}
+	}
+	roots, byRoot := map[string]string{}, map[string][]LostFile{}
+	var ofGoneCheckouts []LostFile
+	for _, file := range suspects {
+		folder := filepath.Dir(string(file.Path))
+		if anyHolds(goneCheckouts, folder) {
+			ofGoneCheckouts = append(ofGoneCheckouts, file)
+			continue
+		}
+		if _, found := roots[folder]; !found {
+			roots[folder] = utils.RepoRoot(folder)
+		}
+		byRoot[roots[folder]] = append(byRoot[roots[folder]], file)
+	}
+	for root, files := range byRoot {
+		if root == "" {
+			lost = append(lost, slices.DeleteFunc(files, func(file LostFile) bool { return file.How == Reverted })...)
+		} else {
+			lost = append(lost, j.notInRepository(git.At(root), files)...)
+		}
+	}
+	lost = append(lost, j.notAmongObjects(ofGoneCheckouts)...)
+	slices.SortFunc(lost, func(a, b LostFile) int { return strings.Compare(string(a.Path), string(b.Path)) })
+	return lost
+}
+
+func (j *lossJudge) notAmongObjects(files []LostFile) (lost []LostFile) {
+	var ids []string
+	for _, file := range files {
+		ids = append(ids, file.Before.ID.String())
+	}
+	for i, found := range j.resolve(string(j.project.state.Name), ids) {
+		if file := files[i]; found == "" && file.Before.Held != InGit && filepath.Base(string(file.Path)) != ".git" {
+			lost = append(lost, file)
+		}
+	}
+	return lost
+}
+
+// resolve returns the object id of each of git's names for one, or "".
+func (j *lossJudge) resolve(dir string, names []string) []string {
+	ids := make([]string, len(names))
+	if len(names) == 0 {
+		return ids
+	}
+	for i, line := range j.ask(dir, names, "cat-file", "--batch-check=%(objectname)", "--buffer") {
+		if i < len(ids) && !strings.Contains(line, " ") {
+			ids[i] = line
+		}
+	}
+	return ids
+}
+
+// ask runs git with lines as its input. Where git fails there is no output, and so the loss is assumed.
+func (j *lossJudge) ask(dir string, lines []string, args ...string) []string {
+	var output strings.Builder
+	input := strings.NewReader(strings.Join(lines, "\n") + "\n")
+	if git.Pipe(j.ctx, j.project.store.env, dir, input, &output, args...) != nil || output.Len() == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(output.String(), "\n"), "\n")
+}
+
+// suspect is a file with what git's index says about it.
+type suspect struct {
+	LostFile
+	relative          string
+	beforeID, afterID ID // as git would name the content, after any filter or conversion of line ends
+	staged            ID
+}
+
+func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile) (lost []LostFile) {
+	suspects := j.consultIndex(repository, files)
+	written := map[string]int64{} // the times of the objects that this call has made
+	for _, c := range j.changes {
+		if c.Part == GitObject && c.Added() {
+			written[linkName(string(c.Path))] = c.After.Modified
+		}
+	}
+	suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
+		// git add writes the object after the file, and git checkout the file after the object.
+		isRevert := s.afterID == s.staged && written[s.staged.String()] < s.After.Modified
+		return s.beforeID == s.staged || s.How == Reverted && !isRevert
+	})
+
+	// Most files are settled by the first commit, which spares git a look-up in each of the others.
+	commits := j.commitsAround(repository)
+	for _, round := range [...][]string{commits[:1], commits[1:]} {
+		var names []string
+		for _, s := range suspects {
+			for _, commit := range round {
+				names = append(names, commit+":"+strings.ReplaceAll(s.relative, "\n", "?"))
+			}
+		}
+		ids := j.resolve(repository.Root, names)
+		suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
+			own := ids[:len(round)]
+			ids = ids[len(round):]
+			return slices.Contains(own, s.beforeID.String()) || slices.Contains(own, s.Before.ID.String())
+		})
+	}
+	for _, s := range suspects {
+		lost = append(lost, s.LostFile)
+	}
+	return lost
+}
+
+// consultIndex looks the files up in the index as it is, and as it was before the call.
+func (j *lossJudge) consultIndex(repository git.Repository, files []LostFile) (suspects []*suspect) {
+	byPath := map[string]*suspect{}
+	for _, file := range files {
+		s := &suspect{LostFile: file, relative: utils.Relative(string(file.Path), repository.Root), beforeID: file.Before.ID, afterID: file.After.ID}
+		s.staged[0] = 1 // unlike the id of content that was never read
+		byPath[s.relative], suspects = s, append(suspects, s)
+	}
+	read := func(index []byte, isCurrent bool) {
+		_ = indexfile.Read(index, func(e *indexfile.Entry) { // without an index, the commits are still asked
+			s := byPath[string(e.Path)]
+			if s == nil || e.Stage != 0 {
+				return
+			}
+			describes := func(v Version) bool { return e.Size == uint32(v.Size) && e.Modified == v.Modified } //nolint:gosec // git cuts the size too
+			if describes(s.Before) && s.Before.Held != InGit {
+				s.beforeID = e.ID
+			}
+			if isCurrent && describes(s.After) {
+				s.afterID = e.ID
+			}
+			if isCurrent {
+				s.staged = e.ID
+			}
+		})
+	}
+	gitDir := utils.Resolve(repository.GitDir)
+	if c, changed := j.changeOf(gitDir + "/index"); changed {
+		earlier, _ := j.contents.readCopy(c.Before)
+		read(earlier, false)
+	}
+	current, _ := utils.ReadFile(gitDir+"/index", maxIndexSize)
+	read(current, true)
+	return suspects
+}
+
+func (j *lossJudge) changeOf(path string) (Change, bool) {
+	at := slices.IndexFunc(j.changes, func(c Change) bool { return string(c.Path) == path && c.Part != GitRef })
+	if at < 0 {
+		return Change{}, false
+	}
+	return j.changes[at], true
+}
+
+// textOf returns the content of a small file in .git, such as HEAD.
+func (j *lossJudge) textOf(v Version) string {
+	content, _ := j.contents.readCopy(v) // what is not saved names no commit
+	return strings.TrimSpace(string(content))
+}
+
+// commitsAround names the commits that may hold a file's earlier content, the likeliest first.
+func (j *lossJudge) commitsAround(repository git.Repository) []string {
+	const enough = 12
+	commits := []string{"HEAD", "refs/stash", "refs/stash^3"}
+	commonDir := Name(utils.Resolve(repository.CommonDir))
+	for _, c := range j.changes {
+		if c.Part == GitRef && c.GitDir == commonDir && isOwnRef(c) && len(commits) < enough {
+			commits = append(commits, tipsOf(string(c.Before.Target), string(c.After.Target))...)
+		}
+	}
+	if head, moved := j.changeOf(utils.Resolve(repository.GitDir) + "/HEAD"); moved {
+		commits = slices.Insert(commits, 0, strings.TrimPrefix(j.textOf(head.Before), "ref: "))
+	}
+	return commits
+}
+
+// isOwnRef leaves out the refs that only mirror a remote, and those that tools keep for themselves.
+func isOwnRef(c Change) bool {
+	name := c.RefName()
+	return strings.HasPrefix(name, "refs/heads/") || strings.HasPrefix(name, "refs/tags/")
+}
+
+// tipsOf keeps the values of refs that are object ids, and so nothing that git could take for an option.
+func tipsOf(values ...string) []string {
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) < 40 || strings.Trim(value, "0123456789abcdef") != "" })
+}
+
+// lostRepositories returns the .git folders that have lost their objects.
+func (j *lossJudge) lostRepositories() (lost []string) {
+	arrived, left := map[string]bool{}, map[Name]bool{}
+	for _, c := range j.changes {
+		if c.Part == GitObject && c.Added() {
+			arrived[linkName(string(c.Path))] = true
+			left[c.GitDir] = left[c.GitDir] || isPack(c) // git gc has packed them anew
+		}
+	}
+	for _, c := range j.changes {
+		isLostObject := c.Part == GitObject && c.Before.Kind == File && !arrived[linkName(string(c.Path))]
+		if !isLostObject || left[c.GitDir] || j.isDisposable(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
+			continue
+		}
+		left[c.GitDir] = true
+		// git prune removes objects too, but none that a ref needs.
+		if !git.IsBare(string(c.GitDir)) || j.ask(string(c.GitDir), nil, "rev-list", "--count", "--all", "--objects") == nil {
+			lost = append(lost, string(c.GitDir))
+		}
+	}
+	return lost
+}
+
+// lostRefs finds the commits that have lost their last ref, in the repositories that are still there.
+func (j *lossJudge) lostRefs(lostRepositories []string) (lost []LostRef) {
+	const enough = 20 // each costs a git process
+	asked := 0
+	for _, c := range j.changes {
+		inGitDir := c.RefName()
+		if c.Added() || c.GitDir == "" || asked == enough || slices.Contains(lostRepositories, string(c.GitDir)) {
+			continue
+		}
+		ref := LostRef{Name: inGitDir}
+		switch {
+		case c.Part == GitRef && isOwnRef(c):
+			ref.Commits, asked = j.orphans(c.GitDir, string(c.Before.Target), string(c.After.Target)), asked+1
+		case inGitDir == "HEAD" && !j.endsRebase(c.GitDir):
+			ref.Commits = j.orphans(c.GitDir, j.textOf(c.Before), "")
+		case inGitDir == "logs/refs/stash":
+			ref = LostRef{Name: "refs/stash", Commits: j.droppedStashes(c)}
+		}
+		if ref.Commits > 0 {
+			lost = append(lost, ref)
+		}
+	}
+	return lost
+}
+
+func (j *lossJudge) endsRebase(gitDir Name) bool {
+	_, merging := j.changeOf(string(gitDir) + "/rebase-merge")
+	_, applying := j.changeOf(string(gitDir) + "/rebase-apply")
+	return merging || applying
+}
+
+// orphans counts the commits that only a ref's old value reaches. One that was amended, rebased or squashed lives on.
+func (j *lossJudge) orphans(gitDir Name, before, after string) int {
+	if len(tipsOf(before)) == 0 || !git.IsBare(string(gitDir)) && !utils.Exists(string(gitDir)+"/commondir") {
+		return 0
+	}
+	list := func(args ...string) (commits [][]string) {
+		for _, line := range j.ask(string(gitDir), nil, append([]string{"rev-list", "--format=%T %at %ae"}, args...)...) {
+			if !strings.HasPrefix(line, "commit ") {
+				commits = append(commits, strings.SplitN(line, " ", 2))
+			}
+		}
+		return commits
+	}
+	// A stash is no reason to think that the commits below it are still wanted where they were.
+	orphans := list(before, "--not", "--exclude=refs/stash", "--all")
+	if len(orphans) == 0 || len(tipsOf(after)) == 0 {
+		return len(orphans)
+	}
+	successors := map[string]bool{}
+	for _, commit := range list("--max-count="+strconv.Itoa(len(orphans)+1000), after, "--not", before) {
+		if commit[0] == orphans[0][0] {
+			return 0 // the same tree
+		}
+		successors[commit[len(commit)-1]] = true
+	}
+	return len(slices.DeleteFunc(orphans, func(commit []string) bool { return successors[commit[len(commit)-1]] }))
+}
+
+// droppedStashes counts the stashes that have left the list without being applied.
+func (j *lossJudge) droppedStashes(list Change) (dropped int) {
+	after := j.textOf(list.After)
+	var gone []string
+	for line := range strings.Lines(j.textOf(list.Before)) {
+		if fields := strings.Fields(line); len(fields) > 1 && !strings.Contains(after, " "+fields[1]+" ") {
+			gone = append(gone, tipsOf(fields[1])...)
+		}
+	}
+	// git stash pop drops one stash, and writes its files.
+	wroteFiles := slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work })
+	if len(gone) == 1 && wroteFiles {
+		return 0
+	}
+	return len(gone)
+}

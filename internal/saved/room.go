@@ -1,0 +1,159 @@
+package saved
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/sys"
+)
+
+// allot decides which pending files may be copied. It returns the bytes that the store lacks
+// for all that it could hold, if it dropped older versions.
+//
+// What a call names may fill the store. Everything else may fill half of it, the smallest files first,
+// so that one large data set neither crowds out the sources nor leaves no room for history.
+func (p *Project) allot(s *scan, r request) (shortfall int64) {
+	var wanted []*pendingFile
+	var total int64
+	project := slices.DeleteFunc(slices.Concat(r.reach.Whole, p.state.Roots), func(root Name) bool { return p.store.IsTooWide(string(root)) })
+	for _, file := range s.pending {
+		path := file.path()
+		switch {
+		case file.part == GitObject:
+		case !anyHolds(project, path) && p.store.places.Secrets().Kind(path) != sensitive.None:
+			file.why = Secret
+		case file.seemsInGit:
+			file.mayCopy = true // if it turns out to be edited, and there is room
+		default:
+			file.isNamed = r.reach.names(path)
+			wanted, total = append(wanted, file), total+onDisk(file.Size)
+		}
+	}
+	limit := p.store.Limits.MaxSize
+	s.room, s.shortOf = p.room(total)
+	var current int64 // of the copies that stand for files as they are now
+	if p.state.Used+total > limit/2 {
+		current = p.currentCopies(s)
+		slices.SortFunc(wanted, func(a, b *pendingFile) int {
+			return cmp.Or(compareBool(b.isNamed, a.isNamed), cmp.Compare(a.Size, b.Size))
+		})
+	}
+	var named, taken int64
+	for _, file := range wanted {
+		if file.isNamed {
+			named += onDisk(file.Size)
+		}
+	}
+	for _, file := range wanted {
+		// If what a call names cannot be saved whole, the user is asked, and should not wait for a part of it to be copied.
+		ceiling := limit / 2
+		if file.isNamed && current+named <= limit {
+			ceiling = limit
+		} else if file.isNamed && file.Size > limit/64 {
+			ceiling = 0
+		}
+		if file.mayCopy = current+taken+onDisk(file.Size) <= ceiling; file.mayCopy {
+			taken += onDisk(file.Size)
+		}
+	}
+	if taken < total && taken <= s.room {
+		s.shortOf = TooLarge
+	}
+	return max(0, taken-s.room)
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// currentCopies adds up the copies that the manifest will still refer to after a scan.
+func (p *Project) currentCopies(s *scan) (bytes int64) {
+	sizes := map[ID]int64{}
+	p.manifest.eachFile(func(_ string, e *entry) bool {
+		if e.Held == Copied {
+			sizes[e.ID] = e.Size
+		}
+		return false
+	})
+	for _, file := range s.pending {
+		delete(sizes, file.old.ID)
+	}
+	for _, change := range s.changes {
+		delete(sizes, change.Before.ID)
+	}
+	for _, size := range sizes {
+		bytes += onDisk(size)
+	}
+	return bytes
+}
+
+// room returns how many bytes the store may grow by, and what sets that bound.
+func (p *Project) room(wanted int64) (bytes int64, bound Reason) {
+	if p.failure != nil {
+		if sys.IsDiskFull(p.failure) {
+			return 0, NoSpace
+		}
+		return 0, Unwritable
+	}
+	limits := p.store.Limits
+	// Reading every other project's state for each small edit would cost more than the edit.
+	if grown := p.state.Used + wanted - p.state.CountedAt; p.state.CountedAt == 0 || grown > limits.MaxSize/1024 {
+		p.state.UsedByRest, p.state.CountedAt = p.store.usedExcept(p.dir), max(1, p.state.Used)
+	}
+	bytes = limits.MaxSize - p.state.Used - p.state.UsedByRest - int64(p.manifest.size)
+	if free, total, err := sys.DiskSpace(p.dir); err == nil && total > 0 {
+		if spare := free - min(limits.MinFree, total/20); spare < bytes && spare < wanted {
+			return max(0, spare), NoSpace
+		} else if spare < bytes {
+			bytes = spare
+		}
+	}
+	return max(0, bytes), TooLarge
+}
+
+func (s *Store) usedExcept(dir string) (bytes int64) {
+	for _, other := range s.projectDirs() {
+		if other != dir {
+			state, _ := readState(other) // what cannot be read cannot be counted
+			bytes += state.Used + fileSize(other+"/manifest")
+		}
+	}
+	return bytes
+}
+
+// keepPending stores the pending files of a scan.
+func (p *Project) keepPending(s *scan) {
+	if len(s.pending) == 0 {
+		return
+	}
+	if p.failure == nil {
+		p.makeFolders()
+	}
+	k := &keeper{scan: s, movedSizes: map[int64]bool{}}
+	for _, change := range s.changes {
+		if change.Before.Held != NotHeld {
+			k.movedSizes[change.Before.Size] = true
+		}
+	}
+	used := p.state.Used
+	if len(s.pending) > 100 || slices.ContainsFunc(s.pending, func(f *pendingFile) bool { return f.mayCopy && f.Size >= smallFile }) {
+		// If a kill cuts a long save short, the store must not seem smaller than it is.
+		for _, file := range s.pending {
+			if file.mayCopy && !file.seemsInGit {
+				p.state.Used += onDisk(file.Size)
+			}
+		}
+		p.writeState()
+	}
+	k.room.Store(s.room)
+	k.keepAll()
+	p.state.Used = used + s.room - k.room.Load()
+	p.fail(k.failure)
+}

@@ -1,0 +1,203 @@
+package saved
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hookrail/hookrail/internal/place"
+	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// FolderName is the name of the store inside hookrail's state folder.
+const FolderName = "saved"
+
+const formatVersion = 1
+
+// Limits bound the store.
+type Limits struct {
+	MaxSize  int64         `json:"max_size"`  // in bytes, of all projects together
+	MaxAge   time.Duration `json:"max_age"`   // of a change
+	MinFree  int64         `json:"min_free"`  // the bytes that stay free on the store's disk, or a twentieth of a smaller one
+	MaxFiles int           `json:"max_files"` // in one scan
+}
+
+// DefaultLimits returns the limits of a work-save without flags.
+func DefaultLimits() Limits {
+	return Limits{MaxSize: 2 << 30, MaxAge: 14 * 24 * time.Hour, MinFree: 500 << 20, MaxFiles: 1_000_000}
+}
+
+// Store is the saved work of all of a user's projects.
+type Store struct {
+	Dir    string
+	Limits Limits
+	places *place.Map
+	env    utils.Env
+}
+
+// Open returns the user's store, without touching the disk.
+func Open(env utils.Env, limits Limits, places *place.Map) (*Store, error) {
+	dir, err := env.StateDir()
+	return &Store{Dir: filepath.Join(dir, FolderName), Limits: limits, places: places, env: env}, err
+}
+
+// projectState is the small part of a project's store that every call rewrites.
+type projectState struct {
+	Version  int       `json:"v"`
+	Name     Name      `json:"name"`
+	Roots    []Name    `json:"roots,omitempty"` // the checkouts in which calls were made
+	LastUsed time.Time `json:"last_used"`
+	Limits   Limits    `json:"limits"` // of the latest call, for hookctl
+
+	Used       int64     `json:"used"`                // bytes
+	UsedByRest int64     `json:"used_by_rest"`        // bytes of the other projects,
+	CountedAt  int64     `json:"counted_at"`          // as they were when Used had this value
+	Squeezed   time.Time `json:"squeezed,omitzero"`   // when room was last made
+	HugeSince  time.Time `json:"huge_since,omitzero"` // when a scan last met too many files
+	Forgotten  []Name    `json:"forgotten,omitempty"` // paths that the user does not want saved
+
+	Running []*running `json:"running,omitempty"`
+}
+
+// Project is the store of one project, which is a repository with all its worktrees, or a plain folder.
+// It is locked until it is closed.
+type Project struct {
+	store    *Store
+	dir      string
+	state    projectState
+	manifest *manifest
+	unlock   func()
+
+	// failure is the first thing that could not be written. Scans go on without writing,
+	// so that a call can still be asked about.
+	failure error
+}
+
+// Project opens the store of the project in a folder, and makes it if it is new.
+// If the store cannot be written, the result still works, and [Report.Failure] says why nothing is kept.
+func (s *Store) Project(ctx context.Context, folder string) (*Project, error) {
+	dir := s.projectDir(folder)
+	p, err := s.lock(dir, func() (func(), error) {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+		return sys.Lock(ctx, dir)
+	})
+	switch {
+	case errors.Is(err, sys.ErrLocked):
+		return nil, err
+	case err != nil:
+		p = &Project{store: s, dir: dir, manifest: loadManifest(""), unlock: func() {}, failure: err}
+	}
+	p.state.Name = Name(folder)
+	return p, nil
+}
+
+func (s *Store) projectDir(folder string) string {
+	return filepath.Join(s.Dir, "projects", state.Key(folder))
+}
+
+// existing opens a project's store by its own folder.
+func (s *Store) existing(ctx context.Context, dir string) (*Project, error) {
+	return s.lock(dir, func() (func(), error) {
+		if !sys.IsFolder(dir) {
+			return nil, fs.ErrNotExist // locking would make a file there
+		}
+		return sys.Lock(ctx, dir)
+	})
+}
+
+func (s *Store) lock(dir string, take func() (unlock func(), err error)) (*Project, error) {
+	unlock, err := take()
+	if err == nil && !sys.IsFolder(dir) {
+		unlock() // it expired, and was removed while we waited
+		unlock, err = take()
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{store: s, dir: dir, unlock: unlock}
+	if p.state, err = readState(dir); err != nil {
+		unlock()
+		return nil, err
+	}
+	p.manifest = loadManifest(p.path("manifest"))
+	return p, nil
+}
+
+// readState treats a missing or damaged file as that of a new project: the journal and the copies do not depend on it.
+func readState(dir string) (projectState, error) {
+	var read projectState
+	data, err := os.ReadFile(filepath.Join(dir, "project.json"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return read, err
+	}
+	if json.Unmarshal(data, &read) != nil && read.Version <= formatVersion {
+		read = projectState{}
+	}
+	if read.Version > formatVersion {
+		return read, fmt.Errorf("%s was written by a newer hookrail", dir)
+	}
+	read.Version = formatVersion
+	return read, nil
+}
+
+// Close releases the project for other calls.
+func (p *Project) Close() {
+	p.manifest.release()
+	p.unlock()
+}
+
+func (p *Project) path(name string) string { return p.dir + "/" + name }
+
+func (p *Project) fail(err error) {
+	if p.failure == nil {
+		p.failure = err
+	}
+}
+
+func (p *Project) writeState() {
+	data, err := json.Marshal(&p.state)
+	if err == nil && p.manifest.path != "" {
+		err = replaceFile(p.path("project.json"), data)
+	}
+	p.fail(err)
+}
+
+// projectDirs lists the folders of all projects' stores.
+func (s *Store) projectDirs() (dirs []string) {
+	parent := filepath.Join(s.Dir, "projects")
+	entries, _ := os.ReadDir(parent) // a store that is not there yet has none
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(parent, entry.Name()))
+		}
+	}
+	return dirs
+}
+
+// IsTooWide reports whether a folder is too much to be saved as a whole: a home, a system folder or the temp folder.
+func (s *Store) IsTooWide(folder string) bool {
+	return s.places.IsVital(folder) || s.places.IsTempRoot(folder)
+}
+
+func anyHolds(folders []Name, path string) bool {
+	return slices.ContainsFunc(folders, func(folder Name) bool { return utils.Within(path, string(folder)) })
+}
+
+// fileSize returns 0 for a file that is not there.
+func fileSize(path string) int64 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}

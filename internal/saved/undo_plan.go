@@ -1,0 +1,233 @@
+package saved
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const changedAgain = "has changed again since"
+
+// wish is all that the undone calls have done to one path.
+type wish struct {
+	Change
+	isInterrupted bool // somebody else changed it between two of their changes
+	isShared      bool // another conversation's call named it while one of them ran
+}
+
+// planner turns the changes of the undone calls into steps.
+type planner struct {
+	*Plan
+	wishes   []*wish
+	later    []Change // by anybody else, from the first undone change on
+	current  func(Change) Version
+	contents contents
+	damaged  map[Name]bool // .git folders that git cannot use as they are
+}
+
+func newPlanner(plan *Plan, lines []line) *planner {
+	p := &planner{Plan: plan, current: plan.project.manifest.lookup(), contents: contents{plan.project.store, plan.project.dir}, damaged: map[Name]bool{}}
+	undone, byKey := map[string]bool{}, map[key]*wish{}
+	for _, record := range plan.undo.Records {
+		undone[record.ID] = true
+	}
+	for _, l := range lines {
+		isUndone, isMeanwhile := l.Call != nil && undone[l.Call.ID], p.isMeanwhile(l)
+		for _, c := range l.Changes {
+			switch w := byKey[c.key()]; {
+			case isUndone && w == nil:
+				w = &wish{Change: c}
+				byKey[c.key()], p.wishes = w, append(p.wishes, w)
+			case isUndone:
+				// After a kill, a scan may have recorded the same change again.
+				w.isInterrupted = w.isInterrupted || !w.After.Same(c.Before) && !w.Before.Same(c.Before)
+				w.After = c.After
+			case len(p.wishes) > 0:
+				p.later = append(p.later, c)
+				if w != nil && isMeanwhile {
+					w.isShared = true
+				}
+			}
+		}
+	}
+	p.wishes = slices.DeleteFunc(p.wishes, func(w *wish) bool { return w.Before.Same(w.After) })
+	for _, w := range p.wishes {
+		switch inGitDir := w.RefName(); {
+		case w.GitDir == "":
+		case inGitDir == "HEAD" && w.Added() && p.wasAdded(byKey[key{path: w.GitDir}]):
+			p.newRepos = append(p.newRepos, w.GitDir)
+		case w.Removed() && slices.Contains([]string{"HEAD", "refs", "objects"}, inGitDir):
+			p.damaged[w.GitDir] = true
+		}
+	}
+	return p
+}
+
+func (p *planner) wasAdded(folder *wish) bool {
+	return folder != nil && folder.Added() && p.isChosen(folder.Change)
+}
+
+// isMeanwhile reports whether a line is about files that another conversation's call named while an undone call ran.
+func (p *planner) isMeanwhile(l line) bool {
+	return l.Named && slices.ContainsFunc(p.undo.Records, func(r *Record) bool {
+		return l.Call.Session != r.Session && l.Call.Tool != UndoTool && (r.Ended.IsZero() || l.Call.Started.Before(r.Ended))
+	})
+}
+
+func (p *planner) consider(w *wish) {
+	now := p.current(w.Change)
+	step := Step{Change: Change{Path: w.Path, Part: w.Part, GitDir: w.GitDir, Before: now, After: w.Before}}
+	isFolderMadeAgain := w.Removed() && w.Before.Kind == Folder && now.Kind == Folder
+	isAsLeft := now.Same(w.After) && !w.isInterrupted || isFolderMadeAgain
+	switch {
+	case now.Same(w.Before):
+	case anyHolds(p.newRepos, string(w.Path)):
+		p.considerInNewRepository(w, step)
+	case w.Part == GitIndex && (!isAsLeft || !p.isChosen(w.Change)):
+		p.considerIndex(w, step)
+	case !p.isChosen(w.Change):
+	case w.Part == GitObject || w.Part == GitDetail:
+		if p.needsBookkeeping(w, now) {
+			p.Steps = append(p.Steps, step)
+		}
+	case w.Before.Kind == Generated:
+		p.Skipped = append(p.Skipped, Obstacle{string(w.Path), "is a generated folder, which is not saved; build or install it again"})
+	case now.Kind == Generated && (w.Added() || w.Before.Kind == Folder):
+		// It holds what a tool made, which is neither saved nor in the way.
+	case w.isShared:
+		p.Skipped = append(p.Skipped, Obstacle{string(w.Path), "was also changed by another conversation while the call ran"})
+	case isAsLeft || p.undo.Force:
+		p.Steps = append(p.Steps, step)
+	case w.Part == GitRef && strings.HasPrefix(w.RefName(), "refs/remotes/"):
+		// A later fetch knows better.
+	default:
+		p.Conflicts = append(p.Conflicts, Obstacle{string(w.Path), changedAgain})
+	}
+}
+
+// needsBookkeeping reports whether an object file, a reflog or the like must come back. None is ever removed.
+func (p *planner) needsBookkeeping(w *wish, now Version) bool {
+	switch {
+	case w.Added():
+		return false
+	case w.Part == GitObject:
+		return now.Kind == Absent || w.After.Kind == File
+	}
+	return p.damaged[w.GitDir] || now.Kind == Absent && strings.HasPrefix(w.RefName(), "logs/")
+}
+
+// considerInNewRepository lets a repository that the calls made go as a whole, unless somebody has worked in it since.
+func (p *planner) considerInNewRepository(w *wish, step Step) {
+	if !slices.Contains(p.newRepos, w.Path) {
+		return
+	}
+	isInUse := slices.ContainsFunc(p.later, func(c Change) bool {
+		return c.Part != GitObject && c.Part != GitDetail && anyHolds([]Name{w.Path}, string(c.Path))
+	})
+	if isInUse && !p.undo.Force {
+		p.Conflicts = append(p.Conflicts, Obstacle{string(w.Path), changedAgain})
+	} else {
+		p.Steps = append(p.Steps, step)
+	}
+}
+
+// addPrunedObjects brings back the objects that git gc has dropped since, if a ref or the index may need them.
+func (p *planner) addPrunedObjects() {
+	var gitDirs []Name
+	planned := map[Name]bool{}
+	for _, step := range p.Steps {
+		planned[step.Path] = true
+		if step.GitDir != "" && step.Part != GitObject && step.Part != GitDetail && !slices.Contains(gitDirs, step.GitDir) {
+			gitDirs = append(gitDirs, step.GitDir)
+		}
+	}
+	for _, index := range p.indexes {
+		gitDirs = append(gitDirs, index.gitDir)
+	}
+	for _, c := range p.later {
+		isPruned := c.Part == GitObject && c.Before.Kind == File && c.Removed() && !planned[c.Path]
+		needsIt := func(gitDir Name) bool { return anyHolds([]Name{c.GitDir}, string(gitDir)) }
+		if isPruned && slices.ContainsFunc(gitDirs, needsIt) && p.current(c).Kind == Absent && fileSize(p.contents.linkPath(c.Path)) > 0 {
+			planned[c.Path] = true
+			p.Steps = append(p.Steps, Step{Change: Change{Path: c.Path, Part: GitObject, GitDir: c.GitDir, After: c.Before}})
+		}
+	}
+}
+
+// checkFolders finds what others have put in the way: a file or a link where a folder must be,
+// or their own files in a folder that must give way to a file.
+func (p *planner) checkFolders() {
+	steps := map[string]Step{}
+	for _, step := range p.Steps {
+		if step.Part != GitRef {
+			steps[string(step.Path)] = step
+		}
+	}
+	checked := map[string]bool{}
+	for path, step := range steps {
+		if step.Removed() {
+			continue
+		}
+		for folder := filepath.Dir(path); folder != "/" && !checked[folder]; folder = filepath.Dir(folder) {
+			checked[folder] = true
+			if _, isPlanned := steps[folder]; !isPlanned {
+				p.checkIsFolder(folder)
+			}
+		}
+		if step.Before.isFolder() && step.After.Kind != Folder && !p.undo.Force && p.holdsOthers(path, steps) {
+			p.Conflicts = append(p.Conflicts, Obstacle{path, "is now a folder with other files in it"})
+		}
+	}
+}
+
+// checkIsFolder refuses to write through a link even under force: it would change files that no call has touched.
+func (p *planner) checkIsFolder(path string) {
+	if info, err := os.Lstat(path); err == nil && !info.IsDir() {
+		p.Conflicts = append(p.Conflicts, Obstacle{path, "is no longer a folder; move it away first"})
+	}
+}
+
+func (p *planner) holdsOthers(folder string, steps map[string]Step) bool {
+	entries, _ := os.ReadDir(folder) // removing it fails later if it cannot be listed
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		path := join(folder, entry.Name())
+		_, isPlanned := steps[path]
+		return !isPlanned || entry.IsDir() && !slices.Contains(p.newRepos, Name(path)) && p.holdsOthers(path, steps)
+	})
+}
+
+// checkContent drops the steps whose content is gone, and those that would replace content which is not saved.
+func (p *planner) checkContent(ctx context.Context) error {
+	var files []Stored
+	var stepOf []int
+	for at, step := range p.Steps {
+		if step.After.Kind == File && !step.Before.SameContent(step.After) {
+			files, stepOf = append(files, Stored{step.Path, step.After}), append(stepOf, at)
+		}
+	}
+	missing, err := p.contents.each(ctx, files, nil)
+	dropped := map[Name]bool{}
+	for _, at := range missing {
+		step := &p.Steps[stepOf[at]]
+		// The file may only have been moved.
+		moved := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Removed() && s.Before.SameContent(step.After) && !dropped[s.Path] })
+		if moved >= 0 && step.Added() {
+			step.movedFrom = p.Steps[moved].Path
+			dropped[step.movedFrom] = true
+			continue
+		}
+		dropped[step.Path] = true
+		p.Missing = append(p.Missing, Obstacle{string(step.Path), "was not saved, or has been dropped from the store"})
+	}
+	p.Steps = slices.DeleteFunc(p.Steps, func(step Step) bool {
+		wouldLose := step.Before.isUnsaved() && step.Part == Work && !step.Before.SameContent(step.After)
+		if wouldLose && !dropped[step.Path] && !p.undo.Force {
+			p.Missing = append(p.Missing, Obstacle{string(step.Path), "cannot be saved as it is now; --force replaces it all the same"})
+			return true
+		}
+		return dropped[step.Path] && step.Part != GitRef
+	})
+	return err
+}
