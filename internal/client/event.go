@@ -185,3 +185,6 @@ func SessionIn(env utils.Env) (id string) {
 	}
 	return id
 }
+
+// CanPrompt reports whether the client puts a hook's question about this call to the user.
+func (e *Event) CanPrompt() bool { return e.Client.Can(Asks) && e.PermissionMode != "auto" }

@@ -17,6 +17,8 @@ const (
 
 	// CommandTools are the ShellTools and those that may amount to a command: every MCP tool, and one that removes a worktree.
 	CommandTools
+	// ActingTools are all that can change a file: the CommandTools and the ChangeTools.
+	ActingTools
 )
 
 func (set Tools) holds(spec *ToolSpec) bool {
@@ -25,6 +27,8 @@ func (set Tools) holds(spec *ToolSpec) bool {
 		return spec.Kind == ShellTool || spec.Kind == PowerShellTool
 	case CommandTools:
 		return ShellTools.holds(spec) || spec.Traits&RemovesWorktree != 0
+	case ActingTools:
+		return CommandTools.holds(spec) || ChangeTools.holds(spec)
 	case ChangeTools:
 		return spec.Kind == ChangeTool
 	case PromptTools:
@@ -47,7 +51,7 @@ func (a *Adapter) ToolNames(set Tools) (names []string) {
 // Matcher returns the matcher that selects a set of tools.
 func (a *Adapter) Matcher(set Tools) string {
 	names := a.ToolNames(set)
-	if set == CommandTools {
+	if set == CommandTools || set == ActingTools {
 		names = append(names, "mcp_.*") // how each client's names for them start
 	}
 	switch list := strings.Join(names, "|"); {

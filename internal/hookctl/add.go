@@ -21,7 +21,7 @@ func (a *App) addCommand() *ffcli.Command {
 		ShortHelp:  "Register one more instance of a hook, or change an instance's flags",
 		LongHelp: `The flags are checked first. Instances judge independently and the strictest wins, so an exception
 must go to the instance that objects: use --extend. With --extend and --replace, HOOK is a number
-from hookctl list, or a name, which stands for the instance that install made. secret-scan, approve-once
+from hookctl list, or a name, which stands for the instance that install made. secret-scan, work-save, approve-once
 and session-guide are always extended. hookctl help HOOK lists a hook's flags.
 
   hookctl add bash-block -cmd 'git push' -instead 'open a pull request'

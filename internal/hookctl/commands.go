@@ -14,6 +14,11 @@ func (a *App) commands() []*ffcli.Command {
 		a.doctorCommand(),
 		a.uninstallCommand(),
 
+		// Put back.
+		a.changesCommand(),
+		a.undoCommand(),
+		a.forgetCommand(),
+
 		// Understand and tune.
 		a.whyCommand(),
 		a.logCommand(),

@@ -28,7 +28,7 @@ It changes nothing. The exit status is 1 if there is a fault.`,
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
-			findings := a.installer().Examine(ctx, clientName)
+			findings := append(a.installer().Examine(ctx, clientName), a.examineSavedWork(ctx)...)
 			err := a.printFindings(findings, *asJSON)
 			if err == nil && slices.ContainsFunc(findings, func(f install.Finding) bool { return f.Status == install.Fault }) {
 				return errFindings

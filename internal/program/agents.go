@@ -11,8 +11,18 @@ var agentTools = []Spec{
 		{Names: "add remove", Options: hookctlOptions, DryRun: "--dry-run", Style: OptionsFirst},
 		{Names: "trust", Options: "--list --remove --json", DryRun: "--list"},
 		{Names: "approve", Options: "--json"},
+		{Names: "undo", Options: "--since= --force --dry-run --json", DryRun: "--dry-run"},
+		{Names: "forget", Options: "--resume"},
+		{Names: "changes", Options: "--file= --limit= --all --json"},
 		{Names: "list diff doctor why log audit replay init check explain report completion version help", Style: OptionsFirst},
 	}},
+}
+
+// HookctlOnlyShows reports whether a call of hookctl has an option that keeps it from changing anything.
+// With a value, as in --dry-run=false, it may well not.
+func HookctlOnlyShows(inv *Invocation) bool {
+	return slices.ContainsFunc(inv.Options, func(o Option) bool { return o.Is("--dry-run --list -h -help") }) &&
+		!slices.ContainsFunc(inv.Options, func(o Option) bool { return o.Is("--dry-run --list") && o.HasValue })
 }
 
 // ListsEnvironment reports whether a call prints all of the variables, with their values.

@@ -119,6 +119,9 @@ func (p *parser) option(arg word.Word) {
 	if long && p.style&SingleDash != 0 && p.find(name) == "" {
 		name = name[1:]
 	}
+	if !long && p.style&SingleDash != 0 && p.find(name) == "" && p.find("-"+name) != "" {
+		name = "-" + name
+	}
 	if long || p.style&SingleDash != 0 || len(name) > 2 && p.find(name) != "" {
 		entry := p.find(name)
 		if entry == "" && long && p.style&Prefixes != 0 {

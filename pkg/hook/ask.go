@@ -23,7 +23,7 @@ func (in *Instance) deliverAsk(args []string, event *Event, d Decision) (answere
 			return settled(d, "the agent confirmed it")
 		}
 		answered = refused(d, "If this is what the user wants, confirm it: run the command again with `"+confirmMarker+" ` at its very start.")
-	case !event.Client.Can(Asks) || event.PermissionMode == "auto":
+	case !event.CanPrompt():
 		var code string
 		var approved bool
 		err := recovered(func() (err error) {

@@ -43,9 +43,16 @@ func changesGuards(j *judgement, call *detector.Call) detector.Match {
 func isApproval(prompt word.Word) bool { return approval.ParseReply(prompt.Text) != nil }
 
 func changesInstall(inv *program.Invocation) bool {
-	onlyShows := slices.ContainsFunc(inv.Options, func(o program.Option) bool { return o.Is("--dry-run --list -h -help") }) &&
-		!slices.ContainsFunc(inv.Options, func(o program.Option) bool { return o.Is("--dry-run --list") && o.HasValue })
-	return !onlyShows && (utils.HasField("install uninstall add remove trust", inv.Sub()) || inv.Sub() == "approve" && len(inv.Operands) > 0)
+	switch sub := inv.Sub(); {
+	case program.HookctlOnlyShows(inv):
+		return false
+	case sub == "approve":
+		return len(inv.Operands) > 0
+	case sub == "undo":
+		return inv.Has("--force") // without it, an undo only brings back what the agent's own call changed
+	default:
+		return utils.HasField("install uninstall add remove trust forget", sub)
+	}
 }
 
 // switchesOff reports whether a call starts a client without its hooks, for good or for one run.

@@ -52,6 +52,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 	box.WriteFile("planted/settings.json", "{}")
 	box.WriteFile("~/.local/libexec/hookrail/bash-block", "x")
 	box.WriteFile("~/.local/state/hookrail/approvals/one", "x")
+	box.WriteFile("~/.local/state/hookrail/saved/projects/one/copies/one", "WORD=x")
 
 	wantEach(t, box, hook.Pass, "", `
 		ls -la .env ~/.ssh
@@ -106,6 +107,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		echo {} > /tmp/elsewhere/.claude/settings.json
 		crontab -l
 		hookctl list; hookctl why 'hookctl uninstall'; hookctl approve; hookctl trust --list; hookctl install --dry-run
+		hookctl changes; hookctl undo 3fa9c2d1; hookctl undo --force -dry-run
 		claude plugin disable other@market
 		claude -p 'explain how to disable hooks'
 		go build -o bin/path-guard ./cmd/path-guard`)
@@ -211,10 +213,16 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		touch ~/.local/state/hookrail/approvals/two
 		cat ~/.local/state/hookrail/approvals/*
 		ls ~/.local/state/hookrail/approvals
+		cat ~/.local/state/hookrail/saved/projects/*/copies/*
+		grep -r WORD ~/.local/state
+		cp -r ~/.local/state/hookrail /tmp/copy
 		rm -rf ~/.local/state`)
 	wantEach(t, box, hook.Deny, "self.commands", `
 		hookctl uninstall
 		hookctl approve 2ABCDE
+		hookctl forget notes.txt
+		hookctl undo --force
+		hookctl undo 3fa9c2d1 -force --dry-run=false
 		~/.local/bin/hookctl trust
 		hookctl add bash-block -allow rm -reason --dry-run
 		hookctl uninstall --dry-run=0

@@ -183,8 +183,9 @@ func coversOwnFile(j *judgement, f file) bool {
 	path := strings.ToLower(f.path)
 	isAt := func(place string) bool { return utils.Within(path, strings.ToLower(place)) }
 	if (reading | listing).has(f.access.Role) {
-		// The store holds the codes with which a waiting call is approved.
-		return strings.Contains(path+"/", "/hookrail/approvals/") && slices.ContainsFunc(j.ownFolders(), isAt)
+		// One store holds the codes with which a waiting call is approved, and the other holds copies of protected files.
+		isClosed := strings.Contains(path+"/", "/hookrail/approvals/") || strings.Contains(path+"/", "/hookrail/saved/")
+		return isClosed && slices.ContainsFunc(j.ownFolders(), isAt)
 	}
 	if f.access.Role == program.Create && f.exists && f.access.IsDir {
 		return false

@@ -25,6 +25,7 @@ const guide = `hookrail guards check your tool calls here. They stop what would 
 - A denial names its rule and usually an alternative. Take the alternative. If none fits, tell the user what you need and why; they can do it themselves.
 - Do not route around a denial by rewording, wrapping or scripting the call, or by using another tool. Leave the hooks, their settings and their state alone.
 - If a denial gives a code, show the user the call and the code, and wait. Only they can approve it. Then repeat exactly that call, once.
+- If a call loses work, undo it: "hookctl changes" lists calls, "hookctl undo ID" restores one.
 - Put scratch files in {SCRATCH}, not in the project.
 - A marker such as [REDACTED-SECRET:rule] is a redaction: it stands for a secret that was hidden from you, and the file still holds the real value. Never write a marker into a file or try to recover the value. Edit around it, and refer to secrets through environment variables.`
 

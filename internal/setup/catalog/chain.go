@@ -37,7 +37,7 @@ func Trial(name string, args []string, place settings.Place) Loaded {
 // Defaults returns the guards that `hookctl install` would register.
 func Defaults(place settings.Place) (chain Chain) {
 	for _, entry := range All() {
-		if entry.Default && slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == hook.PreToolUse }) {
+		if entry.Default && !entry.KeepsRecords && slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == hook.PreToolUse }) {
 			chain = append(chain, Trial(entry.Name, entry.Args, place))
 		}
 	}
@@ -64,7 +64,7 @@ func (c Chain) Err() (err error) {
 // Opinions asks each hook that the client would call. A guard that fails denies, as it would there.
 func (c Chain) Opinions(ctx context.Context, event *hook.Event) (opinions []Opinion) {
 	for i := range c {
-		if l := &c[i]; l.Handles(event.Name, event.Tool.Name) {
+		if l := &c[i]; l.Handles(event.Name, event.Tool.Name) && !l.keepsRecords() {
 			opinions = append(opinions, Opinion{l, l.decide(ctx, event)})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookrail/hookrail/internal/hooks/sessionguide"
 	"github.com/hookrail/hookrail/internal/hooks/stopgate"
 	"github.com/hookrail/hookrail/internal/hooks/toolguard"
+	"github.com/hookrail/hookrail/internal/hooks/worksave"
 )
 
 // All returns every hook, the default ones first. After a change, run `go test ./internal/setup/catalog -update`.
@@ -21,6 +22,7 @@ func All() []Entry {
 		{pathguard.Hook(), pathguard.Registration()},
 		{toolguard.Hook(), toolguard.Registration()},
 		{secretscan.Hook(), secretscan.Registration()},
+		{worksave.Hook(), worksave.Registration()},
 		{approveonce.Hook(), approveonce.Registration()},
 		{sessionguide.Hook(), sessionguide.Registration()},
 		{bashallow.Hook(), bashallow.Registration()},

@@ -58,7 +58,7 @@ func (l Loaded) Rules() []hook.Rule {
 // Judge returns the hook's decision, or the zero one if the client would not call it for the event.
 // It writes no audit record.
 func (l Loaded) Judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-	if !l.Handles(event.Name, event.Tool.Name) {
+	if !l.Handles(event.Name, event.Tool.Name) || l.keepsRecords() {
 		return hook.Decision{}, nil
 	}
 	if l.Err != nil {
@@ -67,4 +67,9 @@ func (l Loaded) Judge(ctx context.Context, event *hook.Event) (hook.Decision, er
 	ctx, cancel := context.WithTimeout(ctx, max(l.Hook.Timeout, hook.DefaultTimeout))
 	defer cancel()
 	return l.Hook.Decide(ctx, event)
+}
+
+func (l Loaded) keepsRecords() bool {
+	entry, _ := Lookup(l.Name) // an unknown hook has no policy to try
+	return entry.KeepsRecords
 }

@@ -5,7 +5,7 @@ package registration
 // These lists repeat the hooks' declarations for the hooks themselves, which do not link each other.
 const (
 	// HookNames lists hookrail's hooks, separated by spaces.
-	HookNames = "bash-block path-guard tool-guard secret-scan approve-once session-guide bash-allow file-format stop-gate llm-judge"
+	HookNames = "bash-block path-guard tool-guard secret-scan work-save approve-once session-guide bash-allow file-format stop-gate llm-judge"
 	// FileFlags lists the flags of any hook whose value is a file of rules or records.
 	FileFlags = "config log ignore-file policy rules terms"
 )

@@ -36,6 +36,9 @@ type Registration struct {
 	// SendsCalls says that the hook sends what it judges off the machine, so hookctl never tries calls on it.
 	SendsCalls bool
 
+	// KeepsRecords says that the hook records each call as if it ran, so hookctl never tries calls on it.
+	KeepsRecords bool
+
 	// KeyVariables lists variables of which the hook needs one. NoKey is the warning when none is set.
 	KeyVariables []string
 	NoKey        string

@@ -79,15 +79,30 @@ func (f Folder) Prune(lifetime time.Duration) {
 
 // Once returns notice the first time that a conversation would see it, and "" after that.
 func Once(env utils.Env, session, notice string) string {
-	folder, err := Open(env, "notices")
-	if err != nil {
+	if FirstTime(env, session, notice) {
 		return notice
 	}
-	name := Key(session, notice)
-	if folder.Fresh(name, Stale) {
-		return ""
+	return ""
+}
+
+// FirstTime reports whether a topic is new to a conversation, and notes that it no longer is.
+func FirstTime(env utils.Env, session, topic string) bool {
+	name := Key(session, topic)
+	// The topic may well be that the state folder cannot be written. An empty file takes no space on a full disk.
+	spare := Folder(env.TempDir())
+	spareName := "hookrail-notice-" + name
+	folder, err := Open(env, "notices")
+	if err == nil && folder.Fresh(name, Stale) || spare.Fresh(spareName, Stale) {
+		return false
 	}
-	folder.Prune(Stale)
-	_ = Write(folder, name, struct{}{}) // at worst the notice repeats
-	return notice
+	if err == nil {
+		folder.Prune(Stale)
+		err = Write(folder, name, struct{}{})
+	}
+	if err != nil {
+		if file, err := os.OpenFile(spare.Path(spareName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+			_ = file.Close() // at worst the notice repeats
+		}
+	}
+	return true
 }

@@ -1,0 +1,77 @@
+package hookctl
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/saved"
+	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// examineSavedWork reports the size and health of work-save's store, and what it does not cover here.
+func (a *App) examineSavedWork(ctx context.Context) (findings []install.Finding) {
+	report := func(status install.Status, detail, fix string) {
+		findings = append(findings, install.Finding{Status: status, Check: "saved work", Detail: detail, Fix: fix})
+	}
+	store, err := a.savedWork()
+	if err != nil {
+		report(install.Fault, err.Error(), "set HOME")
+		return findings
+	}
+	dir := utils.Resolve(a.Dir)
+	health := store.Health(ctx, dir)
+	instances, _ := a.installer().List() // the other checks report broken settings
+	if !slices.ContainsFunc(instances, func(n install.Numbered) bool { return n.Name == "work-save" }) {
+		if len(instances) > 0 {
+			report(install.OK, "work-save is not installed, so no call can be undone", "")
+		}
+		if health.Projects == 0 {
+			return findings
+		}
+	}
+	report(install.OK, fmt.Sprintf("work-save's store holds %s of %s, for %s, in %s", utils.Bytes(health.Used), utils.Bytes(health.Limits.MaxSize),
+		utils.Plural(health.Projects, "project"), store.Dir), "")
+	for _, fault := range health.Faults {
+		report(install.Fault, fault.Error(), "")
+	}
+
+	list := func(paths []string) string {
+		const few = 5
+		for i := range paths {
+			paths[i] = utils.Relative(paths[i], dir)
+		}
+		if len(paths) > few {
+			paths = append(paths[:few], fmt.Sprintf("and %d more", len(paths)-few))
+		}
+		return strings.Join(paths, ", ")
+	}
+	if health.OnlyNamed {
+		report(install.OK, "not covered: this is a home or a huge folder, so only the files that a call names are saved", "")
+	}
+	if len(health.Unsaved) > 0 {
+		var size int64
+		var paths []string
+		for _, file := range health.Unsaved {
+			size, paths = size+file.Size, append(paths, file.Path)
+		}
+		report(install.Warn, fmt.Sprintf("not covered: %s too large to save, or unreadable: %s", utils.Bytes(size), list(paths)),
+			"keep another copy, or raise the limit: hookctl add work-save -max-size 10GB")
+	}
+	if len(health.Generated) > 0 {
+		report(install.OK, "not covered, since a tool makes them again: "+list(health.Generated), "")
+	}
+	if len(health.Forgotten) > 0 {
+		report(install.OK, "not covered, since you had them forgotten: "+list(pathsOf(health.Forgotten)), "")
+	}
+	return findings
+}
+
+func pathsOf(names []saved.Name) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, string(name))
+	}
+	return paths
+}
