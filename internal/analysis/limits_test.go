@@ -63,6 +63,18 @@ func shellLimits() []limitCase {
 		{name: "braces", limit: 1000, build: alone(func(n int) string { return "mark " + strings.Repeat("{a", n) })},
 		{name: "rewrites of a script", limit: 64, build: alone(func(n int) string { return numbered(n, "echo mark %[1]d > a.sh\n") + "sh a.sh" })},
 		{name: "rewrites of a makefile", limit: 64, build: alone(func(n int) string { return numbered(n, "echo 'a: ; mark %[1]d' > Makefile\n") + "make" })},
+		{name: "folders", limit: 64, slack: 1, build: func(n int) (string, []string) {
+			return "top=$PWD\n" + numbered(n, "test -f x && cd $top/%[1]d\n") + "mark", strings.Split(numbered(n, "%[1]d/a||")+"z|", "|")
+		}},
+		{name: "files that globs look at", limit: 200_000, slack: 1000, named: "200,000", build: func(n int) (string, []string) {
+			return strings.Repeat("sh s/*.none\n", n/500+1) + "mark", strings.Split(numbered(498, "s/%[1]d||")+"s/z|", "|")
+		}},
+		{name: "code in all", limit: 32 << 20, slack: 1<<20 + 1, named: "32 MB", build: func(n int) (string, []string) {
+			return strings.Repeat(". ./b.sh\n", n>>20) + "mark", []string{"b.sh", padded("", 1<<20)}
+		}},
+		{name: "growth of a word", limit: 4 << 20, slack: 1 << 20, named: "4 MB", build: alone(func(n int) string {
+			return "a=" + strings.Repeat("x", 1024) + "\nb=" + strings.Repeat("$a", n/1024+100) + "\nmark"
+		})},
 		{name: "copies of a glob", limit: program.MaxPlacements, build: func(n int) (string, []string) {
 			return "cp s/* t/; sh t/z", strings.Split(numbered(n-1, "s/%[1]d||")+"s/z|mark", "|")
 		}},
