@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -92,5 +94,19 @@ func TestArithmeticAssigns(t *testing.T) {
 		if got := slices.Contains(evaluate(t, "/work", command).assigned, "PATH"); got != want {
 			t.Errorf("%s: got %v", command, got)
 		}
+	}
+}
+
+// The shells say themselves which of their variables are integers.
+func TestIntegerVariablesAreKnown(t *testing.T) {
+	dir := t.TempDir()
+	names := runIn(t, dir, "zsh", "typeset +i") + runIn(t, dir, "bash", `declare -pi | sed 's/^declare -[a-z]* //; s/=.*//'`)
+	for name := range strings.FieldsSeq(names) {
+		if syntax.ValidName(name) && !slices.Contains(evaluate(t, dir, name+"='"+payload+"'").calls, "it") {
+			t.Errorf("what is assigned to %s is evaluated", name)
+		}
+	}
+	if !strings.Contains(names, "OPTIND") {
+		t.Errorf("the shells list %q", names)
 	}
 }
