@@ -12,6 +12,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -63,6 +64,12 @@ func run(filter string, budget time.Duration) error {
 	if chosen.MatchString(gitCountTitle) {
 		total++
 		if err := w.printGitCounts(); err != nil {
+			return err
+		}
+	}
+	if sizes := slices.DeleteFunc(slices.Clone(savingSizes), func(files int) bool { return !chosen.MatchString(savingName(files)) }); len(sizes) > 0 {
+		total++
+		if err := w.printSaving(sizes); err != nil {
 			return err
 		}
 	}
