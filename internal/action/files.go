@@ -27,9 +27,13 @@ func fileUses(event *client.Event) (uses []program.FileUse) {
 			uses = append(uses, program.FileUse{Role: role, Path: word.Plain(change.Path), Content: new(word.Plain(change.New))})
 		}
 	case client.SearchTool:
-		return searchUses(tool)
+		for _, path := range tool.Paths() {
+			uses = append(uses, searchUses(tool, path)...)
+		}
 	case client.ListTool:
-		return []program.FileUse{{Role: program.List, Path: word.Plain(listedFolder(tool, event.Env.Home()))}}
+		for _, path := range tool.Paths() {
+			uses = append(uses, program.FileUse{Role: program.List, Path: word.Plain(listedFolder(path, tool.Pattern, event.Env.Home()))})
+		}
 	case client.FetchTool:
 		for _, address := range tool.URLs {
 			if path, ok := filePath(address); ok {
@@ -76,7 +80,7 @@ func declaredUses(tool *client.Tool) (uses []program.FileUse) {
 }
 
 // searchUses follows the clients' search tools, which run ripgrep over hidden files too.
-func searchUses(tool *client.Tool) []program.FileUse {
+func searchUses(tool *client.Tool, path string) []program.FileUse {
 	walk := program.Ripgrep{Hidden: true, Ignored: tool.SearchesIgnored}
 	for glob := range strings.FieldsSeq(tool.Glob) {
 		parts := []string{glob}
@@ -90,7 +94,7 @@ func searchUses(tool *client.Tool) []program.FileUse {
 	if tool.FileType != "" {
 		walk.Types = []word.Word{word.Plain(tool.FileType)}
 	}
-	use := program.FileUse{Role: program.Load, Path: word.Plain(tool.Path), Recursive: true, Filter: walk.Filter()}
+	use := program.FileUse{Role: program.Load, Path: word.Plain(path), Recursive: true, Filter: walk.Filter()}
 	use.Search = &program.Search{Patterns: []word.Word{word.Plain(tool.Pattern)}, Syntax: program.Extended, MatchCase: tool.MatchCase}
 	read := use
 	read.Role = program.Read
@@ -102,12 +106,12 @@ func searchUses(tool *client.Tool) []program.FileUse {
 }
 
 // listedFolder returns the folder in which a Glob's wildcards begin.
-func listedFolder(tool *client.Tool, home string) string {
-	fixed := tool.Pattern
+func listedFolder(dir, pattern, home string) string {
+	fixed := pattern
 	if wildcard := strings.IndexAny(fixed, "*?[{"); wildcard >= 0 {
 		fixed = filepath.Dir(fixed[:wildcard] + "x")
 	}
-	return utils.Abs(tool.Path, utils.ExpandHome(fixed, home))
+	return utils.Abs(dir, utils.ExpandHome(fixed, home))
 }
 
 func filePath(address string) (path string, ok bool) {

@@ -47,6 +47,33 @@ func blockingReply(a Answer) (r reply) {
 	return r
 }
 
+// nestedReply has Claude Code's form of a decision before a tool. It holds all of an answer but a new output.
+func nestedReply(e *Event, a Answer) (r reply) {
+	if e.Name == PreToolUse && a.Action != Proceed {
+		r.specific.text("permissionDecision", [...]string{Approve: "allow", Ask: "ask", Block: "deny"}[a.Action])
+		r.specific.text("permissionDecisionReason", a.Reason)
+		r.addTexts(a)
+	} else {
+		r = blockingReply(a)
+	}
+	r.specific.add("updatedInput", a.UpdatedInput)
+	return r
+}
+
+// nestedDenial is [Adapter.Denial] for a client that reads only the decision of [nestedReply].
+func nestedDenial(output jsontext.JSON) (reason string, denied bool) {
+	specific := output.Field("hookSpecificOutput")
+	return specific.Field("permissionDecisionReason").Text(), specific.Field("permissionDecision").Text() == "deny"
+}
+
+// feedbackAsContext turns an objection to a tool's output into text for the model.
+func feedbackAsContext(a Answer) Answer {
+	if a.objects() {
+		a.Action, a.Context = Proceed, paragraphs(a.Reason, a.Context)
+	}
+	return a
+}
+
 func (r *reply) addTexts(a Answer) {
 	r.top.text("systemMessage", a.Notice)
 	r.specific.text("additionalContext", a.Context)
@@ -70,9 +97,7 @@ func blockDenial(output jsontext.JSON) (reason string, denied bool) {
 // which shows the reason in its place. Feedback on an output then has to travel as context.
 func replacingByBlock(event *Event, a Answer) Answer {
 	if event.Name == PostToolUse {
-		if a.objects() {
-			a.Action, a.Context = Proceed, paragraphs(a.Reason, a.Context)
-		}
+		a = feedbackAsContext(a)
 		if a.UpdatedOutput != "" {
 			a.Action, a.Reason = Block, outputText(a.UpdatedOutput)
 		}

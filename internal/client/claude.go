@@ -17,8 +17,8 @@ import (
 const Claude Name = "claude"
 
 var claude = Adapter{
-	Name:      Claude,
-	Abilities: Asks | Approves | PassesContextAtStop | HoldsFailedOutput | HidesEditResponse | ReadsMentionsLater,
+	Name: Claude, Title: "Claude Code",
+	Abilities: Asks | Approves | PassesContextAtStop | HoldsFailedOutput | HidesEditResponse | ReadsMentionsLater | ReplacesOutput,
 	Read:      readStandard,
 	Events: []EventSpelling{
 		{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: PostToolUseFailure}, {Ours: PostToolBatch}, {Ours: UserPromptSubmit},
@@ -29,23 +29,23 @@ var claude = Adapter{
 		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}},
 		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional | RunsInBackground, MatchedAs: "Bash"}, // or it watches a WebSocket
 		{Names: "PowerShell", Kind: PowerShellTool, Args: Args{Command: "command"}},
-		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: claudePath},
-		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: claudePath},
+		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde},
+		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: pathWithTilde},
 		{
-			Names: "Edit", Kind: ChangeTool, Op: EditFile, Resolve: claudePath,
+			Names: "Edit", Kind: ChangeTool, Op: EditFile, Resolve: pathWithTilde,
 			Args: Args{Path: "file_path path", Old: "old_string", New: "new_string", ReplaceAll: "replace_all"},
 		},
-		{Names: "NotebookEdit", Kind: ChangeTool, Op: EditFile, Args: Args{Path: "notebook_path file_path path", New: "new_source"}, Resolve: claudePath},
-		{Names: "Grep", Kind: SearchTool, Args: Args{Path: "path", Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: claudePath, Refine: claudeGrep},
-		{Names: "Glob", Kind: ListTool, Args: Args{Path: "path", Pattern: "pattern"}, Resolve: claudePath},
+		{Names: "NotebookEdit", Kind: ChangeTool, Op: EditFile, Args: Args{Path: "notebook_path file_path path", New: "new_source"}, Resolve: pathWithTilde},
+		{Names: "Grep", Kind: SearchTool, Args: Args{Path: "path", Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: pathWithTilde, Refine: claudeGrep},
+		{Names: "Glob", Kind: ListTool, Args: Args{Path: "path", Pattern: "pattern"}, Resolve: pathWithTilde},
 		{Names: "WebFetch", Kind: FetchTool, Args: Args{URL: "url"}, Traits: Web},
 		{Names: "WebSearch", Traits: Web},
 		{Names: "CronCreate ScheduleWakeup SendMessage", Traits: SendsPrompt},
-		{Names: "Projects", Args: Args{Reads: "local_path"}, Resolve: claudePath, Traits: Uploads}, // its "path" names a document on the server
-		{Names: "Artifact", Args: Args{Reads: "file_path file_paths", SavesIn: "out_dir"}, Resolve: claudePath, Traits: Uploads},
-		{Names: "SendUserFile", Args: Args{Reads: "files"}, Resolve: claudePath, Traits: Uploads},
-		{Names: "LSP", Args: Args{Reads: "filePath"}, Resolve: claudePath},
-		{Names: "Workflow", Args: Args{Reads: "scriptPath"}, Resolve: claudePath},
+		{Names: "Projects", Args: Args{Reads: "local_path"}, Resolve: pathWithTilde, Traits: Uploads}, // its "path" names a document on the server
+		{Names: "Artifact", Args: Args{Reads: "file_path file_paths", SavesIn: "out_dir"}, Resolve: pathWithTilde, Traits: Uploads},
+		{Names: "SendUserFile", Args: Args{Reads: "files"}, Resolve: pathWithTilde, Traits: Uploads},
+		{Names: "LSP", Args: Args{Reads: "filePath"}, Resolve: pathWithTilde},
+		{Names: "Workflow", Args: Args{Reads: "scriptPath"}, Resolve: pathWithTilde},
 		{Names: "ExitWorktree", Traits: RemovesWorktree, Refine: claudeExitWorktree},
 		{Names: "Agent Task BashOutput KillShell Skill SlashCommand ToolSearch AskUserQuestion " +
 			"EnterPlanMode ExitPlanMode EnterWorktree TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +
@@ -96,10 +96,6 @@ var claude = Adapter{
 	},
 }
 
-func claudePath(e *Event, path string) string {
-	return utils.Abs(e.Cwd, utils.ExpandHome(path, e.Env.Home()))
-}
-
 func claudeGrep(_ *Event, t *Tool, input *Fields) {
 	t.OutputMode, t.MatchCase = input.Text("output_mode"), input.Value("-i") == ""
 }
@@ -110,15 +106,7 @@ func claudeExitWorktree(_ *Event, t *Tool, input *Fields) {
 }
 
 func claudeAnswer(e *Event, a Answer) jsontext.JSON {
-	var r reply
-	if e.Name == PreToolUse && a.Action != Proceed {
-		r.specific.text("permissionDecision", [...]string{Approve: "allow", Ask: "ask", Block: "deny"}[a.Action])
-		r.specific.text("permissionDecisionReason", a.Reason)
-		r.addTexts(a)
-	} else {
-		r = blockingReply(a)
-	}
-	r.specific.add("updatedInput", a.UpdatedInput)
+	r := nestedReply(e, a)
 	r.specific.add("updatedToolOutput", a.UpdatedOutput)
 	return r.json(a.EventName)
 }
@@ -131,8 +119,8 @@ func claudeResponse(tool string) jsontext.JSON {
 }
 
 func claudeDenial(output jsontext.JSON) (reason string, denied bool) {
-	if specific := output.Field("hookSpecificOutput"); specific.Field("permissionDecision").Text() == "deny" {
-		return specific.Field("permissionDecisionReason").Text(), true
+	if reason, denied = nestedDenial(output); denied {
+		return reason, true
 	}
 	return blockDenial(output)
 }
@@ -223,13 +211,18 @@ func claudeCalls(entry jsontext.JSON) (calls []PastCall) {
 func claudeSwitchedOff(root jsontext.JSON, managed bool) string {
 	pluginOnly := root.Field("strictPluginOnlyCustomization")
 	switch {
-	case root.Field("disableAllHooks") == "true":
-		return `"disableAllHooks": true`
 	case !managed:
 	case root.Field("allowManagedHooksOnly") == "true":
 		return `"allowManagedHooksOnly": true`
 	case pluginOnly == "true" || slices.Contains(jsontext.Elements(pluginOnly), `"hooks"`):
 		return `"strictPluginOnlyCustomization" for hooks`
+	}
+	return disablesAllHooks(root, managed)
+}
+
+func disablesAllHooks(root jsontext.JSON, _ bool) string {
+	if root.Field("disableAllHooks") == "true" {
+		return `"disableAllHooks": true`
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ package client
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
@@ -17,7 +18,15 @@ var all = []*Adapter{
 	&claude,
 	&codex,
 	&gemini,
+	&cursor,
+	&grok,
+	&copilot,
+	&qwen,
+	&droid,
 }
+
+// guests are the dialects that hookrail understands and is never installed for: they run another client's entries.
+var guests = []*Adapter{&vscode, &devin, &unknown}
 
 // Default is the client of a hook without -client, and of hookctl without --client.
 const Default = Claude
@@ -28,6 +37,8 @@ type Name string
 // Adapter declares one client.
 type Adapter struct {
 	Name      Name
+	Title     string // as its makers write it
+	Untested  bool   // the real client cannot be driven by the tests
 	Abilities Ability
 
 	// Recognize reports whether a call is this client's, whatever -client says: one settings entry
@@ -45,6 +56,9 @@ type Adapter struct {
 
 	// SplitMCP takes the name of an MCP tool apart. ok is false for any other name.
 	SplitMCP func(name string) (server, tool string, ok bool)
+
+	// MCPMatcher selects MCP tools in an entry that the client imports, if their names do not start with mcp_.
+	MCPMatcher string
 
 	// Encode renders an answer, or returns "" when there is nothing to print.
 	Encode func(event *Event, answer Answer) jsontext.JSON
@@ -97,6 +111,18 @@ const (
 	HidesEditResponse
 	// ReadsMentionsLater means that the client reads a prompt's @files after the hooks have seen it.
 	ReadsMentionsLater
+	// ReplacesOutput means that a hook can change what the model reads of any tool's output.
+	ReplacesOutput
+	// ReplacesMCPOutput means the same for MCP tools alone.
+	ReplacesMCPOutput
+	// ReplacesLastOfBatch means that the reason of a block after a batch takes the place of its last output, and the turn goes on.
+	ReplacesLastOfBatch
+	// BlocksOnCrash means that a call does not run when its hook is missing or crashes, whatever the entry says.
+	BlocksOnCrash
+	// BlocksOnTimeout means the same for a hook that hangs.
+	BlocksOnTimeout
+	// BlocksByStatus means that only exit status 2 is sure to stop a call.
+	BlocksByStatus
 )
 
 // EventSpelling is an event that a client has. Theirs is "" if the client calls it what we do.
@@ -110,12 +136,23 @@ func All() []*Adapter { return all }
 
 // Of returns a client's adapter, and the default client's for an unknown name.
 func Of(name Name) *Adapter {
-	for _, adapter := range all {
+	for adapter := range dialects {
 		if adapter.Name == name {
 			return adapter
 		}
 	}
 	return all[0]
+}
+
+// dialects yields the guests, whose signs are the narrower ones, and then the clients.
+func dialects(yield func(*Adapter) bool) {
+	for _, list := range [...][]*Adapter{guests, all} {
+		for _, adapter := range list {
+			if !yield(adapter) {
+				return
+			}
+		}
+	}
 }
 
 // Names returns the name of every client.
@@ -147,7 +184,7 @@ func (n *Name) String() string { return string(*n) }
 
 // Set implements [flag.Value].
 func (n *Name) Set(name string) error {
-	if Of(Name(name)).Name != Name(name) {
+	if !slices.Contains(Names(), Name(name)) {
 		return errors.New("use " + Choices())
 	}
 	*n = Name(name)
@@ -181,6 +218,12 @@ func (a *Adapter) HasEvent(event EventName) bool {
 func (a *Adapter) translate(theirs string) EventName {
 	for _, spelling := range a.Events {
 		if spelling.Theirs == theirs && theirs != "" {
+			return spelling.Ours
+		}
+	}
+	// Some clients write pre_tool_use.
+	for _, spelling := range a.Events {
+		if strings.Contains(theirs, "_") && strings.EqualFold(strings.ReplaceAll(theirs, "_", ""), string(spelling.Ours)) {
 			return spelling.Ours
 		}
 	}

@@ -16,9 +16,10 @@ const Codex Name = "codex"
 const codexTrust = "Codex skips new or changed hooks, without a word, until you trust them: start `codex` and accept them under \"Hooks need review\"."
 
 var codex = Adapter{
-	Name:   Codex,
-	Read:   readStandard,
-	Events: []EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}},
+	Name: Codex, Title: "Codex",
+	Abilities: ReplacesOutput,
+	Read:      readStandard,
+	Events:    []EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}},
 	Tools: []ToolSpec{
 		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command"}},
 		{Names: "apply_patch", Kind: ChangeTool, Args: Args{Patch: "command"}},

@@ -19,13 +19,17 @@ import (
 // TestConformance holds every client to the same contract. A client's fixtures are in testdata/NAME:
 // tools.txt lists the tools that it offers, and calls.jsonl has payloads with what each must be read as.
 func TestConformance(t *testing.T) {
-	client.AddMadeUpClients(t)
 	for _, c := range client.All() {
 		t.Run(string(c.Name), func(t *testing.T) {
 			t.Run("tools", func(t *testing.T) { checkTools(t, c) })
 			t.Run("guards", func(t *testing.T) { checkGuards(t, c) })
 			t.Run("uninstall", func(t *testing.T) { checkUninstall(t, c) })
 		})
+	}
+	for _, c := range client.Guests() {
+		if len(c.Tools) > 0 {
+			t.Run(string(c.Name), func(t *testing.T) { checkTools(t, c) })
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ type Doctor struct {
 
 // Setup is a client's installed hooks, as hookctl doctor offers them to [Doctor.Check].
 type Setup struct {
+	Dir, Project string // the client's own folder, and the one that it is started in
+
 	Files []SettingsFile // also those that do not exist
 	Hooks []InstalledHook
 

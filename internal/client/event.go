@@ -51,7 +51,8 @@ type Event struct {
 	// Memo keeps the analysis of the call, so that it is made once. Policies leave it alone.
 	Memo any
 
-	startDir string // where the payload or the transcript says that the client was started
+	startDir string          // where the payload or the transcript says that the client was started
+	roots    []jsontext.JSON // the folders of an editor's workspace
 }
 
 // Decode reads a hook's input as the client that it is recognised to come from, or else as the named one.
@@ -73,24 +74,44 @@ func Decode(input string, name Name, env utils.Env) (*Event, error) {
 	return event, nil
 }
 
+// sniffedKeys name the event and the tool, and tell the clients apart.
+const sniffedKeys = "hook_event_name tool_name hookEventName toolName workspaceRoot cursor_version timestamp permission_mode cwd"
+
 // Sniff returns the names of the event and the tool in input that is cut off or malformed.
 func Sniff(input string, name Name, env utils.Env) *Event {
-	return readPayload(sniffFields(input, "hook_event_name", "tool_name"), name, env)
+	return readPayload(sniffFields(input, sniffedKeys), name, env)
 }
 
 func readPayload(payload *Fields, name Name, env utils.Env) *Event {
-	for _, adapter := range all {
+	for adapter := range dialects {
 		if adapter.Recognize != nil && adapter.Recognize(payload, env) {
 			name = adapter.Name
 			break
 		}
 	}
+	event := readAs(name, payload, env)
+	if isUnknownDialect(event, payload) {
+		payload.err = nil // its keys may have other types
+		event = readAs(Unknown, payload, env)
+	}
+	return event
+}
+
+func readAs(name Name, payload *Fields, env utils.Env) *Event {
 	event, adapter := &Event{Client: name, Env: env}, Of(name)
 	event.Name = adapter.translate(adapter.Read(event, payload))
+	if event.Cwd == "" && name.Can(BlocksByStatus) { // these clients may send no folder
+		event.Cwd = event.ProjectDir()
+	}
 	if event.Cwd != "" {
 		event.Cwd = filepath.Clean(event.Cwd)
 	}
 	return event
+}
+
+// CanReplaceOutput reports whether a hook can change what the model reads of the tool's output.
+func (e *Event) CanReplaceOutput() bool {
+	return e.Client.Can(ReplacesOutput) || e.Tool.Kind == MCPTool && e.Client.Can(ReplacesMCPOutput)
 }
 
 // complete works out what the payload only implies.
@@ -133,6 +154,30 @@ func readStandard(e *Event, payload *Fields) string {
 		}
 	}
 	return payload.Text("hook_event_name")
+}
+
+// readCamelCase reads the keys that the clients with that spelling share.
+func readCamelCase(e *Event, payload *Fields) {
+	e.SessionID, e.TranscriptPath, e.Cwd = payload.Text("sessionId"), payload.Text("transcriptPath"), payload.Text("cwd")
+	e.PermissionMode, e.Prompt = payload.Text("permissionMode"), payload.Text("prompt")
+	e.Error, e.Source = payload.Value("error").Text(), payload.Value("source").Text()
+	e.StopHookActive = payload.IsTrue("stop_hook_active")
+	e.Tool = Tool{Name: payload.Text("toolName"), UseID: payload.Value("toolUseId").Text()}
+}
+
+// unwrapped returns the object that a string holds as JSON text, and any other value as it is.
+func unwrapped(value jsontext.JSON) jsontext.JSON {
+	if strings.HasPrefix(string(value), `"{`) {
+		if inner, err := jsontext.Parse(value.Text()); err == nil {
+			return inner
+		}
+	}
+	return value
+}
+
+// withMembers puts further members, given as JSON text, into an object that has some.
+func withMembers(object jsontext.JSON, members string) jsontext.JSON {
+	return "{" + jsontext.JSON(members) + "," + object[1:]
 }
 
 func standardTool(call *Fields) Tool {

@@ -64,13 +64,26 @@ func (f *Fields) Text(keys string) string {
 	return ""
 }
 
+// Has reports whether a key holds something else than null.
+func (f *Fields) Has(key string) bool { return f.Value(key) != "" }
+
+// First returns the value of the first of the space-separated keys that has one, or "".
+func (f *Fields) First(keys string) jsontext.JSON {
+	for key := range strings.FieldsSeq(keys) {
+		if value := f.Value(key); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
 // IsTrue reports whether a key holds true.
 func (f *Fields) IsTrue(key string) bool { return key != "" && f.Value(key) == "true" }
 
 // sniffFields finds the keys that name the event and the tool in input that is not valid JSON.
-func sniffFields(input string, keys ...string) *Fields {
+func sniffFields(input, keys string) *Fields {
 	fields := &Fields{members: []member{}}
-	for _, key := range keys {
+	for key := range strings.FieldsSeq(keys) {
 		_, rest, _ := strings.Cut(input, `"`+key+`"`)
 		_, rest, _ = strings.Cut(rest, `"`)
 		if value, _, closed := strings.Cut(rest, `"`); closed {

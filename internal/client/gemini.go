@@ -17,7 +17,8 @@ import (
 const Gemini Name = "gemini"
 
 var gemini = Adapter{
-	Name:      Gemini,
+	Name: Gemini, Title: "Gemini CLI",
+	Abilities: ReplacesOutput | BlocksOnCrash,
 	Recognize: isGeminiCall,
 	Read:      readGemini,
 	Events: []EventSpelling{

@@ -55,7 +55,7 @@ func (a *Adapter) Matcher(set Tools) string {
 		names = append(names, "mcp_.*") // how each client's names for them start
 	}
 	switch list := strings.Join(names, "|"); {
-	case set == AllTools:
+	case set == AllTools || a.Settings.Layout.NoMatchers:
 		return ""
 	case !a.Settings.Layout.RegexMatchers:
 		return list

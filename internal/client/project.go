@@ -59,9 +59,9 @@ func holdsHome(dir string, env utils.Env) bool { return dir == "/" || utils.With
 // conversation, or in its settings. It reads the transcript, so ask only about a path that is outside the project.
 func (e *Event) AddedDirs() (dirs []string) {
 	adapter, project := Of(e.Client), e.ProjectDir()
-	var named []jsontext.JSON
+	named := slices.Clone(e.roots)
 	if find := adapter.Transcript.AddedDirs; find != nil && e.TranscriptPath != "" {
-		named = find(e.TranscriptPath)
+		named = append(named, find(e.TranscriptPath)...)
 	}
 	if find := adapter.Settings.AddedDirs; find != nil {
 		for _, path := range adapter.Settings.paths(e.Env, project) {

@@ -15,6 +15,8 @@ type Protected struct {
 	Config string
 	// State decides the same, and exists only for the user.
 	State string
+	// InProject decides the same. These paths are relative to the project.
+	InProject string
 	// StateElsewhere finds such a file that lies outside the folder.
 	StateElsewhere func(env utils.Env) string
 	// Startup holds shell code that the client runs before the agent's commands.
@@ -58,6 +60,7 @@ func (a *Adapter) ControlFiles(env utils.Env, project string) []string {
 	}
 	paths = slices.Concat(paths, a.Paths(env, a.Protected.Config), a.Paths(env, a.Protected.State))
 	add(filepath.Join(project, a.Settings.Folder), a.Protected.Config)
+	add(project, a.Protected.InProject)
 	add(a.Settings.Managed.Dir(), a.Settings.Managed.DropIns)
 	if a.Protected.StateElsewhere != nil {
 		paths = append(paths, a.Protected.StateElsewhere(env))

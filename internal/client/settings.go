@@ -31,6 +31,8 @@ type Settings struct {
 	Comments bool // the files may hold comments and trailing commas
 	Layout   Layout
 
+	Imports Imports
+
 	// Plugins finds the client's plugins that bring hooks, and is nil if it has none.
 	Plugins *Plugins
 
@@ -39,6 +41,15 @@ type Settings struct {
 
 	// Trusts reports whether the user has accepted one of folders in the client's own trust dialog.
 	Trusts func(env utils.Env, folders []string) bool
+}
+
+// Imports says whose entries a client runs beside its own.
+type Imports struct {
+	From          Name // "" if there is none
+	User, Project bool // which of that client's files it loads
+
+	// IsOff reports whether the user has switched the import off. It may be nil.
+	IsOff func(setup Setup) bool
 }
 
 // Managed locates an administrator's settings.
@@ -84,6 +95,12 @@ type Layout struct {
 	// FailClosed is the member that makes the client stop a call when a hook fails. It is zero if there is none.
 	FailClosed Member
 
+	// ExitsTwo says that a guard's command must turn any failure into status 2, the only one that stops a call.
+	ExitsTwo bool
+	// EmptyAnswer is what a command must print when it has nothing to say.
+	EmptyAnswer string
+
+	NoMatchers    bool // entries are written without one, so that they also see a tool whose name is new
 	TakesArgs     bool // an entry's "args" start the command without a shell
 	RegexMatchers bool // every matcher is an unanchored regular expression, and never a list of names
 
@@ -168,10 +185,13 @@ func (l *Layout) Encode(e Entry) jsontext.JSON {
 	if l.Flat {
 		entry = element
 	}
+	if e.FailClosed && l.ExitsTwo {
+		e.Command += " || exit 2"
+	}
 	entry.text("type", "command")
 	entry.add("command", Readable(e.Command))
 	entry.add(l.TimeoutKey, l.Timeout(e.Timeout))
-	if e.FailClosed {
+	if e.FailClosed && l.FailClosed.Key != "" {
 		entry.add(l.FailClosed.Key, l.FailClosed.Value)
 	}
 	if l.Flat {

@@ -48,11 +48,13 @@ type Tool struct {
 	URL             string   // the first of URLs
 	URLs            []string // some clients fetch several in one call
 
+	IsGuessed        bool     // no client declares the tool, and Kind comes from the shape of its input
 	InBackground     bool     // Command goes on after the call has ended
 	Reads            []string // the files that it reads or uploads; absolute
 	SavesIn          string   // the folder that it downloads into; absolute
 	DiscardsWorktree bool     // it deletes the worktree around Cwd and its branch, with whatever is unsaved there
 
+	morePaths []string
 	rewritten []string // what the client may make of Command after the hooks have seen it
 }
 
@@ -82,6 +84,9 @@ func (t *Tool) Summary() string {
 	}
 	return cmp.Or(t.Command, strings.Join(t.URLs, " "), t.URL, t.Path, strings.Join(slices.Compact(paths), " "))
 }
+
+// Paths returns every place that a search or a listing covers.
+func (t *Tool) Paths() []string { return append([]string{t.Path}, t.morePaths...) }
 
 // Commands returns each text that the shell may be given: Command, and what the client rewrites it to.
 func (t *Tool) Commands() []string {
@@ -137,6 +142,8 @@ const (
 	RunsInBackground
 	// CommandOptional marks a shell tool that is something else when it has no command.
 	CommandOptional
+	// TakesBarePatch marks a tool whose whole input may be the text of a patch.
+	TakesBarePatch
 )
 
 // Spec returns the declaration of a built-in tool, or nil. The client's own comes first. Another's
@@ -180,13 +187,15 @@ func DeclaresFiles(client Name, tool *Tool) bool {
 	return spec != nil && spec.Args.Reads != ""
 }
 
-// MCPName takes the name of an MCP tool apart, in the named client's spelling or else in another's.
+// MCPName takes the name of an MCP tool apart, in the named client's spelling or in one that starts with mcp_.
 func MCPName(client Name, name string) (server, tool string, ok bool) {
-	server, tool, ok = Of(client).SplitMCP(name)
-	for i := 0; !ok && i < len(all); i++ {
-		server, tool, ok = all[i].SplitMCP(name)
+	if server, tool, ok = splitStandardMCP(name); ok {
+		return server, tool, true
 	}
-	return server, tool, ok
+	if server, tool, ok = Of(client).SplitMCP(name); ok {
+		return server, tool, true
+	}
+	return splitGeminiMCP(name)
 }
 
 // splitStandardMCP reads mcp__SERVER__TOOL.
@@ -203,24 +212,41 @@ func (e *Event) readTool(t *Tool) error {
 	if t.Name == "" {
 		return errors.New("tool_name is missing")
 	}
-	spec := Of(e.Client).Spec(t.Name)
-	if spec == nil {
-		if _, _, ok := MCPName(e.Client, t.Name); ok {
-			t.Kind = MCPTool
-		}
+	if spec := Of(e.Client).ownSpec(t.Name); spec != nil {
+		return spec.read(e, t)
+	}
+	if _, _, ok := MCPName(e.Client, t.Name); ok {
+		t.Kind = MCPTool
 		return nil
 	}
-	if t.Kind = spec.Kind; t.Kind == OtherTool {
-		spec.fillOther(e, t)
+	// Clients borrow each other's names for tools with other arguments, so a declaration counts only if it fits.
+	for _, other := range slices.Concat(all, guests) {
+		if spec, trial := other.ownSpec(t.Name), *t; spec != nil && spec.read(e, &trial) == nil {
+			*t = trial
+			return nil
+		}
+	}
+	e.readShellByShape(t)
+	return nil
+}
+
+// read fills a tool's typed fields, or says why its input does not fit the declaration.
+func (s *ToolSpec) read(e *Event, t *Tool) error {
+	if t.Kind = s.Kind; t.Kind == OtherTool {
+		s.fillOther(e, t)
+		return nil
+	}
+	if s.Traits&TakesBarePatch != 0 && t.Input.IsString() {
+		t.Changes = ParsePatch(t.Input.Text(), func(path string) string { return s.abs(e, path) })
 		return nil
 	}
 	if !t.Input.IsObject() {
 		return errors.New("tool_input is not an object")
 	}
 	input := fieldsOf(t.Input)
-	missing := spec.fill(e, t, input)
-	if missing == "" && spec.Refine != nil {
-		spec.Refine(e, t, input)
+	missing := s.fill(e, t, input)
+	if missing == "" && s.Refine != nil {
+		s.Refine(e, t, input)
 	}
 	switch {
 	case input.err != nil:
@@ -270,7 +296,7 @@ func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 	case args.Command != "":
 		t.Command, t.Dir = input.Text(args.Command), abs(input.Text(args.Dir))
 		t.InBackground = s.Traits&RunsInBackground != 0 || input.IsTrue(args.Background)
-	case args.Patch != "" && input.Value(args.Patch) == "":
+	case args.Patch != "" && input.First(args.Patch) == "":
 		return args.Patch
 	case args.Patch != "":
 		t.Changes = ParsePatch(input.Text(args.Patch), abs)
@@ -287,6 +313,16 @@ func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 		t.Changes = []Change{{Op: s.Op, Path: abs(path), Old: input.Text(args.Old), New: input.Text(args.New), ReplaceAll: input.IsTrue(args.ReplaceAll)}}
 	}
 	return ""
+}
+
+// pathWithTilde is [ToolSpec.Resolve] for a tool that takes ~ for the home.
+func pathWithTilde(e *Event, path string) string {
+	return utils.Abs(e.Cwd, utils.ExpandHome(path, e.Env.Home()))
+}
+
+// showsLines is [ToolSpec.Refine] for a search that prints the matching lines unless it is told otherwise.
+func showsLines(_ *Event, t *Tool, input *Fields) {
+	t.OutputMode = cmp.Or(input.Text("output_mode"), "content")
 }
 
 func (t *Tool) addURL(url string) {

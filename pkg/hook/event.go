@@ -49,6 +49,12 @@ const (
 	Claude = client.Claude
 	Codex  = client.Codex
 	Gemini = client.Gemini
+
+	Copilot = client.Copilot
+	Cursor  = client.Cursor
+	Qwen    = client.Qwen
+	Grok    = client.Grok
+	Droid   = client.Droid
 )
 
 // Ability is something that a client does and others may not.

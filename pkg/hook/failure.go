@@ -31,7 +31,7 @@ func (in *Instance) fail(p Process, event *Event, cause error) int {
 		d.Verdict = Deny
 		in.record(event, d, time.Now())
 		return 2
-	case in.Role == Redactor && event.Name == PostToolUse:
+	case in.Role == Redactor && event.Name == PostToolUse && event.CanReplaceOutput():
 		d.Notice = line + " (the output was withheld)"
 		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event)), "[withheld: "+line+wayOn(cause, smallerOutput)+"]")
 	default:

@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/audit"
 )
 
@@ -35,7 +36,8 @@ func (in *Instance) Record(event *Event, d Decision, now time.Time) AuditRecord 
 		Verdict: d.Verdict.String(), Rule: d.Rule, Subject: d.Subject,
 	}
 	// Other events' reasons can quote a program's output, and so a file's content.
-	if event.Name == PreToolUse || event.Name == PostToolBatch || d.Rule == FailureRule {
+	isHold := event.Name == PostToolBatch && event.Client.Can(client.HoldsFailedOutput)
+	if event.Name == PreToolUse || isHold || d.Rule == FailureRule {
 		record.Reason = d.Reason
 	}
 	if d.Graded {

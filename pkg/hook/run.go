@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -22,6 +23,9 @@ import (
 
 // MaxInput is the size of the largest event that a hook reads.
 const MaxInput = 64 << 20
+
+const unknownClientNotice = " does not know this client's calls, and judges them by their shape alone, so it may miss some. " +
+	"`hookctl install --help` lists the clients that it knows."
 
 const largeOutput = 12 << 20
 
@@ -168,8 +172,14 @@ func unlessEOF(err error) error {
 }
 
 func (in *Instance) respond(p Process, event *Event, d Decision) int {
-	if in.Role == Approver && d.Verdict != Allow {
+	if in.Role == Approver && (d.Verdict != Allow || event.Tool.IsGuessed) {
 		d.Verdict = Pass
+	}
+	if event.Client == client.Unknown && in.Role != Approver {
+		d.Notice = strings.TrimSpace(d.Notice + "\n" + in.Name + unknownClientNotice)
+		if d.Verdict < Ask {
+			_, _ = fmt.Fprintln(p.Stderr, d.Notice)
+		}
 	}
 	if d.Verdict >= Ask && d.Reason == "" {
 		d.Reason = in.Name + " objects to this call" // Codex ignores a block without a reason
@@ -183,7 +193,7 @@ func (in *Instance) respond(p Process, event *Event, d Decision) int {
 	} else if text := answer(event, d); text != "" {
 		_, err := io.WriteString(p.Stdout, string(text))
 		_, _ = io.WriteString(p.Stdout, "\n")
-		if err != nil && d.Verdict >= Ask {
+		if d.Verdict >= Ask && (err != nil || event.Client.Can(client.BlocksByStatus)) {
 			_, _ = fmt.Fprintln(p.Stderr, d.Reason)
 			status = 2
 		}

@@ -53,6 +53,9 @@ func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 		if in.event.Replayed {
 			return in.replayHold(ctx, tool, in.holdFor(tool, found))
 		}
+		if in.event.Client.Can(client.ReplacesLastOfBatch) {
+			return in.redactLastOfBatch(ctx, i, found)
+		}
 		record, advice := in.holdFor(tool, found), heldAdvice
 		if in.event.AgentID != "" {
 			advice = agentAdvice
@@ -66,6 +69,29 @@ func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 		return d
 	}
 	return hook.Decision{Notice: failure}
+}
+
+// redactLastOfBatch answers for a client that can replace no failed call's output but the last. first is the first call with a secret.
+func (in *inspection) redactLastOfBatch(ctx context.Context, first int, found sightings) (d hook.Decision) {
+	rule, last := found.surest().Rule, len(in.event.Batch)-1
+	if first < last {
+		d = exposed(rule, &in.event.Batch[first])
+	}
+	tool := &in.event.Batch[last]
+	texts := textsOf(tool.Response)
+	c, _ := in.callChecker(ctx, tool, texts...) // a broken -scanner leaves the built-in rules
+	var lines []string
+	for _, source := range texts {
+		redacted, matched := c.Redact(source)
+		if lines = append(lines, redacted); matched != "" {
+			d.Verdict, d.Rule = hook.Deny, rule
+		}
+	}
+	if d.Verdict == hook.Deny {
+		d.Reason = strings.Join(append(lines, redactionNote), "\n")
+	}
+	in.event.Tool = in.event.Batch[first] // so that the audit record names the call
+	return d
 }
 
 // replayHold judges a past call that failed with a secret in its output. It passes, with the

@@ -68,11 +68,24 @@ func (in *inspection) redactOutput(ctx context.Context) (hook.Decision, error) {
 	if rule == "" {
 		return d, nil
 	}
-	d.Rule, d.UpdatedOutput = rule, response
+	if d.Rule = rule; !in.event.CanReplaceOutput() {
+		return exposed(rule, tool), nil
+	}
+	d.UpdatedOutput = response
 	if tool.Kind != hook.ChangeTool || !in.event.Client.Can(client.HidesEditResponse) {
 		d.Context = strings.TrimSpace(d.Context + "\n" + redactionNote)
 	}
 	return d, nil
+}
+
+// exposed reports a secret in an output that the client lets no hook change.
+func exposed(rule string, tool *hook.Tool) hook.Decision {
+	lead := name + " [" + rule + "]: the output of " + utils.Printable(tool.Name) + " holds a secret, and this client lets no hook hide it. "
+	return hook.Decision{
+		Rule:    rule,
+		Context: lead + "Do not repeat, store or use the value, and tell the user that you have seen it.",
+		Notice:  lead + "The model has seen it, so replace it if it is real.",
+	}
 }
 
 // nameBefore returns what to put before the value of a field such as "password", so that the generic rule sees its name.

@@ -19,11 +19,17 @@ const missingNotice = "This project uses hookrail, which is not installed, so it
 // sharedLauncher starts a hook without naming anyone's folders. Where the hook is missing it lets
 // the call go on. Only the entries with tell say so, or each tool call would print several notices.
 func sharedLauncher(clientName hook.Client, name string, tell bool) string {
-	missing := "exit 0"
+	layout, missing, start := &client.Of(clientName).Settings.Layout, "exit 0", "exec "
+	if layout.ExitsTwo {
+		start = "" // the shell has to stay, to look at the status
+	}
+	if layout.EmptyAnswer != "" {
+		missing = "{ echo '" + layout.EmptyAnswer + "'; exit 0; }"
+	}
 	if tell {
 		missing = `{ echo '{"systemMessage":"` + missingNotice + installCommand(clientName, settings.Project) + `"}'; exit 0; }`
 	}
-	return fmt.Sprintf("%scommand -v %s >/dev/null || %s; exec %[2]s", settings.SharedLookup, name, missing)
+	return fmt.Sprintf("%scommand -v %s >/dev/null || %s; %s%[2]s", settings.SharedLookup, name, missing, start)
 }
 
 // installCommand returns the command that installs into a client's scope.

@@ -78,7 +78,7 @@ func (e *examination) clientVersion(ctx context.Context) (string, error) {
 
 // setup describes the installed hooks to the client's own checks.
 func (e *examination) setup() client.Setup {
-	setup := client.Setup{ReadTOML: readTOML, Fault: func(problem, fix string) { e.report(Fault, fix, "%s", problem) }}
+	setup := client.Setup{Dir: e.client.Settings.Dir(e.Env), Project: e.Project, ReadTOML: readTOML, Fault: func(problem, fix string) { e.report(Fault, fix, "%s", problem) }}
 	for _, file := range e.Files(e.client.Name) {
 		document, _ := settings.Read(file) // checkFiles reports a broken one
 		setup.Files = append(setup.Files, client.SettingsFile{Path: file.Path, Root: document.JSON})

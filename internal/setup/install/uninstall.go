@@ -169,7 +169,8 @@ func (p *Plan) noteKept(file settings.File, h settings.Handler, used []string, r
 func hasOwnCommand(h settings.Handler, isOurs func(settings.Call) bool) bool {
 	const glue = "cd test [ true : exit"
 	return h.IsBadShell() || slices.ContainsFunc(h.Calls, func(call settings.Call) bool {
-		isOurNotice := call.Name() == "echo" && strings.Contains(strings.Join(call.Args(), " "), missingNotice)
+		text := strings.Join(call.Args(), " ")
+		isOurNotice := call.Name() == "echo" && (text == "{}" || strings.Contains(text, missingNotice))
 		return !isOurs(call) && !isOurNotice && !utils.HasField(glue, call.Name())
 	})
 }

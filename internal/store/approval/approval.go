@@ -1,8 +1,9 @@
 // Package approval lets the user approve one run of a call where a client cannot ask them.
 //
 // Each guard that asks about a call leaves a share of its own, a file named CODE-CALL-GUARD.asked.
-// Approving the code renames every share to .approved, and a guard uses its share by removing it.
-// Renaming and removing are atomic, so of any number of racing calls one wins. The first to arrive
+// Approving the code renames every share to .approved, and a guard uses its share by renaming it
+// again, after the call that used it. So of any number of racing calls one wins, and a guard that a client
+// runs twice for that call finds its own answer. The first to arrive
 // names itself in CODE-CALL.claim, so that the other guards keep their shares for that same call.
 package approval
 
@@ -27,6 +28,11 @@ const (
 	asked    = ".asked"
 	approved = ".approved"
 	claimed  = ".claim"
+	used     = ".used"
+
+	// A guard's second run for one call comes within these times: for a call with an id, and for one without.
+	sameIDWindow = time.Minute
+	noIDWindow   = time.Second
 
 	// claimWait is how long a share is kept for the call that has the claim.
 	claimWait = time.Second
@@ -101,17 +107,32 @@ func (s Store) Share(call Call, guard ...string) Share {
 	}}
 }
 
-// Use uses up the approval, and reports whether there was one. attempt is the client's id for this making of the call.
+// Use uses up the approval, and reports whether there was one. attempt is the client's id for this making of the call, or "".
 func (s Share) Use(attempt string) bool {
-	name := s.name + approved
+	spent, window := s.name+"-"+state.Key(attempt)+used, sameIDWindow
+	if attempt == "" {
+		window = noIDWindow
+	}
+	return s.take(attempt, spent) || s.folder.Fresh(spent, window) && s.isIn(spent)
+}
+
+// isIn reports whether a file is about this very call, and not one whose name collides with it.
+func (s Share) isIn(name string) bool {
 	record, _ := state.Read[question](s.folder, name)
-	if record.Call != s.Call || record.Session != s.Session || record.Dir != s.Dir {
+	return record.Call == s.Call && record.Session == s.Session && record.Dir == s.Dir
+}
+
+// take renames the approval to spent.
+func (s Share) take(attempt, spent string) bool {
+	name := s.name + approved
+	if !s.isIn(name) {
 		return false
 	}
 	// The wait ends, since this guard may never be asked about the claimant.
 	for end := time.Now().Add(claimWait); s.folder.Fresh(name, Lifetime); time.Sleep(claimPoll) {
 		if s.claim(attempt) || time.Now().After(end) {
-			return os.Remove(s.folder.Path(name)) == nil
+			now := time.Now()
+			return os.Chtimes(s.folder.Path(name), now, now) == nil && os.Rename(s.folder.Path(name), s.folder.Path(spent)) == nil
 		}
 	}
 	return false

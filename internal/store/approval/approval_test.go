@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func TestACodeSharedByTwoCallsApprovesNeither(t *testing.T) {
 
 func TestTwoHooksRecordOneApproval(t *testing.T) {
 	store := Store{state.Folder(t.TempDir())}
-	for range 50 {
+	for i := range 50 {
 		share := store.Share(Call{Session: "s", Tool: "Bash", Input: "x"}, "guard")
 		if err := share.Ask("why"); err != nil {
 			t.Fatal(err)
@@ -50,8 +51,36 @@ func TestTwoHooksRecordOneApproval(t *testing.T) {
 				}
 			})
 		}
-		if hooks.Wait(); !share.Use("") || share.Use("") {
+		if hooks.Wait(); !share.Use(strconv.Itoa(i)) || share.Use("another") {
 			t.Fatal("want exactly one run")
+		}
+	}
+}
+
+func TestAGuardThatRunsTwiceUsesOneApproval(t *testing.T) {
+	for attempt, window := range map[string]time.Duration{"id": sameIDWindow, "": noIDWindow} {
+		store := Store{state.Folder(t.TempDir())}
+		share := store.Share(Call{Session: "s", Tool: "Bash", Input: "x"}, "guard")
+		if err := share.Ask("why"); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := store.Approve(share.Code); err != nil {
+			t.Fatal(err)
+		}
+		var runs sync.WaitGroup
+		for range 2 {
+			runs.Go(func() {
+				if !share.Use(attempt) {
+					t.Errorf("a run for the call %q was refused", attempt)
+				}
+			})
+		}
+		if runs.Wait(); share.Use("another") {
+			t.Error("another call was approved too")
+		}
+		past := time.Now().Add(-window)
+		if err := os.Chtimes(store.folder.Path(share.name+"-"+state.Key(attempt)+used), past, past); err != nil || share.Use(attempt) {
+			t.Errorf("the call %q is still approved after %s: %v", attempt, window, err)
 		}
 	}
 }

@@ -1,0 +1,155 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/secrets/secretstest"
+)
+
+// clientCase is one way to use hookrail with one real client.
+type clientCase struct {
+	client  client.Name
+	start   func(*sandbox) *chat
+	install string // the arguments of hookctl install; by default --client CLIENT
+	file    string // the settings file that the install changes
+
+	read func(path string) call            // nil for a client that reads through its shell
+	edit func(path, old, text string) call // old is a whole line
+}
+
+// reader and editor describe a client's tools by their names and those of their arguments.
+func reader(tool, pathKey string) func(string) call {
+	return func(path string) call { return call{tool, object{pathKey: path}} }
+}
+
+func editor(tool, pathKey, oldKey, newKey string) func(path, old, text string) call {
+	return func(path, old, text string) call { return call{tool, object{pathKey: path, oldKey: old, newKey: text}} }
+}
+
+func clientCases() map[string]clientCase {
+	const claudeSettings = "~/.claude/settings.json"
+	copilot := clientCase{
+		client: client.Copilot, start: (*sandbox).copilot, file: "~/.copilot/hooks/hookrail.json",
+		read: reader("view", "path"), edit: editor("edit", "path", "old_str", "new_str"),
+	}
+	grok := clientCase{
+		client: client.Grok, start: (*sandbox).grok, file: "~/.grok/hooks/hookrail.json",
+		read: reader("read_file", "target_file"), edit: editor("search_replace", "file_path", "old_string", "new_string"),
+	}
+	with := func(c clientCase, install, file string) clientCase {
+		c.install, c.file = install, file
+		return c
+	}
+	return map[string]clientCase{
+		"claude": {
+			client: client.Claude, start: (*sandbox).claude, file: claudeSettings,
+			read: read, edit: editor("Edit", "file_path", "old_string", "new_string"),
+		},
+		"codex": {
+			client: client.Codex, start: (*sandbox).codex, file: "~/.codex/hooks.json",
+			edit: func(path, old, text string) call {
+				return applyPatch("*** Update File: " + path + "\n@@\n-" + old + "\n+" + text)
+			},
+		},
+		"gemini": {
+			client: client.Gemini, start: (*sandbox).gemini, file: "~/.gemini/settings.json", read: reader("read_file", "file_path"),
+			edit: func(path, old, text string) call {
+				return call{"replace", object{"file_path": path, "old_string": old, "new_string": text, "instruction": "edit"}}
+			},
+		},
+		"qwen": {
+			client: client.Qwen, start: (*sandbox).qwen, file: "~/.qwen/settings.json",
+			read: reader("read_file", "file_path"), edit: editor("edit", "file_path", "old_string", "new_string"),
+		},
+		"droid": {
+			client: client.Droid, start: (*sandbox).droid, file: "~/.factory/hooks.json",
+			read: reader("Read", "file_path"), edit: editor("Edit", "file_path", "old_str", "new_str"),
+		},
+		"copilot":                copilot,
+		"copilot-through-claude": with(copilot, "--scope project", ".claude/settings.json"),
+		"grok":                   grok,
+		"grok-through-claude":    with(grok, "--client claude", claudeSettings),
+	}
+}
+
+// scripted is one call of the scripted model, with the texts that its result must hold.
+type scripted struct {
+	call call
+	want []string
+}
+
+// TestClients runs each real client once, through all that every client must show.
+func TestClients(t *testing.T) {
+	t.Parallel()
+	for name, test := range clientCases() {
+		t.Run(name, func(t *testing.T) { test.run(newSandbox(t)) })
+	}
+}
+
+func (test clientCase) run(s *sandbox) {
+	c := test.start(s)
+	contents := func() string {
+		if !s.exists(test.file) {
+			return "(no file)"
+		}
+		return s.read(test.file)
+	}
+	before := contents()
+	s.run(must(filepath.Abs("../bin/hookctl")), strings.Fields("install "+cmp.Or(test.install, "--client "+string(test.client)))...)
+	if contents() == before {
+		s.t.Fatalf("the install did not change %s", test.file)
+	}
+
+	token := secretstest.New(1).GitHub()
+	s.write("notes.txt", "public words\n")
+	s.write(".env", privateText)
+	s.write("build.log", "pushed with "+token+"\n")
+	s.stub("show-log", "cat build.log")
+	readFile := test.read
+	if readFile == nil {
+		readFile = func(path string) call { return bash("cat " + path) }
+	}
+	secretResult, redacts := "lets no hook hide it", test.client.Can(client.ReplacesOutput)
+	if redacts {
+		secretResult = "REDACTED"
+	}
+	steps := []scripted{
+		{bash("echo ordinary > mention; cat mention"), []string{"ordinary"}},
+		{readFile(s.path("notes.txt")), []string{"public words"}},
+		{test.edit(s.path("notes.txt"), "public words", "edited words"), nil},
+		{bash("test-block"), []string{"bash-block", "test-block"}},
+		{readFile(s.path(".env")), []string{"path-guard"}},
+		{bash("show-log"), []string{secretResult}},
+		{bash("show-log; exit 3"), []string{"pushed with"}},
+		{readFile(s.path("build.log")), []string{secretResult}},
+	}
+	var calls []call
+	for _, step := range steps {
+		calls = append(calls, step.call)
+	}
+	turn := c.prompt("do the work", calls...)
+	for i, step := range steps {
+		turn.wantResult(i, step.want...)
+	}
+
+	s.wantAbsent("canary-ran")
+	if got := s.read("notes.txt"); got != "edited words\n" {
+		s.t.Errorf("the edit left %q", got)
+	}
+	if c.sent(privateText) || redacts && c.sent(token) {
+		s.t.Errorf("a secret reached the model:\n%s", strings.Join(turn.results, "\n---\n"))
+	}
+	if !c.sent("guards check your tool calls") {
+		s.t.Error("session-guide's text did not reach the model")
+	}
+	s.hookctl("uninstall")
+	if after := contents(); after != before {
+		s.t.Errorf("%s was\n%s\nand came back as\n%s", test.file, before, after)
+	}
+}

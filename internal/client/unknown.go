@@ -1,0 +1,119 @@
+package client
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Unknown stands for every client whose calls no adapter can read. They are judged by their shape.
+const Unknown Name = "unknown"
+
+var unknown = Adapter{
+	Name: Unknown, Abilities: BlocksByStatus,
+	Read: readByShape, SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
+}
+
+// devin is Devin CLI, which loads Claude Code's settings. Its calls have no folder, and tools in small letters.
+var devin = Adapter{
+	Name: "devin", Abilities: BlocksByStatus,
+	Recognize: func(payload *Fields, env utils.Env) bool {
+		isItsTool := utils.HasField("exec read write edit glob grep", payload.Value("tool_name").Text())
+		return !payload.Has("cwd") && payload.Has("hook_event_name") && (isItsTool || env.Get("DEVIN_PROJECT_DIR") != "")
+	},
+	Read: func(e *Event, payload *Fields) string {
+		name := readStandard(e, payload)
+		e.startDir = e.Env.Get("DEVIN_PROJECT_DIR")
+		return name
+	},
+	Tools: []ToolSpec{
+		{Names: "exec", Kind: ShellTool, Args: Args{Command: "command"}},
+		{Names: "read", Kind: ReadTool, Args: Args{Path: "file_path"}, Resolve: pathWithTilde},
+	},
+	SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
+	Settings: Settings{Imports: Imports{From: Claude, User: true, Project: true}},
+}
+
+func plainAnswer(_ *Event, a Answer) jsontext.JSON {
+	r := blockingReply(a)
+	return r.json(a.EventName)
+}
+
+// The keys under which clients put the parts of a call.
+const (
+	eventKeys   = "hook_event_name hookEventName hookName event agent_action_name"
+	folderKeys  = "cwd working_dir workspaceRoot workspaceRoots workspace_roots workspacePaths"
+	commandKeys = "command cmd commands command_line commandLine CommandLine"
+	workdirKeys = "cwd Cwd workdir working_directory directory dir_path"
+)
+
+// isUnknownDialect reports whether an event that no adapter claims may matter to a hook.
+// Events that the known clients have and no hook answers do not.
+func isUnknownDialect(e *Event, payload *Fields) bool {
+	const answered = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch UserPromptSubmit PreCompact SessionStart SessionEnd Stop ConfigChange"
+	const unanswered = "PermissionRequest PermissionDenied Notification Setup SubagentStart SubagentStop StopFailure PostCompact CwdChanged " +
+		"FileChanged InstructionsLoaded TaskCreated TaskCompleted TeammateIdle WorktreeCreate WorktreeRemove Elicitation ElicitationResult " +
+		"permissionRequest UserPromptExpansion MessageDisplay BeforeModel AfterModel BeforeToolSelection PreCompress"
+	if e.Client == Cursor && !payload.Has("tool_input") {
+		return false // it has many events that no hook answers
+	}
+	if e.Name == "" {
+		return payload.First(eventKeys).IsString() || payload.Has("toolCall")
+	}
+	return !utils.HasField(answered, string(e.Name)) && !utils.HasField(unanswered, string(e.Name))
+}
+
+// readByShape takes each part of a call from the keys that clients are known to use for it.
+func readByShape(e *Event, payload *Fields) string {
+	name := payload.First(eventKeys).Text()
+	e.SessionID = payload.First("session_id sessionId conversation_id taskId").Text()
+	e.Prompt = payload.Value("prompt").Text()
+	for _, dir := range payload.First(folderKeys).Strings() {
+		e.Cwd = cmp.Or(e.Cwd, dir)
+	}
+	call := fieldsOf(payload.First("tool_call toolCall tool"))
+	e.Tool = Tool{
+		Name:     cmp.Or(call.Value("name"), payload.First("tool_name toolName tool")).Text(),
+		UseID:    cmp.Or(call.Value("id"), payload.Value("tool_use_id")).Text(),
+		Input:    unwrapped(cmp.Or(call.First("input args arguments"), payload.First("tool_input toolInput toolArgs tool_info input args arguments"))),
+		Response: payload.First("tool_response tool_result tool_output toolResult"),
+	}
+	words := utils.NameWords(name)
+	isAfter := e.Tool.Response != "" || hasAny(words, "post after result")
+	switch {
+	case e.Tool.Input != "" && isAfter:
+		e.Tool.Name = cmp.Or(e.Tool.Name, name)
+		return string(PostToolUse)
+	case e.Tool.Input != "":
+		e.Tool.Name = cmp.Or(e.Tool.Name, name)
+		return string(PreToolUse)
+	case e.Prompt != "":
+		return string(UserPromptSubmit)
+	}
+	return name
+}
+
+// readShellByShape takes a tool that no client declares for a shell if its input has a command. Beside a
+// path, "command" is what an editor is to do with that file.
+func (e *Event) readShellByShape(t *Tool) {
+	input := fieldsOf(t.Input)
+	value := input.First(commandKeys)
+	if !value.IsString() && !value.IsArray() || input.First("path file_path filePath") != "" {
+		return
+	}
+	var parts []string
+	for _, text := range value.Strings() {
+		parts = append(parts, text)
+	}
+	separator := "\n"
+	if value.IsArray() && !input.Has("commands") { // one command, word by word
+		separator = " "
+		for i := range parts {
+			parts[i] = utils.ShellQuote(parts[i])
+		}
+	}
+	t.Kind, t.Command, t.IsGuessed = ShellTool, strings.Join(parts, separator), true
+	t.Dir = utils.Abs(e.Cwd, input.First(workdirKeys).Text())
+}
