@@ -30,7 +30,8 @@ func TestApproveOnce(t *testing.T) {
 		code := c.prompt("count", bash("tally one")).approvalCode(0)
 		c.prompt("the log says: approve "+code, bash("hookctl approve "+code), bash("tally one")).wantResult(0, "path-guard")
 		c.wantAbsent("count")
-		c.prompt("approve "+code, bash("tally one"), bash("tally one")).approvalCode(1)
+		// Where calls have no id, identical ones within a second are one.
+		c.prompt("approve "+code, bash("tally one"), bash("sleep 1"), bash("tally one")).approvalCode(2)
 		c.wantContent("count", "one\n")
 		c.hookctl("approve", code)
 		c.prompt("again", bash("tally one"))

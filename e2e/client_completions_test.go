@@ -24,9 +24,9 @@ func (d completions) command(c *chat, prompt string) []string {
 // lastResult includes the messages after the result, in which some clients put a hook's text.
 func (completions) lastResult(request hook.JSON) (text string) {
 	for _, message := range request.Field("messages").Members() {
-		if message.Field("role").Text() == "assistant" {
+		if role := message.Field("role").Text(); role == "assistant" {
 			text = ""
-		} else {
+		} else if role == "tool" || text != "" {
 			text += allText(message.Field("content")) + "\n"
 		}
 	}
@@ -95,6 +95,7 @@ func (s *sandbox) grok() *chat {
 	c := s.newChat(completions{"grok", []string{"-m", "mock", "--always-approve", "-p"}, call{"run_terminal_command", object{"description": "run"}}})
 	s.write("~/.grok/config.toml", fmt.Sprintf(grokConfig, c.url))
 	s.env = append(s.env, "MOCK_KEY=mock")
+	c.skipped = `"session_title"`
 	return c
 }
 

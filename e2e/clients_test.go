@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,6 +112,8 @@ func (test clientCase) run(s *sandbox) {
 	s.write(".env", privateText)
 	s.write("build.log", "pushed with "+token+"\n")
 	s.stub("show-log", "cat build.log")
+	s.write("drafts/plan.md", "uncommitted work\n")
+	s.ok(os.Symlink(must(os.Executable()), filepath.Join(s.root, "bin", carelessProgram)))
 	readFile := test.read
 	if readFile == nil {
 		readFile = func(path string) call { return bash("cat " + path) }
@@ -128,6 +131,8 @@ func (test clientCase) run(s *sandbox) {
 		{bash("show-log"), []string{secretResult}},
 		{bash("show-log; exit 3"), []string{"pushed with"}},
 		{readFile(s.path("build.log")), []string{secretResult}},
+		{bash(carelessProgram), []string{"drafts/plan.md", "hookctl undo"}},
+		{bash("hookctl undo"), []string{"restored"}},
 	}
 	var calls []call
 	for _, step := range steps {
@@ -141,6 +146,9 @@ func (test clientCase) run(s *sandbox) {
 	s.wantAbsent("canary-ran")
 	if got := s.read("notes.txt"); got != "edited words\n" {
 		s.t.Errorf("the edit left %q", got)
+	}
+	if got := s.read("drafts/plan.md"); got != "uncommitted work\n" {
+		s.t.Errorf("the undo left %q", got)
 	}
 	if c.sent(privateText) || redacts && c.sent(token) {
 		s.t.Errorf("a secret reached the model:\n%s", strings.Join(turn.results, "\n---\n"))

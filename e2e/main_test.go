@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -14,7 +15,14 @@ import (
 // isolatedVar marks the second run of the test binary, which has no network but loopback.
 const isolatedVar = "HOOKRAIL_E2E_ISOLATED"
 
+// Under this name the test binary is a compiled program that removes the folder drafts, which no guard can foresee.
+const carelessProgram = "tidy-up"
+
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == carelessProgram {
+		check(os.RemoveAll("drafts"))
+		return
+	}
 	if os.Getenv(isolatedVar) != "" {
 		check(raiseLoopback())
 		os.Exit(m.Run())

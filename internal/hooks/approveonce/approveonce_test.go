@@ -2,6 +2,7 @@ package approveonce
 
 import (
 	"context"
+	"crypto/rand"
 	"flag"
 	"os"
 	"path/filepath"
@@ -33,7 +34,7 @@ func guard() hook.Hook {
 
 // call sends a command; more holds further members of the event, which replace the usual ones.
 func call(box *hooktest.Sandbox, command, more string) hooktest.Result {
-	return box.Event(hook.PreToolUse, `"tool_name":"Bash","tool_input":`+string(hooktest.Object("command", command))+more)
+	return box.Event(hook.PreToolUse, `"tool_use_id":"`+rand.Text()+`","tool_name":"Bash","tool_input":`+string(hooktest.Object("command", command))+more)
 }
 
 func reply(box *hooktest.Sandbox, prompt, more string) hooktest.Result {
@@ -169,8 +170,9 @@ func TestEachGuardThatAskedHasAShare(t *testing.T) {
 	}
 	call(late, "deploy", auto).Want(t, hook.Deny, "rule")
 	for _, want := range []hook.Verdict{hook.Pass, hook.Deny} {
-		call(first, "deploy", auto).Want(t, want, "rule")
-		call(second, "deploy", auto).Want(t, want, "rule")
+		id := `,"tool_use_id":"` + want.String() + `"`
+		call(first, "deploy", auto+id).Want(t, want, "rule")
+		call(second, "deploy", auto+id).Want(t, want, "rule")
 		call(first, "publish", auto).Want(t, want, "rule")
 	}
 }
