@@ -12,7 +12,7 @@ build: ## Build static binaries into bin/
 test: ## Run the tests
 	go test ./...
 
-.PHONY: lint e2e bench
+.PHONY: lint e2e bench accuracy
 
 lint: ## Run go vet and the pinned golangci-lint
 	go vet -tags e2e ./...
@@ -24,6 +24,9 @@ e2e: build ## Drive the real clients against loopback mocks (needs npm); RUN=reg
 bench: build ## Time whole processes against an empty Go program; RUN=regexp picks cases
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o .tools/bench/ ./bench/...
 	@.tools/bench/bench -run '$(RUN)'
+
+accuracy: ## Score the guards on the labelled cases; CASES=glob picks files, BIN=folder other binaries
+	@cd accuracy && go test -figures $(if $(CASES),-cases '$(CASES)') $(if $(BIN),-bin '$(BIN)')
 
 PREFIX ?= ~/.local
 
