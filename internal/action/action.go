@@ -17,7 +17,11 @@ import (
 type memo struct {
 	owner *client.Event
 	facts *facts.Facts
+	mark  facts.Mark
 }
+
+// Rewind gives the next hook of a chain the whole of the limits, as if it had made the analysis itself.
+func (m memo) Rewind() { m.mark.Rewind() }
 
 // Of returns the facts of an event's tool call, or the reads of the files that its prompt attaches.
 // They are worked out once for an event, and shared by all who ask, so nobody may change them.
@@ -28,7 +32,7 @@ func Of(ctx context.Context, event *client.Event) *facts.Facts {
 	}
 	found := factsOf(ctx, event)
 	if ctx.Err() == nil { // one hook's deadline is not the next one's
-		event.Memo = memo{event, found}
+		event.Memo = memo{event, found, found.Mark()}
 	}
 	return found
 }

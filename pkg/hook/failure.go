@@ -17,8 +17,21 @@ const FailureRule = "hook-failure"
 
 const maxFailureText = 600
 
-// fail answers for a hook that could not judge. It must neither let harm through nor lock the user out.
+// fail answers for a hook that could not judge.
 func (in *Instance) fail(p Process, event *Event, cause error) int {
+	d, complaint := in.failure(event, cause)
+	if complaint == "" {
+		return in.respond(p, event, d)
+	}
+	// Status 2 with a reason on stderr alone blocks in every client, whatever -client says.
+	_, _ = fmt.Fprintln(p.Stderr, complaint)
+	in.record(event, d, time.Now())
+	return 2
+}
+
+// failure returns the decision of a hook that could not judge. It must neither let harm through nor
+// lock the user out. The complaint is for the model, and is "" unless the call is blocked.
+func (in *Instance) failure(event *Event, cause error) (Decision, string) {
 	masker := maskerFor(event, nil, cause.Error())
 	line := in.Name + ": " + utils.Printable(masker.Excerpt(cause.Error(), maxFailureText))
 	d := Decision{Rule: FailureRule, Reason: line}
@@ -26,18 +39,15 @@ func (in *Instance) fail(p Process, event *Event, cause error) int {
 	switch {
 	case in.Role == Approver:
 	case guards && (event.Name == PreToolUse || event.Name == ""):
-		// Status 2 with a reason on stderr alone blocks in every client, whatever -client says.
-		_, _ = fmt.Fprintln(p.Stderr, line+" (the call is blocked)"+wayOn(cause, smallerCall))
 		d.Verdict = Deny
-		in.record(event, d, time.Now())
-		return 2
+		return d, line + " (the call is blocked)" + wayOn(cause, smallerCall)
 	case in.Role == Redactor && event.Name == PostToolUse && event.CanReplaceOutput():
 		d.Notice = line + " (the output was withheld)"
 		d.UpdatedOutput = Withhold(cmp.Or(event.Tool.Response, usualResponse(event)), "[withheld: "+line+wayOn(cause, smallerOutput)+"]")
 	default:
 		d.Notice = line
 	}
-	return in.respond(p, event, d)
+	return d, ""
 }
 
 // What the agent can do after a missed deadline, since the same call would only miss it again.

@@ -45,18 +45,14 @@ func Run(h Hook) {
 
 // Main is [Run] with its I/O injected. It returns the exit status.
 func (h Hook) Main(p Process) int {
-	in := &Instance{Hook: h, Client: client.Default}
-	loadErr := recovered(func() (err error) {
-		in, err = h.Load(p.Args, p.Env)
-		return err
-	})
+	in, loadErr := h.loadSafely(p)
 	if status, done := in.serveUser(p, loadErr); done {
 		return status
 	}
 
 	var event *Event
 	var decision Decision
-	ctx, cancel := withDeadline(cmp.Or(in.Timeout, DefaultTimeout))
+	ctx, cancel := withDeadline(in.deadline())
 	defer cancel()
 	decoded, judged := make(chan *Event, 1), make(chan error, 1)
 	go func() {
@@ -64,12 +60,9 @@ func (h Hook) Main(p Process) int {
 		judged <- recovered(func() error {
 			event, err := readEvent(p, in.Client)
 			decoded <- event
-			if in.Role == Redactor && len(event.Tool.Response) > largeOutput {
-				// Each step of a redaction leaves a copy of the output behind.
-				debug.SetMemoryLimit(int64(2*len(event.Tool.Response)) + 48<<20)
-			}
+			in.limitMemory(event)
 			if loadErr != nil {
-				return fmt.Errorf("%w. The user can mend this hook's flags; `hookctl doctor` shows where they are", loadErr)
+				return badFlags(loadErr)
 			}
 			if err == nil {
 				decision, err = in.Decide(ctx, event)
@@ -84,7 +77,7 @@ func (h Hook) Main(p Process) int {
 		err = errDeadline
 	}
 	if errors.Is(err, errDeadline) {
-		err = fmt.Errorf("%w of %s", errDeadline, cmp.Or(in.Timeout, DefaultTimeout))
+		err = in.missedDeadline()
 	}
 	select {
 	case event = <-decoded:
@@ -95,6 +88,31 @@ func (h Hook) Main(p Process) int {
 		return in.fail(p, event, err)
 	}
 	return in.respond(p, event, decision)
+}
+
+// loadSafely is [Hook.Load], with a panic as an error.
+func (h Hook) loadSafely(p Process) (*Instance, error) {
+	in := &Instance{Hook: h, Client: client.Default}
+	err := recovered(func() (err error) {
+		in, err = h.Load(p.Args, p.Env)
+		return err
+	})
+	return in, err
+}
+
+func badFlags(cause error) error {
+	return fmt.Errorf("%w. The user can mend this hook's flags; `hookctl doctor` shows where they are", cause)
+}
+
+func (in *Instance) deadline() time.Duration { return cmp.Or(in.Timeout, DefaultTimeout) }
+
+func (in *Instance) missedDeadline() error { return fmt.Errorf("%w of %s", errDeadline, in.deadline()) }
+
+// limitMemory makes the collector keep up with a redaction, each step of which leaves a copy of the output behind.
+func (in *Instance) limitMemory(event *Event) {
+	if in.Role == Redactor && len(event.Tool.Response) > largeOutput {
+		debug.SetMemoryLimit(int64(2*len(event.Tool.Response)) + 48<<20)
+	}
 }
 
 func recovered(f func() error) (err error) {
@@ -172,6 +190,14 @@ func unlessEOF(err error) error {
 }
 
 func (in *Instance) respond(p Process, event *Event, d Decision) int {
+	answered, logged := in.settle(p, event, d)
+	status := send(p, event, answered)
+	in.record(event, logged, time.Now())
+	return status
+}
+
+// settle turns a policy's decision into the one for the client, and the one for the log.
+func (in *Instance) settle(p Process, event *Event, d Decision) (answered, logged Decision) {
 	if in.Role == Approver && (d.Verdict != Allow || event.Tool.IsGuessed) {
 		d.Verdict = Pass
 	}
@@ -184,8 +210,11 @@ func (in *Instance) respond(p Process, event *Event, d Decision) int {
 	if d.Verdict >= Ask && d.Reason == "" {
 		d.Reason = in.Name + " objects to this call" // Codex ignores a block without a reason
 	}
-	d, logged := in.deliverAsk(p.Args, event, d)
-	status := 0
+	return in.deliverAsk(p.Args, event, d)
+}
+
+// send prints an answer, and returns the exit status.
+func send(p Process, event *Event, d Decision) (status int) {
 	if event.Name == SessionEnd && d.Verdict >= Ask {
 		// Nothing is left to block, and the client shows only what a failing hook prints.
 		_, _ = fmt.Fprintln(p.Stderr, d.Reason)
@@ -198,6 +227,5 @@ func (in *Instance) respond(p Process, event *Event, d Decision) int {
 			status = 2
 		}
 	}
-	in.record(event, logged, time.Now())
 	return status
 }

@@ -36,10 +36,13 @@ It exits with 0 when all is clean, 1 on findings and 2 on an error.
   secret-scan -history -format sarif`
 
 // Hook returns the secret-scan hook.
-func Hook() hook.Hook { return newHook(nil) }
+func Hook() hook.Hook { return newHook(nil, false) }
+
+// Chained returns the hook for hook-chain, whose binary takes the hook's name before its flags.
+func Chained() hook.Hook { return newHook(nil, true) }
 
 // newHook returns the hook. Given the output file of a failed command, it only redacts that.
-func newHook(failedOutput *os.File) hook.Hook {
+func newHook(failedOutput *os.File, chained bool) hook.Hook {
 	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Flags: func(flags *flag.FlagSet) hook.Build {
 		options := checker.Define(flags)
 		linter := lint.Define(flags, options)
@@ -55,6 +58,7 @@ func newHook(failedOutput *os.File) hook.Hook {
 			policy := hook.Policy{Rules: options.Rules, Args: func(given []string) { args = given }}
 			policy.Judge = func(ctx context.Context, event *hook.Event) (hook.Decision, error) {
 				in := &inspection{options: options, args: args, started: time.Now(), timeout: cmp.Or(policy.Timeout, hook.DefaultTimeout), event: event}
+				in.chained = chained
 				if failedOutput != nil {
 					return in.redactOutputFile(ctx, failedOutput)
 				}
@@ -72,6 +76,7 @@ func newHook(failedOutput *os.File) hook.Hook {
 type inspection struct {
 	options *checker.Options
 	args    []string // the flags that options came from
+	chained bool     // the binary is hook-chain
 	started time.Time
 	timeout time.Duration
 	event   *hook.Event

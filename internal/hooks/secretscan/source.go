@@ -89,7 +89,11 @@ func (in *inspection) callbackCommand() (string, error) {
 	for _, variable := range [...]string{"HOME", "XDG_STATE_HOME", "PATH"} {
 		words = append(words, variable+"="+shellQuote(in.event.Env.Get(variable)))
 	}
-	words = append(words, shellQuote(binary), "-"+failedFlag)
+	words = append(words, shellQuote(binary))
+	if in.chained {
+		words = append(words, name)
+	}
+	words = append(words, "-"+failedFlag)
 	for _, arg := range in.args {
 		words = append(words, shellQuote(arg))
 	}
@@ -110,7 +114,7 @@ func redactFailedCommand(p hook.Process, operands []string) int {
 	event := fmt.Sprintf(`{"hook_event_name":%q,"session_id":%s,"cwd":%s,"tool_name":"Bash","tool_input":{"command":%s}}`,
 		hook.PostToolUseFailure, hook.Quote(client.SessionIn(p.Env)), hook.Quote(operands[0]), hook.Quote(agentCommand(operands[1])))
 	p.Args, p.Stdin, p.Stdout = p.Args[:len(p.Args)-len(operands)], strings.NewReader(event), io.Discard
-	return newHook(file).Main(p)
+	return newHook(file, false).Main(p)
 }
 
 // isClientOutput reports whether a file is named as the client names a command's output.

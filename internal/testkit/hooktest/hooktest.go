@@ -22,7 +22,8 @@ type Sandbox struct {
 	Dir  string    // the project, and the cwd of every event
 	Env  utils.Env // HOME, CLAUDE_PROJECT_DIR and PATH
 
-	t testing.TB
+	t    testing.TB
+	main func(hook.Process) int // runs in place of Hook, if it is set
 }
 
 // New returns a sandbox for h with the given flags. The project lies inside the home.
@@ -35,6 +36,14 @@ func New(t testing.TB, h hook.Hook, args ...string) *Sandbox {
 	}
 	env := utils.Env{"HOME=" + home, "CLAUDE_PROJECT_DIR=" + dir, "PATH=" + os.Getenv("PATH")}
 	return &Sandbox{Hook: h, Args: args, Home: home, Dir: dir, Env: env, t: t}
+}
+
+// NewProgram is [New] for a program that answers as a hook does, such as a chain.
+func NewProgram(t testing.TB, main func(hook.Process) int, args ...string) *Sandbox {
+	t.Helper()
+	box := New(t, hook.Hook{Name: "the program"}, args...)
+	box.main = main
+	return box
 }
 
 // With returns the same home and project with other flags.
@@ -94,7 +103,11 @@ func (s *Sandbox) Raw(input string) Result {
 	s.t.Helper()
 	var stdout, stderr strings.Builder
 	logged := s.logSize()
-	status := s.Hook.Main(hook.Process{Args: s.Args, Env: s.Env, Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr})
+	main := s.Hook.Main
+	if s.main != nil {
+		main = s.main
+	}
+	status := main(hook.Process{Args: s.Args, Env: s.Env, Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr})
 	result := Result{Status: status, Stdout: stdout.String(), Stderr: stderr.String(), Logged: s.loggedSince(logged)}
 	if status != 0 && status != 2 {
 		s.t.Errorf("%s exited with status %d: %s", s.Hook.Name, status, result.Stderr)

@@ -83,3 +83,18 @@ func (s *Sandbox) loggedSince(offset int64) (record audit.Record) {
 	}
 	return record
 }
+
+// Records returns all that the default audit log holds.
+func (s *Sandbox) Records() (records []audit.Record) {
+	s.t.Helper()
+	path, _ := audit.DefaultPath(s.Env)
+	text, _ := os.ReadFile(path) // there is no log before the first record
+	for line := range strings.Lines(string(text)) {
+		var record audit.Record
+		if err := json.Unmarshal([]byte(line), &record); err != nil {
+			s.t.Fatal(err)
+		}
+		records = append(records, record)
+	}
+	return records
+}
