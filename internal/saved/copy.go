@@ -66,7 +66,7 @@ func (w *writer) store(file *pendingFile) error {
 	if w.buffer == nil {
 		w.buffer = make([]byte, smallFile)
 	}
-	size, err := sys.ReadSmall(file.path(), w.buffer)
+	size, err := sys.ReadSmall(file.path(), w.buffer, file.Size)
 	switch {
 	case err != nil:
 		return readError{err}

@@ -2,7 +2,9 @@ package saved
 
 import (
 	"encoding/binary"
+	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,6 +62,8 @@ const (
 
 	completeFlag = 1
 	gitDirFlag   = 2
+	inGitFlag    = 4 // it holds only files that git has
+	linkedFlag   = 8 // it holds only git's object files
 
 	lengthSize       = 4
 	listingFixedSize = 17
@@ -117,6 +121,16 @@ func appendField(data []byte, field string) []byte {
 
 func number(data string) uint64 { return binary.LittleEndian.Uint64([]byte(data[:8])) }
 
+// needsNoLook reports, without decoding its listing, whether a folder has the same names as before, and only
+// files that a scan passes over: git's objects, and in a quick scan the files that git has.
+func (m *manifest) needsNoLook(folder string, now stamp, quick bool) bool {
+	data := m.encoded[folder]
+	if len(data) < listingFixedSize || data[0]&completeFlag == 0 || now != (stamp{int64(number(data[1:])), number(data[9:])}) {
+		return false
+	}
+	return data[0]&linkedFlag != 0 || quick && data[0]&inGitFlag != 0
+}
+
 // get decodes a folder's listing into the space of reused. Its texts are valid until the manifest is released.
 func (m *manifest) get(folder string, reused []entry) listing {
 	data := m.encoded[folder]
@@ -153,6 +167,11 @@ func (l *listing) encode() string {
 	}
 	if l.isGitDir {
 		flags |= gitDirFlag
+	}
+	for holding, flag := range [...]byte{InGit: inGitFlag, Linked: linkedFlag} {
+		if !slices.ContainsFunc(l.entries, func(e entry) bool { return e.Held != Holding(holding) }) {
+			flags |= flag
+		}
 	}
 	const usualName = 24
 	data := append(make([]byte, 0, listingFixedSize+len(l.entries)*(entryFixedSize+usualName)), flags)
@@ -252,22 +271,39 @@ func (m *manifest) liveSize() (size int) {
 }
 
 func (m *manifest) rewrite(live int) error {
-	data := append(make([]byte, 0, len(manifestHeader)+lengthSize+live), manifestHeader...)
-	data = binary.LittleEndian.AppendUint32(data, uint32(live))
-	for folder, encoded := range m.encoded {
-		data = appendField(appendField(data, folder), encoded)
-	}
-	m.size = len(data)
-	return replaceFile(m.path, data)
+	m.size = len(manifestHeader) + lengthSize + live
+	return replaceFile(m.path, func(yield func([]byte) bool) {
+		const piece = 256 << 10
+		data := binary.LittleEndian.AppendUint32([]byte(manifestHeader), uint32(live))
+		for folder, encoded := range m.encoded {
+			if data = appendField(appendField(data, folder), encoded); len(data) > piece {
+				if !yield(data) {
+					return
+				}
+				data = data[:0]
+			}
+		}
+		yield(data)
+	})
 }
 
 // replaceFile writes a file of a locked project in one step. It does not wait for the disk, since it
 // guards against a kill and not against a power cut, after which the next scan starts afresh.
-func replaceFile(path string, data []byte) error {
-	temp := path + ".new"
-	if err := os.WriteFile(temp, data, 0o600); err != nil {
-		_ = os.Remove(temp)
+func replaceFile(path string, pieces iter.Seq[[]byte]) error {
+	temp, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
 		return err
 	}
-	return os.Rename(temp, path)
+	for piece := range pieces {
+		if _, err = temp.Write(piece); err != nil {
+			break
+		}
+	}
+	if err = errors.Join(err, temp.Close()); err != nil {
+		_ = os.Remove(temp.Name())
+		return err
+	}
+	return os.Rename(temp.Name(), path)
 }
+
+func onePiece(data []byte) iter.Seq[[]byte] { return slices.Values([][]byte{data}) }

@@ -239,7 +239,7 @@ func (p *Project) rewriteJournal(lines []line) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(p.path(journalName), data)
+	return replaceFile(p.path(journalName), onePiece(data))
 }
 
 // dropOutsideListings forgets the files beyond the project that earlier calls named. A call that names one again saves it again.

@@ -65,7 +65,7 @@ type folderJob struct {
 type pendingFile struct {
 	*entry // in its new listing; keep fills in the ID and the holding
 	folder *folderJob
-	old    entry
+	old    *entry
 	isNews bool // otherwise it is seen for the first time, and nothing is known to have changed
 	part   Part
 	ctime  int64
@@ -77,6 +77,9 @@ type pendingFile struct {
 	mayCopy    bool
 	why        Reason // it was not saved
 }
+
+// noEntry is the old entry of every new file, which keeps a first save small. Nothing changes it.
+var noEntry entry
 
 func (f *pendingFile) path() string { return join(f.folder.path, f.name) }
 

@@ -36,9 +36,6 @@ func (f *folderScan) scanWhole(job *folderJob) {
 	f.job, f.old = job, f.scan.project.manifest.get(job.path, f.old.entries)
 	f.now = listing{stamp: f.scan.stampOf(&job.stat), complete: true, entries: f.now.entries[:0]}
 	f.sameNames = f.old.complete && f.old.stamp == stamp{job.stat.Ctime, job.stat.ID.Inode}
-	if f.sameNames && f.holdsOnlyLinkedObjects() {
-		return
-	}
 	dir, err := sys.OpenDir(job.path)
 	if err != nil {
 		return // what was known of a folder that cannot be read still stands
@@ -70,10 +67,6 @@ func (f *folderScan) scanWhole(job *folderJob) {
 	f.differs = f.now.stamp != f.old.stamp || f.now.isGitDir != f.old.isGitDir || !f.old.complete
 	f.lstat = dir.Lstat
 	f.compare(names)
-}
-
-func (f *folderScan) holdsOnlyLinkedObjects() bool {
-	return f.job.gitDir != "" && !slices.ContainsFunc(f.old.entries, func(e entry) bool { return e.Held != Linked })
 }
 
 // compare walks the sorted names beside the old listing.
@@ -154,7 +147,8 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 		now.Version = Version{Kind: Generated}
 	default:
 		now.Kind = Folder
-		if !f.only[old.name] {
+		isPassedOver := f.only == nil && f.scan.project.manifest.needsNoLook(path, stamp{stat.Ctime, stat.ID.Inode}, f.scan.quick)
+		if !f.only[old.name] && !isPassedOver {
 			f.subfolders = append(f.subfolders, folderJob{
 				path: path, stat: *stat, isNew: isKnown && !old.isFolder(), gitDir: f.job.gitDir, worktree: f.job.worktree,
 			})
@@ -165,7 +159,11 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 	}
 
 	if now.Kind == File {
-		f.pending = append(f.pending, &pendingFile{folder: f.job, old: *old, isNews: isKnown, part: part, ctime: stat.Ctime, inode: stat.ID.Inode})
+		file := &pendingFile{folder: f.job, old: &noEntry, isNews: isKnown, part: part, ctime: stat.Ctime, inode: stat.ID.Inode}
+		if old.Kind != Absent {
+			file.old = new(*old)
+		}
+		f.pending = append(f.pending, file)
 		f.pendingAt = append(f.pendingAt, len(f.now.entries))
 		f.add(now)
 		return

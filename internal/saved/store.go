@@ -167,7 +167,7 @@ func (p *Project) fail(err error) {
 func (p *Project) writeState() {
 	data, err := json.Marshal(&p.state)
 	if err == nil && p.manifest.path != "" {
-		err = replaceFile(p.path("project.json"), data)
+		err = replaceFile(p.path("project.json"), onePiece(data))
 	}
 	p.fail(err)
 }

@@ -53,8 +53,9 @@ func (d Dir) Names(buffer []byte) (names []string, err error) {
 }
 
 // ReadSmall fills buffer from the start of a file, and returns how much it holds. A result of len(buffer) means that
-// the file may be longer. It makes a third of the system calls of [os.ReadFile], follows no final symlink, and waits for no FIFO.
-func ReadSmall(path string, buffer []byte) (size int, err error) {
+// the file may be longer. It makes a third of the system calls of [os.ReadFile], since it takes a read that ends
+// at the expected size for the file's end. It follows no final symlink, and waits for no FIFO.
+func ReadSmall(path string, buffer []byte, expected int64) (size int, err error) {
 	fd, err := retried(func() (int, error) {
 		return unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	})
@@ -67,10 +68,9 @@ func ReadSmall(path string, buffer []byte) (size int, err error) {
 		if err != nil {
 			return 0, &fs.PathError{Op: "read", Path: path, Err: err}
 		}
-		if n == 0 {
+		if size += n; n == 0 || int64(size) == expected {
 			break
 		}
-		size += n
 	}
 	return size, nil
 }
