@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
@@ -27,6 +28,19 @@ func (a *analysis) Write(at facts.Scope, path, content word.Word, appends bool) 
 	a.access(at, nil, use)
 }
 
+// Emptied completes the writes of the redirection that has just been reported.
+func (a *analysis) Emptied(opening facts.Opening) (milestone int) {
+	for _, access := range slices.Backward(a.facts.Accesses) {
+		isOwn := access.Call == nil && access.Role == program.Write && access.Step == len(a.facts.Calls)
+		if !isOwn || access.Milestone != 0 {
+			break
+		}
+		milestone = -len(a.facts.Accesses)
+		access.Milestone, access.Opening = milestone, opening
+	}
+	return milestone
+}
+
 func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse) {
 	if use.Path.Text == "/dev/null" || use.Path.Text == "" || !a.shell.Spend(&at, len(use.Path.Text)) {
 		return
@@ -46,6 +60,9 @@ func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse)
 		return
 	}
 	access := &facts.Access{Scope: at, FileUse: use, Spelled: use.Path, Call: call, Step: len(a.facts.Calls), Globs: &a.shell.Globs, Disk: &a.paths}
+	if call != nil {
+		access.Milestone = call.Number
+	}
 	access.Path = a.disk.Locate(at, use.Path, access.FollowsLink())
 	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
 		if other.Text != "" {

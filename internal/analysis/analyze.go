@@ -99,6 +99,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		return shell.Result{}
 	}
 	defer a.shell.Leave()
+	_, cmd.Milestones = a.shell.Snapshot(cmd)
 	a.runOtherReadings(cmd)
 
 	call := &facts.Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
@@ -137,17 +138,28 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	for _, use := range effects.Indirect {
 		a.access(call.Scope, call, use)
 	}
-	result := shell.Result{Call: call.Number, Sure: effects.Sure, Milestone: effects.Milestone}
+	result := shell.Result{Call: call.Number, Sure: effects.Sure}
 	result.Acts = mayDoHarm(call, effects)
 	outputs := []word.Word{own}
 	for _, run := range effects.Runs {
 		inner := a.follow(cmd, call, run)
 		outputs, result.Sure = append(outputs, inner.Output), inner.Sure && len(effects.Runs) == 1
+		if len(effects.Runs) == 1 && utils.HasField(handOnStatus, call.Name) {
+			result.Milestone = inner.Milestone
+		}
+	}
+	if effects.Milestone || !call.InScript() && slices.ContainsFunc(effects.Files, keepsContent) {
+		result.Milestone, result.Sure = call.Number, false
 	}
 	call.Output = word.Join(outputs, "")
 	result.Output = call.Output
 	return result
 }
+
+// handOnStatus are the programs that run one command once, wait for it, and end with its status. tar restates its old form.
+const handOnStatus = "sudo doas env nice time rtk tar"
+
+func keepsContent(use program.FileUse) bool { return use.CopiedTo.Text != "" || use.MovedTo.Text != "" }
 
 // mayDoHarm reports whether other arguments could make a rule object to a call.
 func mayDoHarm(call *facts.Call, effects *program.Effects) bool {

@@ -44,6 +44,15 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 			a.gap(at, shell.Unseen, "a script that a script has generated is not read: "+match.String())
 			continue
 		}
+		if replaced := written.Replaced(at); replaced != nil {
+			for _, text := range replaced {
+				codes = append(codes, shell.Code{Text: text})
+			}
+			if !slices.ContainsFunc(replaced, func(text word.Word) bool { return mayComeFrom(text, path) }) {
+				continue
+			}
+			codes = codes[:len(codes)-len(replaced)]
+		}
 		for _, text := range written.Contents {
 			codes = append(codes, shell.Code{Text: text})
 		}
@@ -78,6 +87,16 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 		}
 	}
 	return codes
+}
+
+// mayComeFrom reports whether a file's new text may be an edit of its old one.
+func mayComeFrom(text, file word.Word) bool {
+	for hole := range text.Sources() {
+		if hole.Origin != word.File || hole.Path.Text == file.Text {
+			return true
+		}
+	}
+	return false
 }
 
 // readOnce reads a script from the disk. configure starts itself again for every shell that it might find.

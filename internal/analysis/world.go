@@ -26,7 +26,7 @@ type world struct {
 
 func (a *analysis) worldOf(cmd *shell.Command, number int) *world {
 	surroundings := &facts.World{At: cmd.Scope, Input: cmd.Stdin, HasInput: cmd.HasStdin, Disk: &a.disk}
-	surroundings.Env, surroundings.Milestones = a.shell.Snapshot(cmd)
+	surroundings.Env, _ = a.shell.Snapshot(cmd)
 	return &world{World: surroundings, analysis: a, cmd: cmd, number: number}
 }
 

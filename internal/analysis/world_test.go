@@ -64,6 +64,19 @@ func TestACallKnowsWhatHasSucceeded(t *testing.T) {
 	}
 }
 
+func TestAStepKnowsHowACopyHasEnded(t *testing.T) {
+	for command, want := range map[string]facts.Outcome{
+		"cp a b && run": facts.Succeeded, "cp a b; run": facts.HasRun, "cp a b || :; run": facts.HasRun, "cp a b || run": facts.Failed,
+		"cp a b & run": facts.MayHaveRun, "x && cp a b; run": facts.MayHaveRun, "sudo tar cf b a && run": facts.Succeeded,
+		"x | xargs cp a && run": facts.MayHaveRun, "cat a > b && run": facts.Succeeded, "if x; then cat a > b; fi; run": facts.MayHaveRun,
+	} {
+		found, call := lastCall(t, command)
+		if got := call.OutcomeOf(found.Accesses[len(found.Accesses)-1].Milestone); got != want {
+			t.Errorf("%s: got outcome %d, want %d", command, got, want)
+		}
+	}
+}
+
 func TestACallSeesWhatWasWritten(t *testing.T) {
 	_, call := lastCall(t, "mkdir d; echo text > d/f; ln -s d link; run")
 	if text, ok := call.World.ReadFile(word.Plain("link/f")); !ok || text != "text\n" || !call.World.IsDir(word.Plain("link")) {

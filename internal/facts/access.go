@@ -28,6 +28,9 @@ type Access struct {
 	Call    *Call     // nil for a redirection
 	Step    int       // the number of calls so far, its own included
 
+	Milestone int     // its id as a [Milestone], if it is one
+	Opening   Opening // for a redirection that replaces a file
+
 	// Globs is shared by the accesses of one command, so that one limit bounds all their wildcards.
 	Globs *word.Globber
 	// Disk is shared likewise, so that each folder is resolved once. It may be nil.

@@ -30,7 +30,8 @@ type WrittenFile struct {
 	Overflowed bool        // it had more than MaxContents, and one hole stands for the earlier ones
 	LinkTo     word.Word
 
-	partial bool // the file on disk comes before the contents
+	writes  []*Access // those that have replaced or extended it, oldest first
+	partial bool      // the file on disk comes before the contents
 	isDir   bool
 }
 
@@ -57,6 +58,33 @@ func (d *Disk) Written(at Scope, path word.Word) WrittenFile {
 	return d.files[diskKey(at, path)]
 }
 
+// Replaced returns the only contents that a file can have at a step, if its last change has
+// certainly run by then and has left nothing of the old text.
+func (f WrittenFile) Replaced(at Scope) (contents []word.Word) {
+	for _, write := range slices.Backward(f.writes) {
+		isLastStep := write.Milestone == f.writes[len(f.writes)-1].Milestone
+		if !isLastStep || !write.SurelyReplaces(at) {
+			break
+		}
+		contents = append(contents, *write.Content)
+	}
+	return contents
+}
+
+// SurelyReplaces reports whether a write has taken the place of a file's content by the time of a later step.
+func (a *Access) SurelyReplaces(at Scope) bool {
+	if a.Role != program.Write {
+		return false
+	}
+	outcome := at.OutcomeOf(a.Milestone)
+	if a.Call != nil {
+		return outcome == Succeeded && !a.Call.Has("-i -u --update")
+	}
+	// Only a file that cannot be written makes a redirection fail.
+	info, err := os.Stat(a.Path.Text)
+	return outcome == Succeeded || outcome == HasRun && (err != nil || info.Mode()&0o200 != 0)
+}
+
 // Apply records an access that changes something.
 func (d *Disk) Apply(access *Access) {
 	key := diskKey(access.Scope, access.Path)
@@ -81,7 +109,7 @@ func (d *Disk) Apply(access *Access) {
 		}
 	case access.Content == nil || access.Role == program.Chmod || access.Role == program.Create && access.Content.Has(word.Output):
 	case access.Role == program.Append && file.Contents != nil:
-		file.Contents = slices.Clone(file.Contents)
+		file.Contents, file.writes = slices.Clone(file.Contents), append(file.writes, access)
 		for i, before := range file.Contents {
 			if d.Budget.Spend(&access.Scope, len(before.Text)) {
 				file.Contents[i] = word.Join([]word.Word{before, *access.Content}, "")
@@ -89,7 +117,7 @@ func (d *Disk) Apply(access *Access) {
 		}
 	case access.Role == program.Edit && file.Contents == nil:
 	default:
-		file.partial = access.Role == program.Append
+		file.partial, file.writes = access.Role == program.Append, append(file.writes, access)
 		earlier := slices.DeleteFunc(slices.Clone(file.Contents), func(text word.Word) bool { return text == *access.Content })
 		if file.Contents = append(earlier, *access.Content); len(file.Contents) > MaxContents {
 			file.Overflowed = true

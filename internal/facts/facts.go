@@ -42,17 +42,6 @@ type Call struct {
 	World *World
 }
 
-// After reports whether the call runs only once an earlier one has succeeded.
-// That is tracked for the calls that save work: [program.GitMilestones].
-func (c *Call) After(earlier *Call) bool {
-	for m := c.World.Milestones; m != nil; m = m.Older {
-		if m.Call == earlier.Number {
-			return m.Succeeded
-		}
-	}
-	return false
-}
-
 // Parent returns the call that led to scope, or nil.
 func (f *Facts) Parent(scope Scope) *Call {
 	if scope.Parent == 0 {

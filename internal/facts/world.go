@@ -7,11 +7,10 @@ const MaxText = 8 << 20
 
 // World is one call's surroundings. It holds no part of the evaluator. Paths are as the program was given them.
 type World struct {
-	At         Scope // Dir is where the program starts, whatever its options say
-	Input      word.Word
-	HasInput   bool
-	Env        *Variable
-	Milestones *Milestone
+	At       Scope // Dir is where the program starts, whatever its options say
+	Input    word.Word
+	HasInput bool
+	Env      *Variable
 
 	// Disk is shared by the calls of a command, so once the analysis has ended it counts later steps too.
 	Disk *Disk
@@ -23,13 +22,6 @@ type Variable struct {
 	Value word.Word
 	IsSet bool // or else the entry hides an older one
 	Older *Variable
-}
-
-// Milestone is the newest entry in a like list of the calls that save work: [program.GitMilestones].
-type Milestone struct {
-	Call      int  // its number
-	Succeeded bool // on every path that leads here
-	Older     *Milestone
 }
 
 // Stdin returns the program's input, and whether anything is piped or redirected into it.

@@ -159,14 +159,11 @@ func GitSettings(inv *Invocation, getenv func(name string) (word.Word, bool)) (s
 	return settings
 }
 
-// GitMilestones are the subcommands that save work, bring it back, or change the index.
-const GitMilestones = "add commit stash branch tag merge push reset restore rm update-index"
+// gitMilestones are the subcommands that save work, bring it back, or change the index or a branch.
+const gitMilestones = "add commit stash branch tag merge push reset restore rm mv update-index checkout switch clean bundle"
 
 func refineGit(e *Effects) {
-	if len(e.Subs) > 0 && utils.HasField(GitMilestones, e.Subs[0]) {
-		// A commit fails when a hook says so, and a pop on a conflict.
-		e.Milestone, e.Sure = true, utils.HasField("add stash reset restore rm update-index", e.Sub()) || e.Sub() == "stash push"
-	}
+	e.Milestone = len(e.Subs) > 0 && utils.HasField(gitMilestones, e.Subs[0]) || e.Sub() == "diff" && e.Has("--output")
 	settings := GitSettings(e.Invocation, e.Getenv)
 	for _, setting := range settings {
 		if utils.HasField(gitCommandSettings, setting.Key) || strings.HasPrefix(setting.Key, "pager.") {

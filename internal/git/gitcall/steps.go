@@ -22,11 +22,20 @@ func (c *Command) StepsBetween(first int, call *facts.Call, root string) (steps 
 			continue
 		}
 		for _, step := range c.Steps(earlier, root) {
-			step.Certain = step.Certain && call.After(earlier)
+			step.Certain = step.Certain && HasWorked(earlier, call.Scope)
 			steps = append(steps, step)
 		}
 	}
 	return steps
+}
+
+// HasWorked reports whether an earlier call can be taken to have done its work by the time of a later step.
+// Where its status is not tested, that holds only for those that nothing but their own arguments makes fail.
+func HasWorked(earlier *facts.Call, at facts.Scope) bool {
+	const mayFail = "commit merge push switch checkout bundle"
+	outcome := at.OutcomeOf(earlier.Number)
+	isFallible := utils.HasField(mayFail, earlier.Subs[0]) || earlier.Subs[0] == "stash" && utils.HasField("pop apply branch", earlier.Subs[len(earlier.Subs)-1])
+	return outcome == facts.Succeeded || outcome == facts.HasRun && !isFallible
 }
 
 // Steps returns what one call does to the working tree at root, if it succeeds.

@@ -119,6 +119,7 @@ func (x *expander) external(args []word.Word) flow {
 func (x *expander) run(args []word.Word) flow {
 	cmd := &Command{Scope: x.scope(x.frame, x.state), Args: args, Stdin: x.frame.stdin, HasStdin: x.frame.hasStdin, frame: x.frame, state: x.state}
 	result := x.host.Run(cmd)
+	x.calls = max(x.calls, result.Call)
 	if cmd.InScript() {
 		x.runCandidates(cmd, result.Acts)
 	}
@@ -139,10 +140,7 @@ func (x *expander) run(args []word.Word) flow {
 	} else if result.Output.Known() {
 		outcome.fail = x.state
 	}
-	if result.Milestone {
-		outcome.ok = st.mark(successMark(result.Call))
-	}
-	return outcome
+	return outcome.asMilestone(result.Milestone)
 }
 
 func (e *Evaluator) define(f *frame, st *state, decl *syntax.FuncDecl) flow {

@@ -51,6 +51,9 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 	links := chain(last)
 	stage := *f
 	stage.forked = true
+	if before := e.calls; stage.piped == nil {
+		stage.piped = &before
+	}
 	piped := e.capture(&stage, st, e.feeding(links[0], links[0].X))
 	stage.hasStdin = true
 	var result flow

@@ -26,6 +26,7 @@ type frame struct {
 	dialect  dialect
 	tested   bool // a failure here does not trigger set -e
 	forked   bool // in a pipeline or in the background
+	piped    *int // in a pipeline: the number of calls before it
 
 	process *process
 	returns *flow     // collects return

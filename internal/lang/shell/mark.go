@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -32,9 +33,31 @@ func (e *Evaluator) mayBeMarked(st *state, name string) bool {
 	return b != nil && slices.ContainsFunc(b.values, func(v value) bool { return v.kind == isSet })
 }
 
-const successPrefix = "succeeded "
+const milestonePrefix = "milestone "
 
-func successMark(call int) string { return successPrefix + strconv.Itoa(call) }
+// asMilestone lets the steps that follow know that this one has run, and how it has ended.
+func (result flow) asMilestone(id int) flow {
+	ended := func(st *state, status string) *state {
+		if st == nil || id == 0 {
+			return st
+		}
+		return st.bind(milestonePrefix+strconv.Itoa(id), scalar(status), false)
+	}
+	return flow{ended(result.ok, "0"), ended(result.fail, "1")}
+}
+
+// outcome reads the binding of a milestone.
+func (b *binding) outcome() facts.Outcome {
+	switch {
+	case !b.isAlwaysSet():
+		return facts.MayHaveRun
+	case len(b.values) > 1:
+		return facts.HasRun
+	case b.values[0].first() == "0":
+		return facts.Succeeded
+	}
+	return facts.Failed
+}
 
 func absenceMark(dir, file word.Word) string {
 	return "absent " + path.Clean(word.Under(dir, file).String())

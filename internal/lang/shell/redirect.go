@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -13,11 +14,13 @@ import (
 // redirection is a statement's descriptors, as its redirections change them one by one.
 type redirection struct {
 	*expander
-	inner    *frame
-	stdout   destination
-	changed  []string      // the bindings to restore afterwards
-	numbered descriptorSet // those that the statement itself has opened
-	mayFail  bool          // it opens a file or copies a descriptor, and the command does not run if that fails
+	inner     *frame
+	stdout    destination
+	changed   []string      // the bindings to restore afterwards
+	numbered  descriptorSet // those that the statement itself has opened
+	opening   facts.Opening
+	milestone int
+	mayFail   bool // it opens a file or copies a descriptor, and the command does not run if that fails
 }
 
 func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
@@ -27,6 +30,7 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 	return e.each(f, st, func(x *expander) flow {
 		inner := *f
 		r := redirection{expander: x, inner: &inner, stdout: destination{sink: true}}
+		r.opening = e.openingOf(f, stmt)
 		for _, redirect := range stmt.Redirs {
 			if name := descriptorVariable(stmt, redirect); name != nil {
 				x.setNamed(strings.TrimSuffix(strings.TrimPrefix(x.text(name), "{"), "}"), scalar(x.number("{...}")))
@@ -43,8 +47,28 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		if r.mayFail {
 			result.fail = e.merge(result.fail, st)
 		}
-		return result
+		return result.asMilestone(r.milestone)
 	})
+}
+
+// openingOf says when a statement's output file is emptied. A simple command's words are expanded before that,
+// but not a here-document that stands after the redirection.
+func (e *Evaluator) openingOf(f *frame, stmt *syntax.Stmt) facts.Opening {
+	opening := facts.Opening{Since: e.calls}
+	if f.piped != nil {
+		opening.Since = *f.piped
+	}
+	output := slices.IndexFunc(stmt.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrOut || r.Op == syntax.RdrAll })
+	expandsLate := slices.ContainsFunc(stmt.Redirs[output+1:], func(r *syntax.Redirect) bool { return r.Hdoc != nil || r.Op == syntax.WordHdoc })
+	call, isSimple := stmt.Cmd.(*syntax.CallExpr)
+	opening.AfterWords = isSimple && !expandsLate && !slices.ContainsFunc(call.Args, runsAlongside)
+	return opening
+}
+
+// runsAlongside reports whether a word is <(...), which the shell does not wait for.
+func runsAlongside(arg *syntax.Word) bool {
+	_, isProcess := arg.Parts[0].(*syntax.ProcSubst)
+	return isProcess
 }
 
 // descriptorVariable returns the {name} before a redirection, in which bash stores the new descriptor's
@@ -89,6 +113,7 @@ func (r *redirection) evaluate(command syntax.Command) flow {
 	captured, start := capturing(f, st)
 	result := r.command(captured, start, command)
 	at, outputs := r.scope(f, st), r.orElse(result, start).out
+	_, at.Milestones = r.Snapshot(&Command{state: st})
 	for _, file := range r.stdout.files {
 		appends := file.appends || st.vars != nil && r.marked(st, absenceMark(at.Dir, file.path))
 		if appends || len(outputs) != 2 {
@@ -99,6 +124,9 @@ func (r *redirection) evaluate(command syntax.Command) flow {
 		for _, content := range r.words(outputs) {
 			r.host.Write(at, file.path, content, false)
 		}
+	}
+	if id := r.host.Emptied(r.opening); !at.InScript() { // a long script has too many
+		r.milestone = id
 	}
 	return flow{withOutput(result.ok, st), withOutput(result.fail, st)}
 }

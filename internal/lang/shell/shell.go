@@ -27,6 +27,8 @@ type Host interface {
 	Read(at Scope, path word.Word) word.Word
 	// Write is an output redirection.
 	Write(at Scope, path, content word.Word, appends bool)
+	// Emptied follows the calls of Write for a statement's output. It returns their id as a milestone, or 0.
+	Emptied(facts.Opening) (milestone int)
 	// Load returns the candidate contents of a file that is about to run as code.
 	Load(at Scope, path word.Word) []Code
 	// Peek returns the text of a file on disk, or "" if it cannot be read or is longer than limit.
@@ -68,8 +70,8 @@ type Result struct {
 	Acts   bool // other arguments could make it do harm
 	Sure   bool // it does not fail
 
-	// Milestone lets the host ask later whether this call must have succeeded.
-	Milestone bool
+	// Milestone, unless it is 0, is the id under which later steps learn how this one has ended.
+	Milestone int
 }
 
 // Code is text for a shell to run.
@@ -103,6 +105,7 @@ type Evaluator struct {
 	arithmeticFiles map[string]string
 
 	listed       []word.Word // the latest wildcards whose names a loop or a program has handed on, with their folders
+	calls        int         // the host's number for the latest one
 	lastArgument word.Word   // of the latest command, which $_ holds
 
 	// Rare settings, which count from the moment that any branch has made them.

@@ -57,6 +57,7 @@ func (r *recorder) Decoders(string) []string                 { return nil }
 func (r *recorder) Print(word.Word)                          {}
 func (r *recorder) StartsJob()                               {}
 func (r *recorder) CutFileNames()                            { r.cutNames = true }
+func (r *recorder) Emptied(facts.Opening) int                { return 0 }
 func (r *recorder) Assigned(a facts.Assignment)              { r.assigned = append(r.assigned, a.Name) }
 func (r *recorder) NamesSecret(variable string) bool         { return variable == "TOKEN" }
 func (r *recorder) HoldsSecret(text string) bool             { return text == "made-up-secret" }

@@ -38,9 +38,9 @@ func (e *Evaluator) Snapshot(cmd *Command) (*facts.Variable, *facts.Milestone) {
 
 // extend returns older with one more binding. Most bindings change nothing that a program can see.
 func (e *Evaluator) extend(older *snapshot, b *binding) *snapshot {
-	if number, isMilestone := strings.CutPrefix(b.name, successPrefix); isMilestone {
-		call, _ := strconv.Atoi(number) // no call has the number 0
-		return &snapshot{older.env, &facts.Milestone{Call: call, Succeeded: b.isAlwaysSet(), Older: older.milestones}}
+	if number, isMilestone := strings.CutPrefix(b.name, milestonePrefix); isMilestone {
+		id, _ := strconv.Atoi(number) // no milestone has the id 0
+		return &snapshot{older.env, &facts.Milestone{ID: id, Outcome: b.outcome(), Older: older.milestones}}
 	}
 	isVariable := !strings.Contains(b.name, " ")
 	if !isVariable || !b.exported && !e.everExported[b.name] {
