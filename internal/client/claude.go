@@ -26,7 +26,7 @@ var claude = Adapter{
 	},
 	// A transcript holds the model's own spelling of the arguments, which the client repairs: hence "path" and "file_text".
 	Tools: []ToolSpec{
-		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}},
+		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}, Refine: claudeTimedOut},
 		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional | RunsInBackground, MatchedAs: "Bash"}, // or it watches a WebSocket
 		{Names: "PowerShell", Kind: PowerShellTool, Args: Args{Command: "command"}},
 		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde},
@@ -94,6 +94,13 @@ var claude = Adapter{
 			{Since: "2.1.303", Key: "onFailure", Otherwise: `ignores "onFailure", so a call runs when a guard is missing or killed`},
 		},
 	},
+}
+
+// claudeTimedOut notices a command that the client has moved to the background at its timeout.
+func claudeTimedOut(_ *Event, tool *Tool, _ *Fields) {
+	// It is near the end, after an output that may be long.
+	end := tool.Response[max(0, len(tool.Response)-1024):]
+	tool.InBackground = tool.InBackground || strings.Contains(string(end), `"backgroundTaskId":`)
 }
 
 func claudeGrep(_ *Event, t *Tool, input *Fields) {

@@ -128,7 +128,8 @@ func (k *keeper) keep(w *writer, file *pendingFile) {
 	if isUnchanged {
 		file.ID = file.old.ID
 	}
-	isWorthReading := file.mayCopy || file.seemsInGit || k.movedSizes[file.Size] || file.old.Held != NotHeld && file.old.Size == file.Size
+	// A file that may not be copied is still read if the store could have its content already.
+	mayBeHeld := k.movedSizes[file.Size] || file.old.Held != NotHeld && file.old.Size == file.Size
 	var err error
 	switch {
 	case file.why == Secret:
@@ -137,7 +138,7 @@ func (k *keeper) keep(w *writer, file *pendingFile) {
 		err = w.link(file)
 	case k.scan.ctx.Err() != nil:
 		file.why = NoTime
-	case !isWorthReading:
+	case !file.mayCopy && !mayBeHeld:
 		err = errNoRoom
 	default:
 		err = w.store(file)

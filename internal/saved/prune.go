@@ -97,7 +97,8 @@ func (p *Project) prune(ctx context.Context, wanted int64, upTo worth) bool {
 	dropped := map[*Project]map[string]bool{}
 	spare := limit / 10 // so that the next calls need not do this again
 	for _, it := range items {
-		isNeeded := wanted > 0 && it.worth <= upTo && (it.worth < lastVersion || available >= wanted || used > limit)
+		isInVain := it.worth == lastVersion && available < wanted && used <= limit // it would not make enough room
+		isNeeded := wanted > 0 && it.worth <= upTo && !isInVain
 		isSpare := wanted+spare > 0 && len(dropped) > 0 && it.worth == superseded
 		if it.size > 0 && (isNeeded || isSpare) {
 			if dropped[it.project] == nil {

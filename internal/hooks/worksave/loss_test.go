@@ -142,6 +142,14 @@ func TestABackgroundJobsLossIsToldLater(t *testing.T) {
 	hooktest.WantText(t, a.begin(opaque).before.Context, "ran in the background", "draft.txt")
 }
 
+func TestACommandThatTimedOutGoesOnInTheBackground(t *testing.T) {
+	a := midWork(t)
+	c := a.begin(opaque)
+	a.box.Raw(a.payload(hook.PostToolUse, c.fields+`,"tool_response":{"stdout":"","backgroundTaskId":"b1"}`))
+	a.remove("draft.txt")
+	hooktest.WantText(t, a.box.Raw(a.payload(hook.Stop, "")).Notice, "ran in the background", "draft.txt")
+}
+
 func TestAQuickScanStillFindsEverything(t *testing.T) {
 	a := midWork(t)
 	for i := range 2000 {
