@@ -89,7 +89,7 @@ func (s scene) fill(text string, escape func(string) string) string {
 		case "{TOKEN}":
 			return secretstest.New(1).GitHub()
 		case "{PEM}":
-			return escape(secretstest.New(1).PrivateKey("OPENSSH"))
+			return escape(secretstest.New(1).PrivateKey("OPENSSH "))
 		}
 		return name
 	})
