@@ -9,15 +9,12 @@ import (
 )
 
 // commonOptions are spelled alike by most command-line clients, and tend to stand before the verb.
-const (
-	commonOptions = "--profile= --project= --region= --zone= --account= --subscription= --org= " +
-		"--organization= --team= --scope= --app= --context= --namespace= " +
-		"--config=load --output= --format= --query= --filter= --name= --message= --description= " +
-		"--title= --token= --api-key= --host= --server= --url= --address= " +
-		"-X|--method= --endpoint|--endpoint-url= --user= --username= --password= --environment= --stage= " +
-		"--json --debug --verbose --quiet --force --yes --insecure --no-color --all --help"
-	commonDryRun = "--dry-run --dryrun --dry_run --dry --what-if --whatif --noop --simulate --pretend --preview --generate-cli-skeleton --validate-only"
-)
+const commonOptions = "--profile= --project= --region= --zone= --account= --subscription= --org= " +
+	"--organization= --team= --scope= --app= --context= --namespace= " +
+	"--config=load --output= --format= --query= --filter= --name= --message= --description= " +
+	"--title= --token= --api-key= --host= --server= --url= --address= " +
+	"-X|--method= --endpoint|--endpoint-url= --user= --username= --password= --environment= --stage= " +
+	"--json --debug --verbose --quiet --force --yes --insecure --no-color --all --help"
 
 // destroyingOptions turn a harmless verb, or none, into a destructive one.
 const destroyingOptions = "--delete --purge --destroy --wipe --delete-removed --delete-destination " +
@@ -32,7 +29,7 @@ func byVerb(e *Effects) {
 	method, _ := e.Value("--method")
 	takesNoObject := verb.Index == len(words)-1 || e.Name == "aws" && verb.Index == 1
 	switch {
-	case e.Args[len(e.Args)-1].Text == "-h", len(words) > 0 && words[len(words)-1].Text == "help", verb.Name == "help":
+	case e.Args[len(e.Args)-1].Text == "-h", endsInHelp(e.Invocation), verb.Name == "help":
 		e.Effect = Local
 	case e.DryRun():
 		e.Effect = Outside
@@ -47,6 +44,12 @@ func byVerb(e *Effects) {
 	if utils.HasField("cat cp copy copyto mv move sync rsync mirror put upload", verb.Name) && words[verb.Index].Text == verb.Name {
 		copiesObjects(e, verb)
 	}
+}
+
+// endsInHelp reports whether the last word asks for a manual. To most programs it would be the name of an object.
+func endsInHelp(inv *Invocation) bool {
+	last := len(inv.Operands) - 1
+	return utils.HasField("aws wrangler cdk", inv.Name) && inv.Operand(last).Text == "help" && !inv.MayBeValue(last)
 }
 
 // namesSecret reports a collection whose listing may show values too.

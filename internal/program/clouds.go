@@ -10,7 +10,7 @@ const cloudOptions = commonOptions + " -a= -p= -o= -g= -y --local"
 // cloudTools are the clients of clouds and hosting platforms.
 var cloudTools = []Spec{
 	{
-		Names: "aws", Domain: Cloud, Style: GroupFirst | Remote, DryRun: commonDryRun, Refine: refineAws,
+		Names: "aws", Domain: Cloud, Style: GroupFirst | Remote, Refine: refineAws,
 		Options: commonOptions + " --no-cli-pager --cli-auto-prompt --no-cli-auto-prompt --cli-binary-format= --no-paginate " +
 			"--no-verify-ssl --no-sign-request --recursive --delete --dryrun --dry-run --color= --ca-bundle=load " +
 			"--cli-read-timeout= --cli-connect-timeout= --exclude= --include= --acl= --desired-count= --command=code --parameters= --change-batch=",
@@ -18,19 +18,19 @@ var cloudTools = []Spec{
 	{
 		Names:   "gcloud",
 		Options: cloudOptions + " --member= -q --recursive -r --command=code --configuration= --impersonate-service-account= --verbosity=",
-		Domain:  Cloud, Style: GroupFirst | Remote, DryRun: commonDryRun, Refine: byVerb,
+		Domain:  Cloud, Style: GroupFirst | Remote, Refine: byVerb,
 	},
 	{
 		Names: "az", Options: cloudOptions + " -n= --only-show-errors --scripts=code --mode=",
-		Domain: Cloud, Style: GroupFirst | Remote, DryRun: commonDryRun, Refine: byVerb,
+		Domain: Cloud, Style: GroupFirst | Remote, Refine: byVerb,
 	},
-	{Names: "oci aliyun tccli yc scw", Options: cloudOptions, Domain: Cloud, Style: GroupFirst, DryRun: commonDryRun, Refine: byVerb},
-	{Names: "doctl", Options: cloudOptions + " -t= --access-token= --ssh-command=code", Domain: Cloud, Style: Remote, DryRun: commonDryRun, Refine: byVerb},
-	{Names: "gsutil", Options: "-m -q -D -h= -o= -u= -i= -r|-R -d -n -f -x=", Domain: Cloud, DryRun: "-n", Refine: byVerb},
+	{Names: "oci aliyun tccli yc scw", Options: cloudOptions, Domain: Cloud, Style: GroupFirst, Refine: byVerb},
+	{Names: "doctl", Options: cloudOptions + " -t= --access-token= --ssh-command=code", Domain: Cloud, Style: Remote, Refine: byVerb},
+	{Names: "gsutil", Options: "-m -q -D -h= -o= -u= -i= -r|-R -d -n -f -x=", Domain: Cloud, Refine: byVerb},
 	{
 		Names:   "bq",
 		Options: cloudOptions + " --project_id= --location= --dataset_id= --use_legacy_sql=? --nouse_legacy_sql --dry_run -f -r -t -d",
-		Domain:  Cloud, DryRun: "--dry_run", Refine: byVerb,
+		Domain:  Cloud, Refine: byVerb,
 	},
 	{Names: "heroku", Options: cloudOptions + " -r|--remote= --confirm=", Domain: Cloud, Refine: byVerb, Subs: []Spec{
 		{
@@ -38,7 +38,7 @@ var cloudTools = []Spec{
 			Options: "-s|--size= -e|--env= --type= -x|--exit-code --no-tty", Style: Remote, Effect: Outside, Refine: runsOperands,
 		},
 	}},
-	{Names: "fly|flyctl", Options: cloudOptions + " -t|--target=", Domain: Cloud, DryRun: commonDryRun, Refine: byVerb, Subs: []Spec{
+	{Names: "fly|flyctl", Options: cloudOptions + " -t|--target=", Domain: Cloud, Refine: byVerb, Subs: []Spec{
 		{Names: "ssh console", Options: "-C|--command=code", Style: Remote, Effect: Outside},
 	}},
 	{Names: "railway", Options: cloudOptions + " -s|--service= -e=", Domain: Cloud, Refine: byVerb, Subs: []Spec{
@@ -59,7 +59,7 @@ var cloudTools = []Spec{
 			"kamal caprover coolify convox porter qovery aptible surge deployctl convex appwrite nhost modal replicate cog eas shopify terminus acli vapor " +
 			"hcloud linode-cli|linode|lin vultr-cli|vultr civo exo upctl ionosctl ovhcloud openstack nova cinder glance neutron ibmcloud metal stackit cntb " +
 			"azd func swa copilot ecs-cli ecspresso chalice zappa nitric encore zeabur sf|sfdx m365 pac gam databricks snow runpodctl vastai sky",
-		Options: cloudOptions, Domain: Cloud, DryRun: commonDryRun, Refine: byVerb,
+		Options: cloudOptions, Domain: Cloud, Refine: byVerb,
 	},
 	{Names: "aws-nuke cloud-nuke azure-nuke gcp-nuke", Domain: Cloud, DryRun: "--dry-run", Effect: Outside},
 }
@@ -102,7 +102,7 @@ var terraformCommands = []Spec{
 
 // provisioningTools turn a description into infrastructure.
 var provisioningTools = []Spec{
-	{Names: "terraform|tofu|opentofu|tf", Proof: Proof{Check: checkTerraform}, Options: terraformOptions, Style: SingleDash, Domain: Provisioning, DryRun: "-dry-run -h", Subs: terraformCommands},
+	{Names: "terraform|tofu|opentofu|tf", Proof: Proof{Check: checkTerraform}, Options: terraformOptions, Style: SingleDash, Domain: Provisioning, DryRun: "-h", Subs: terraformCommands},
 	{
 		Names: "terragrunt", Style: SingleDash, Domain: Provisioning, DryRun: "-h", Effect: Outside, Refine: refineTerragrunt,
 		Options: terraformOptions + " -all|-a -graph -non-interactive|-terragrunt-non-interactive " +
@@ -110,12 +110,12 @@ var provisioningTools = []Spec{
 			"-log-level|-terragrunt-log-level= -queue-include-dir|-terragrunt-include-dir= -queue-exclude-dir|-terragrunt-exclude-dir= -filter=",
 	},
 	{
-		Names: "pulumi", Domain: Provisioning, DryRun: "--preview-only", Refine: byVerb,
+		Names: "pulumi", Domain: Provisioning, Refine: byVerb,
 		Options: commonOptions + " -C|--cwd=dir -s|--stack= -y|--yes -f|--skip-preview --non-interactive -t|--target= --plan=load -m=",
 	},
 	{
 		Names:   "cdk|aws-cdk cdktf cdk8s sam serverless|sls sst sceptre rain terraspace terramate atmos alchemy crossplane",
-		Options: commonOptions + " -s= -c= -a=", Domain: Provisioning, DryRun: commonDryRun, Refine: byVerb,
+		Options: commonOptions + " -s= -c= -a=", Domain: Provisioning, Refine: byVerb,
 	},
 }
 

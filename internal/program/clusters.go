@@ -11,7 +11,8 @@ import (
 const (
 	kubectlGlobals = "-n|--namespace= --context= --cluster= --kubeconfig=load! --user= " +
 		"-s|--server=! --token=! --as=! --as-group=! --request-timeout= -v|--v= " +
-		"--certificate-authority=load --client-certificate=load --client-key=load --insecure-skip-tls-verify! --cache-dir=! -h|--help"
+		"--certificate-authority=load --client-certificate=load --client-key=load --insecure-skip-tls-verify! --cache-dir=! -h|--help " +
+		"--tls-server-name=! --as-uid=! --as-user-extra=! --username=! --password=! --profile=! --profile-output=! --kuberc=! --log-flush-frequency=! --vmodule=!"
 	kubectlObjects = "-f|--filename=load -k|--kustomize=load -R|--recursive -l|--selector= --field-selector= -A|--all-namespaces -o|--output= "
 	kubectlChanges = kubectlObjects + "--all --dry-run=? --force --grace-period= --timeout= --replicas= --prune " +
 		"-p|--patch= --type= --from-file= --from-env-file=load --from-literal= --image="
@@ -90,7 +91,7 @@ var clusterTools = []Spec{
 		},
 	},
 	{
-		Names: "helmfile", DryRun: "--dry-run -h",
+		Names: "helmfile", DryRun: "-h",
 		Options: "-f|--file=load -e|--environment= -l|--selector= -n|--namespace= --kube-context= -b|--helm-binary= " +
 			"--state-values-set= --state-values-file=load --log-level= -i|--interactive -q|--quiet --debug",
 		Subs: []Spec{
@@ -101,7 +102,7 @@ var clusterTools = []Spec{
 	{
 		Names: "argocd argo flux istioctl linkerd cilium velero kn tkn kubeadm kops eksctl talosctl clusterctl rosa rancher kapp skaffold tilt devspace " +
 			"okteto virtctl calicoctl kubeseal k3sup rke kubeone vcluster kumactl tanzu ocm openshift-install tk timoni werf",
-		Options: commonOptions + " -n=", DryRun: commonDryRun, Domain: Clusters, Refine: byVerb,
+		Options: commonOptions + " -n=", Domain: Clusters, Refine: byVerb,
 	},
 	{Names: "ansible-playbook ansible-pull", Options: ansibleOptions, Operands: []Role{Load}, DryRun: ansibleDryRun, Effect: Outside},
 	{

@@ -56,7 +56,7 @@ var containerTools = []Spec{
 				{Names: "rm|remove", Options: "-f|--force -v|--volumes -l|--link -a|--all"},
 				{Names: "prune", Options: dockerPrune, Effect: Outside},
 			}},
-			{Names: "volume secret config stack service node machine", DryRun: "--dry-run", Subs: []Spec{
+			{Names: "volume secret config stack service node machine", Subs: []Spec{
 				{Names: "ls|list inspect ps", Options: dockerListing, Effect: ReadOnly},
 				{Names: "rm|remove|down prune reset", Options: dockerPrune, Effect: Irreversible},
 			}},
@@ -65,7 +65,7 @@ var containerTools = []Spec{
 				{Names: "rm|remove prune", Options: dockerPrune},
 				{Names: "push", Effect: Outside},
 			}},
-			{Names: "system", DryRun: "--dry-run", Subs: []Spec{
+			{Names: "system", Subs: []Spec{
 				{Names: "df info", Options: "-v|--verbose -f|--format=", Effect: ReadOnly},
 				{Names: "prune reset", Options: dockerPrune, Effect: Irreversible},
 			}},

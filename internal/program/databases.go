@@ -19,7 +19,7 @@ var fileThenQueries = []Role{Load, Query}
 // databaseClients take statements from their options, operands or input.
 var databaseClients = []Spec{
 	{
-		Names: "psql pgcli ysqlsh vsql usql", Domain: Databases, Effect: Outside, Refine: runsShellEscapes,
+		Names: "psql pgcli ysqlsh vsql usql", Style: Prefixes, Domain: Databases, Effect: Outside, Refine: runsShellEscapes,
 		Options: postgresLogin + "-c|--command=query -f|--file=queries -d|--dbname= " +
 			"-v|--set|--variable= -o|--output=write -L|--log-file=append -F|--field-separator= " +
 			"-R|--record-separator= -P|--pset= -T|--table-attr= -A|--no-align -t|--tuples-only " +
@@ -28,7 +28,7 @@ var databaseClients = []Spec{
 	{
 		Names:   "mysql|mariadb mycli mysqlsh",
 		Options: mysqlLogin + "-e|--execute=query --init-command=query --file=queries -N -B -s -t",
-		Domain:  Databases, Effect: Outside, Refine: runsShellEscapes,
+		Style:   Prefixes, Domain: Databases, Effect: Outside, Refine: runsShellEscapes,
 	},
 	{
 		Names: "sqlite3|sqlite duckdb", Operands: fileThenQueries, Style: SingleDash,
@@ -69,15 +69,16 @@ var databaseClients = []Spec{
 	},
 	{
 		Names:   "dropdb dropuser pg_dropcluster pg_resetwal",
-		Options: postgresLogin + "--maintenance-db= --if-exists -f|--force -e|--echo -n|--dry-run", DryRun: "-n -V", Effect: Irreversible,
+		Options: postgresLogin + "--maintenance-db= --if-exists -f|--force -e|--echo -n|--dry-run", DryRun: "-V",
+		Style: Prefixes, Effect: Irreversible,
 	},
 	{
 		Names:   "pg_restore",
 		Options: postgresLogin + "-d|--dbname= -c|--clean -C|--create -l|--list -f|--file=write -j|--jobs= -n|--schema= -t|--table= -F|--format=",
-		DryRun:  "-l", Effect: Outside,
+		Style:   Prefixes, DryRun: "-l", Effect: Outside,
 	},
 	{Names: "mysqladmin|mariadb-admin", Options: mysqlLogin, Effect: Outside},
-	{Names: "mongorestore mongoimport", Options: "--drop --dryRun --uri= -d|--db= -c|--collection= -h|--host=", DryRun: "--dryRun", Effect: Outside},
+	{Names: "mongorestore mongoimport", Options: "--drop --dryRun --uri= -d|--db= -c|--collection= -h|--host=", Effect: Outside},
 }
 
 // queryCommands are the words with which other clients take statements: "wrangler d1 execute".

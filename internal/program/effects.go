@@ -164,6 +164,9 @@ func Describe(inv *Invocation, world World) *Effects {
 		run := &e.Runs[i]
 		run.Env, run.Remote = append(slices.Clip(env), run.Env...), run.Remote || spec.Style&Remote != 0
 	}
+	if args := e.otherReading(); args != nil {
+		e.Runs = append(e.Runs, Run{Argv: args})
+	}
 	if inv.DryRun() {
 		e.Files = slices.DeleteFunc(e.Files, func(use FileUse) bool { return use.Role.Changes() })
 	}

@@ -24,6 +24,13 @@ type Invocation struct {
 
 	// afterUnlisted holds the operands that could be the value of an unlisted option.
 	afterUnlisted []int
+	doubts        []doubt // the same words, and subcommands in such a place
+}
+
+// doubt is a word that could be the value of the unlisted option before it.
+type doubt struct {
+	arg             int  // its index in Args
+	hidesSubcommand bool // it was taken for a subcommand, and another one follows
 }
 
 // Option is one option as it was given.
@@ -36,6 +43,8 @@ type Option struct {
 
 	entry string // from the grammar; "" if it is not listed there
 	word  string // the whole word, for an unlisted option that may be no bundle
+
+	beforeFalse bool // the next word is "false", which some parsers take for a switch's value
 }
 
 // Listed reports whether the grammar knows the option.
@@ -142,6 +151,20 @@ func (inv *Invocation) Words() []word.Word {
 	return append(words, inv.Operands...)
 }
 
+// StartsWith reports whether the subcommands and operands begin with a command such as "db push".
+// Its words may hold wildcards. A word that could be the value of an unlisted option may stand between them.
+func (inv *Invocation) StartsWith(command string) bool {
+	wanted := strings.Fields(command)
+	for i, w := range inv.Words() {
+		if len(wanted) > 0 && word.Match(word.Wild(wanted[0]), w.Text) {
+			wanted = wanted[1:]
+		} else if !inv.MayBeValue(i - len(inv.Subs)) {
+			break
+		}
+	}
+	return len(wanted) == 0
+}
+
 // MayBeValue reports whether an operand follows an option that the grammar
 // does not list, and so could be that option's value.
 func (inv *Invocation) MayBeValue(operand int) bool {
@@ -149,22 +172,9 @@ func (inv *Invocation) MayBeValue(operand int) bool {
 	return found
 }
 
-// DryRun reports whether the call only shows what it would do, or its help.
-func (inv *Invocation) DryRun() bool {
-	for _, spec := range inv.Specs {
-		if value, _ := inv.Value(spec.DryRun); inv.Has(spec.DryRun) && value.Text != "none" && value.Known() {
-			return true
-		}
-		if spec.Style&OwnOptions != 0 && spec.DryRun != "" && (&Invocation{Options: inv.Globals}).Has(spec.DryRun) {
-			return true
-		}
-	}
-	return false
-}
-
 // AsksForHelp reports whether --help is given. Nearly every program then does nothing else.
 func (inv *Invocation) AsksForHelp() bool {
-	isHelp := func(o Option) bool { return o.Spelled == "--help" || o.Spelled == "-help" }
+	isHelp := func(o Option) bool { return (o.Spelled == "--help" || o.Spelled == "-help") && !o.isSwitchedOff() }
 	return slices.ContainsFunc(inv.Options, isHelp) || slices.ContainsFunc(inv.Globals, isHelp)
 }
 

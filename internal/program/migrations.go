@@ -12,7 +12,6 @@ import (
 const (
 	migrationOptions = "--env|--environment= --config=load --schema= --name= --url= --database-url= " +
 		"--dir= --path= --settings= --database= --connection= --project= --force --all"
-	migrationDryRun = "--dry-run --dryrun --pretend --dump-sql --sql --plan --dump --script"
 
 	schemaTools = "prisma drizzle-kit knex sequelize|sequelize-cli " +
 		"typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm mikro-orm|mikro-orm-esm db-migrate node-pg-migrate graphile-migrate " +
@@ -39,19 +38,19 @@ const (
 var migrationTools = []Spec{
 	{
 		Names:   schemaTools,
-		Options: migrationOptions + " -c= -m= -e= -d= -t= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
+		Options: migrationOptions + " -c= -m= -e= -d= -t= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
 	},
 	{
 		Names:   singleDashTools,
 		Options: "-dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
-		Style:   SingleDash, Domain: Migrations, DryRun: "-dryrun", Refine: byMigration,
+		Style:   SingleDash, Domain: Migrations, Refine: byMigration,
 	},
-	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, DryRun: "--dry-run", Refine: refineAtlas},
+	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, Refine: refineAtlas},
 	{
 		Names:   applications,
-		Options: migrationOptions + " --app= -e=", Domain: Migrations, DryRun: migrationDryRun, Refine: byMigration,
+		Options: migrationOptions + " --app= -e=", Domain: Migrations, Refine: byMigration,
 	},
-	{Names: "symfony dotnet", Options: migrationOptions + " -e=", Domain: Migrations, DryRun: migrationDryRun, Refine: func(e *Effects) {
+	{Names: "symfony dotnet", Options: migrationOptions + " -e=", Domain: Migrations, Refine: func(e *Effects) {
 		if startsFramework(e); len(e.Runs) == 0 {
 			byMigration(e)
 		}
@@ -189,13 +188,20 @@ func (m migrationTool) isKnownWipe(task migrationTask) bool {
 	switch task.text {
 	case "flush":
 		return task.index == 0 && utils.HasField("manage.py django-admin", m.Name)
-	case "dropAll", "d:d:d", "d:s:d", "d:f:l": // Liquibase's, and Doctrine's usual abbreviations
+	case "dropAll": // Liquibase's
 		return true
 	case "queue:clear", "queue:flush", "horizon:clear":
 		return m.Name == "artisan"
 	}
-	return false
+	abbreviates := func(command string) bool {
+		return slices.EqualFunc(strings.Split(command, ":"), strings.Split(task.text, ":"), strings.HasPrefix)
+	}
+	return task.index == 0 && utils.HasField("artisan console", m.Name) && slices.ContainsFunc(strings.Fields(consoleWipes), abbreviates) &&
+		!m.Has("--append")
 }
+
+// consoleWipes are commands of Symfony's console, which takes a prefix for each part of a name. Laravel uses it too.
+const consoleWipes = "migrate:fresh migrate:refresh migrate:reset db:wipe doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load"
 
 // isName reports whether a word names a file, a migration or a model, and so is no command.
 func (m migrationTool) isName(task migrationTask) bool {

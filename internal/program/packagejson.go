@@ -106,6 +106,8 @@ func refinePackageManager(e *Effects) {
 	}
 	words, workspaces := e.Words(), []word.Word(nil)
 	switch group := e.Operand(0).Text; {
+	case isPnpmRecursive(e.Invocation):
+		words, workspaces = words[1:], []word.Word{word.Plain("*")}
 	case e.Name != "yarn" || len(words) < 3:
 	case group == "workspace":
 		words, workspaces = words[2:], words[1:2:2]
@@ -136,6 +138,11 @@ func refinePackageManager(e *Effects) {
 	case utils.HasField("test start stop restart", command), e.Name != "npm" && !utils.HasField(managerCommands+" install i ci run", command):
 		e.runNamed(words, workspaces, hooks)
 	}
+}
+
+// isPnpmRecursive reports whether pnpm is given the command that stands for its option --recursive.
+func isPnpmRecursive(inv *Invocation) bool {
+	return inv.Name == "pnpm" && len(inv.Subs) == 0 && len(inv.Operands) > 1 && utils.HasField("recursive multi m", inv.Operand(0).Text)
 }
 
 // runNamed runs the script that words start with. All but npm fall back to a file or a program of that name.

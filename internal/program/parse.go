@@ -14,7 +14,7 @@ func Parse(args []word.Word) *Invocation {
 	name := args[0].Text[strings.LastIndexByte(args[0].Text, '/')+1:]
 	if sub, ok := strings.CutPrefix(name, "git-"); ok && gitPrograms[0].Sub(sub) != nil {
 		inv := parseWith(&gitPrograms[0], "git", slices.Insert(slices.Clone(args), 1, word.Plain(sub)))
-		inv.Args = args
+		inv.Args, inv.doubts = args, nil
 		return inv
 	}
 	spec, usual := Lookup(name)
@@ -57,6 +57,9 @@ func (p *parser) next() (word.Word, bool) {
 	return arg, true
 }
 
+// position returns the index in Args of the word that was read last.
+func (p *parser) position() int { return len(p.Args) - len(p.rest) - 1 }
+
 func (p *parser) parse() {
 	optionsOver, afterUnlisted := false, false
 	for len(p.rest) > 0 {
@@ -66,6 +69,7 @@ func (p *parser) parse() {
 			if !p.subcommand(arg, afterUnlisted) {
 				if afterUnlisted {
 					p.afterUnlisted = append(p.afterUnlisted, len(p.Operands))
+					p.doubts = append(p.doubts, doubt{arg: p.position()})
 				}
 				role := p.Spec().role(len(p.Operands))
 				optionsOver = optionsOver || p.style&OptionsFirst != 0 || role == Argv || role == Command
@@ -90,6 +94,9 @@ func (p *parser) subcommand(arg word.Word, afterUnlisted bool) bool {
 		return false
 	}
 	if sub, usual := findSpec(subs, arg.Text); sub != nil {
+		if afterUnlisted && p.isSubcommandNext() {
+			p.doubts = append(p.doubts, doubt{arg: p.position(), hidesSubcommand: true})
+		}
 		p.Subs = append(p.Subs, usual)
 		p.enter(sub)
 		return true
@@ -104,6 +111,12 @@ func (p *parser) subcommand(arg word.Word, afterUnlisted bool) bool {
 	last := &p.Options[len(p.Options)-1]
 	last.Value, last.HasValue = arg, true
 	return true
+}
+
+// isSubcommandNext reports whether the next word that is no option names a subcommand.
+func (p *parser) isSubcommandNext() bool {
+	next := slices.IndexFunc(p.rest, func(w word.Word) bool { return !strings.HasPrefix(w.Text, "-") })
+	return next >= 0 && p.Spec().Sub(p.rest[next].Text) != nil
 }
 
 func (s *Spec) role(operand int) Role {
@@ -164,6 +177,7 @@ func (p *parser) add(option Option) {
 	if takesValue && !optional && !option.HasValue {
 		option.Value, option.HasValue = p.next()
 	}
+	option.beforeFalse = len(option.Spelled) > 2 && len(p.rest) > 0 && strings.EqualFold(p.rest[0].Text, "false")
 	if kind == "2" {
 		option.Second, _ = p.next()
 	}

@@ -37,7 +37,10 @@ var runners = []Spec{
 	{Names: "npx pnpx bunx", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root", Refine: refinePackageManager, Subs: []Spec{
 		npmListings, npmLookups,
-		{Names: "exec|x", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
+		// npm takes any prefix that only one of its commands has.
+		{Names: "publish|pu|pub|publ|publi|publis unpublish|unp|unpu|unpub|unpubl|unpubli|unpublis deprecate|dep|depr|depre|deprec|depreca|deprecat"},
+		{Names: "run|rum|urn|run-|run-s|run-sc|run-scr|run-scri|run-scrip"},
+		{Names: "exec|exe|x", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	}},
 	{Names: "pnpm", Options: managerOptions + "-C|--dir|--prefix=dir -F|--filter= -r|--recursive -w|--workspace-root", Refine: refinePackageManager, Subs: []Spec{
 		pnpmListings,
@@ -60,6 +63,8 @@ var runners = []Spec{
 	{Names: "make|gmake", Options: makeOptions, Style: Prefixes, Refine: refineMake},
 	{Names: "just", Options: justOptions, Style: OptionsFirst, Refine: refineJust},
 	{Names: "task|go-task", Options: taskOptions, Refine: refineTask},
+	{Names: "dotenvx", Subs: []Spec{{Names: "run", Options: "-f|--env-file=load -e|--env=env --convention=", Operands: command, Prints: Nothing}}},
+	{Names: "env-cmd", Options: "-f|--file=load -e|--environments= -r|--rc-file=load", Operands: command, Prints: Nothing},
 	{Names: "corepack cross-env shx", Operands: command, Prints: Nothing},
 	{
 		Names: "dotenv", Options: "-e|-f|--file=load -v=env -c=? -p=", Operands: command,

@@ -25,14 +25,14 @@ var serviceTools = []Spec{
 	},
 	{
 		Names:   "restic rustic borg borgmatic s3cmd s4cmd",
-		Options: serviceOptions + " -n|--dry-run -v -r|--repo|--repository= --password-file=load --recursive", Domain: Services, DryRun: "-n", Refine: byVerb,
+		Options: serviceOptions + " -n|--dry-run -v -r|--repo|--repository= --password-file=load --recursive", Domain: Services, Refine: byVerb,
 	},
-	{Names: "duplicity", Options: serviceOptions, Domain: Services, DryRun: commonDryRun, Refine: refineDuplicity},
+	{Names: "duplicity", Options: serviceOptions, Domain: Services, Refine: refineDuplicity},
 	{
 		Names: "mc|mcli s5cmd b2 azcopy ossutil coscli obsutil swift uplink dbxcli gdrive lakectl juicefs ceph rbd rados radosgw-admin gluster garage " +
 			"kopia duplicacy duplicati-cli tarsnap bup rdiff-backup autorestic resticprofile pgbackrest barman wal-g pbm clickhouse-backup litestream " +
 			"proxmox-backup-client proxmox-backup-manager tmutil snapper timeshift",
-		Options: serviceOptions + " -r --recursive", Domain: Services, DryRun: commonDryRun + " --fake", Refine: byVerb,
+		Options: serviceOptions + " -r --recursive", Domain: Services, Refine: byVerb,
 	},
 	{Names: "hdfs hadoop", Options: "-rm -rmr -expunge -format -r|-R -f -skipTrash", Style: SingleDash, Domain: Services, Effect: Outside},
 
@@ -40,9 +40,9 @@ var serviceTools = []Spec{
 	{
 		Names:   "vault|bao consul nomad boundary waypoint",
 		Options: serviceOptions + " -address= -namespace= -mount= -format= -field= -token= -purge",
-		Style:   SingleDash, Domain: Services, DryRun: "-output-curl-string -dry-run", Refine: byVerb,
+		Style:   SingleDash, Domain: Services, Refine: byVerb,
 	},
-	{Names: "op doppler infisical bws", Options: serviceOptions + " --vault=", Domain: Services, DryRun: commonDryRun, Refine: byVerb, Subs: secretRunners},
+	{Names: "op doppler infisical bws", Options: serviceOptions + " --vault=", Domain: Services, Refine: byVerb, Subs: secretRunners},
 	{
 		Names: "chamber aws-vault", Options: serviceOptions, Domain: Services, Refine: byVerb,
 		Subs: []Spec{{Names: "exec", Prints: Nothing, Refine: runsAfterDashes}},
@@ -50,7 +50,7 @@ var serviceTools = []Spec{
 	{
 		Names: "bw lpass sops pass gopass keepassxc-cli akeyless conjur berglas credstash keeper hcp vlt esc " +
 			"auth0 okta kcadm|kcadm.sh ory clerk tctl certbot step acme.sh tailscale headscale ipa",
-		Options: serviceOptions + " -r -f", Domain: Services, DryRun: commonDryRun, Refine: byVerb,
+		Options: serviceOptions + " -r -f", Domain: Services, Refine: byVerb,
 	},
 
 	// Queues, workflows and search.
@@ -58,7 +58,7 @@ var serviceTools = []Spec{
 		Names: "kafka-topics|kafka-topics.sh kafka-consumer-groups|kafka-consumer-groups.sh kafka-acls|kafka-acls.sh kafka-configs|kafka-configs.sh " +
 			"kafka-delete-records|kafka-delete-records.sh kafka-storage|kafka-storage.sh kafka-streams-application-reset|kafka-streams-application-reset.sh",
 		Options: "--bootstrap-server= --zookeeper= --topic= --group= --command-config=load --config= --entity-name=",
-		Domain:  Services, DryRun: "--dry-run", Refine: byVerb,
+		Domain:  Services, Refine: byVerb,
 	},
 	{
 		Names: "rabbitmqctl rabbitmqadmin rabbitmq-queues rabbitmq-streams rpk kaf kcl kafkactl " +
@@ -66,7 +66,7 @@ var serviceTools = []Spec{
 			"celery rq dramatiq asynq temporal cadence airflow prefect dagster astro flink mlflow wandb hf|huggingface-cli kaggle dvc zkcli|zkcli.sh etcdctl " +
 			"algolia meilisearch typesense curator curator_cli escli opensearch-cli ecctl solr " +
 			"vespa pinecone|pc weaviate-cli qdrant chroma milvus_cli elasticdump",
-		Options: serviceOptions + " -A= --endpoints=", Domain: Services, DryRun: commonDryRun, Refine: byVerb,
+		Options: serviceOptions + " -A= --endpoints=", Domain: Services, Refine: byVerb,
 	},
 
 	// Forges and CI, CDNs and DNS, monitoring, payments, messaging, content and flags.
@@ -78,7 +78,7 @@ var serviceTools = []Spec{
 			"mimirtool cortextool logcli pd opsgenie checkly splunk axiom honeycomb posthog-cli " +
 			"stripe paddle square braintree chargebee paypal razorpay lemonsqueezy twilio sendgrid mailgun resend postmark vonage slack " +
 			"contentful sanity datocms storyblok hygraph directus ghost cld ldcli flagsmith unleash apollo rover knife salt-key puppetserver",
-		Options: serviceOptions + " -R|--repo=", Domain: Services, DryRun: commonDryRun, Refine: byVerb,
+		Options: serviceOptions + " -R|--repo=", Domain: Services, Refine: byVerb,
 	},
 
 	// Hosted databases, and the administration of others.
@@ -86,7 +86,7 @@ var serviceTools = []Spec{
 		Names: "pscale neonctl|neon turso xata upstash avn ccloud ticloud tiup fauna astra atlascli " +
 			"mongocli couchbase-cli cbbackupmgr cbt influx influxdb3 nodetool " +
 			"neo4j-admin aura-cli tb tiger cb rladmin asadm patronictl vtctldclient yb-admin pgroll",
-		Options: serviceOptions + " -execute=", Domain: Services, DryRun: commonDryRun, Refine: byVerb,
+		Options: serviceOptions + " -execute=", Domain: Services, Refine: byVerb,
 	},
 
 	{Names: "salt salt-ssh", Options: "-t|--timeout= -b|--batch= --out|--output=", Style: Remote, Effect: Outside, Refine: func(e *Effects) {
@@ -99,7 +99,7 @@ var serviceTools = []Spec{
 	// Registries of images and artifacts.
 	{
 		Names:   "crane gcrane skopeo regctl oras hub-tool cloudsmith package_cloud aptly reprepro",
-		Options: serviceOptions, Domain: Registries, DryRun: commonDryRun, Refine: byVerb,
+		Options: serviceOptions, Domain: Registries, Refine: byVerb,
 	},
 }
 

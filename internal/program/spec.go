@@ -37,7 +37,7 @@ type Spec struct {
 	Effect    Effect
 	Prints    Printing
 	Recursive string // the options that make it descend into folders, or Always
-	DryRun    string // the options with which it changes nothing
+	DryRun    string // the options with which it changes nothing; dryRuns has more
 	Proof     Proof  // the conditions on ReadOnly
 
 	// Refine corrects what the fields above yield. A subcommand's runs before its parent's.

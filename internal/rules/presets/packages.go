@@ -17,6 +17,7 @@ var packages = Preset{
 		ID: "packages.publish", Verdict: hook.Ask, Grade: 3, Call: reachesRegistry,
 		Match: []string{
 			"{npm,pnpm,yarn,bun,deno,jsr,lerna,changeset,vsce,ovsx} publish",
+			"yarn workspace * publish", "yarn workspace * npm publish", "yarn workspaces foreach npm publish", "pnpm {recursive,multi,m} publish",
 			"yarn npm publish", "{cargo,poetry,uv,hatch,pdm,flit,rye,maturin,wasm-pack,gleam} publish",
 			"{twine,maturin,cabal,stack,luarocks,conan,anaconda} upload", "{gem,nuget,choco,helm} push",
 			"dotnet nuget push", "pod trunk push", "{dart,flutter} pub publish", "{mix,rebar3} hex.publish",
@@ -26,7 +27,7 @@ var packages = Preset{
 		Instead: "check the package with the dry run, and leave the release to the user or to CI",
 		Stops: []string{
 			"npm publish --access public", "pnpm -r publish", "cargo publish -p core",
-			"twine upload dist/*", "gem push a.gem", "dotnet nuget push a.nupkg", "uv publish",
+			"yarn publish --dry-run", "npm pub", "twine upload dist/*", "gem push a.gem", "dotnet nuget push a.nupkg", "uv publish",
 		},
 		Passes: []string{
 			"npm publish --dry-run", "cargo publish -n", "npm pack",
@@ -91,16 +92,15 @@ var packages = Preset{
 	}},
 }
 
-// reachesRegistry leaves out rehearsals, and registries on this machine.
+// reachesRegistry leaves out taking a yank back, and registries on this machine.
 func reachesRegistry(_ *Case, call *facts.Call) Finding {
 	isLocal := func(w word.Word) bool { return isOnThisMachine(w.Text[strings.LastIndexByte(w.Text, '=')+1:]) }
-	rehearses := call.Has("--dry-run --dryrun --undo --snapshot --skip-publish -h") || utils.HasField("cargo dart flutter", call.Name) && call.Has("-n")
-	return when(!rehearses && !slices.ContainsFunc(call.Args, isLocal))
+	return when(!call.IsOn("--undo -h") && !slices.ContainsFunc(call.Args, isLocal))
 }
 
 func runsReleaseTask(_ *Case, call *facts.Call) Finding {
 	if call.Domain() != program.Migrations {
-		return when(!call.Has("--dry-run -d --preview --no-publish --version -v -h --release-version --changelog"))
+		return when(!call.IsOn("--no-publish --version -v -h --release-version --changelog"))
 	}
 	rehearses := slices.ContainsFunc(call.Values("-D"), func(w word.Word) bool { return w.Text == "dryRun" || w.Text == "dryRun=true" })
 	return when(!rehearses && slices.ContainsFunc(call.Operands, func(operand word.Word) bool {

@@ -39,7 +39,7 @@ func isEmulated(call *facts.Call) bool {
 	if !given && call.Name == "aws" {
 		endpoint, _ = call.World.Getenv("AWS_ENDPOINT_URL")
 	}
-	return call.Name == "aws" && isOnThisMachine(endpoint.Text) || call.Name == "wrangler" && call.Has("--local")
+	return call.Name == "aws" && isOnThisMachine(endpoint.Text) || call.Name == "wrangler" && call.IsOn("--local") && !call.Has("--remote")
 }
 
 func isOnThisMachine(url string) bool {
@@ -65,7 +65,7 @@ func destroysUnlisted(_ *Case, call *facts.Call) Finding {
 	verb := call.Verb()
 	beyondDoubt := verb.Class == program.Destroys || verb.Class == program.Removes && utils.HasField("drop truncate revoke refund unpublish", verb.Name)
 	standsAsCommand := verb.Index <= deepest && !call.MayBeValue(verb.Index)
-	if !beyondDoubt || !standsAsCommand || call.Has("-h -n --dry-run --dryrun --what-if --preview") {
+	if !beyondDoubt || !standsAsCommand || call.IsOn("-h -n --dry-run --dryrun --what-if --preview") {
 		return Finding{}
 	}
 	leading := call.Operands[:verb.Index+1]
