@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 )
 
 func (a *App) addCommand() *ffcli.Command {
@@ -24,6 +25,9 @@ must go to the instance that objects: use --extend. With --extend and --replace,
 from hookctl list, or a name, which stands for the instance that install made. secret-scan, work-save, approve-once
 and session-guide are always extended. hookctl help HOOK lists a hook's flags.
 
+With --scope project the flags go into the project's .hookrail/HOOK.conf, for the whole team.
+
+  hookctl add --scope project bash-block -protect-branch main
   hookctl add bash-block -cmd 'git push' -instead 'open a pull request'
   hookctl add --extend bash-block -allow 'terraform destroy'
   hookctl add --replace bash-block -preset git`,
@@ -37,6 +41,10 @@ and session-guide are always extended. hookctl help HOOK lists a hook's flags.
 				name = operands[0]
 			}
 			hookFlags, err := a.hookFlags(name, operands[1:], flags)
+			isForPolicy := target.Scope == settings.Project && name == operands[0] && len(hookFlags) > 0
+			if err == nil && isForPolicy && !*replace {
+				return a.addToPolicy(withDefaults(*target), name, hookFlags, *dryRun)
+			}
 			if catalog.IsSingle(name) && !*extend && !*replace && len(hookFlags) > 0 {
 				if *extend = slices.ContainsFunc(instances, func(n install.Numbered) bool { return inTarget(withDefaults(*target), n) }); *extend {
 					*target = withDefaults(*target)

@@ -49,9 +49,9 @@ func (a *App) auditCommand() *ffcli.Command {
 				return err
 			}
 			report := auditReport{summary.Decisions, summary.First, summary.Rules(), []auditSuggestion{}, summary.Unfired(installed)}
-			for _, s := range summary.Suggest(ctx, installed, a.place()) {
+			for _, s := range summary.Suggest(ctx, installed, a.place(), a.projectFinder()) {
 				report.Suggestions = append(report.Suggestions, auditSuggestion{
-					s.Hook, s.Rule, s.Asks, settings.Spell(s.Flag[0], s.Flag[1:]), extendCommand(installed, s.For, s.Flag),
+					s.Hook, s.Rule, s.Asks, settings.Spell(s.Flag[0], s.Flag[1:]), cmp.Or(a.policyCommand(s.Root, s.Hook, s.Flag), extendCommand(installed, s.For, s.Flag)),
 				})
 			}
 			if *asJSON {
@@ -60,6 +60,34 @@ func (a *App) auditCommand() *ffcli.Command {
 			return a.printAudit(report)
 		},
 	}
+}
+
+// projectFinder returns a function that gives the folder of the policy files for a repository around dir, or "" outside one.
+func (a *App) projectFinder() func(dir string) string {
+	roots := map[string]string{}
+	return func(dir string) string {
+		root, known := roots[dir]
+		if known {
+			return root
+		}
+		if top := utils.RepoRoot(dir); top != "" && !utils.Within(a.Env.Home(), top) {
+			root = a.policyRoot(dir)
+		}
+		roots[dir] = root
+		return root
+	}
+}
+
+// policyCommand returns the command that puts flags into the policy file of the project at root, or "" without one.
+func (a *App) policyCommand(root, name string, flags []string) string {
+	if root == "" {
+		return ""
+	}
+	command := settings.Spell("hookctl add --scope project "+name, flags)
+	if root != a.policyRoot(a.Dir) {
+		command = settings.Spell("cd", []string{root}) + " && " + command
+	}
+	return command
 }
 
 // extendCommand returns the command that gives flags to one of every installed instance, or "" if hookctl cannot edit it.
@@ -84,6 +112,11 @@ func (a *App) printAudit(report auditReport) error {
 	}
 	if err := a.printRuleCounts(report.Rules); err != nil {
 		return err
+	}
+	for _, rule := range report.Rules {
+		if rule.Trial > 0 {
+			a.printf("On trial, %s [%s] would have stopped %s.\n", utils.Printable(rule.Hook), utils.Printable(rule.Rule), utils.Plural(rule.Trial, "call"))
+		}
 	}
 	if len(report.Suggestions) > 0 {
 		a.printf("\n%s\n", a.paint(bold, "Asked often. If you always agree:"))

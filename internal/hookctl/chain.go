@@ -32,7 +32,7 @@ func (o *chainOptions) given() bool { return o.defaults || len(o.trials) > 0 }
 // chain loads the chosen hooks. An installed one with broken flags stays in it; see [catalog.Chain.Err].
 func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 	if options.defaults {
-		chain = catalog.Defaults(a.place())
+		chain = a.defaultChain()
 	}
 	for _, trial := range options.trials {
 		words, err := shlex.Split(trial)
@@ -50,6 +50,7 @@ func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 	if len(chain) == 0 {
 		return nil, errNoHooks
 	}
+	a.warnAboutPolicy(chain)
 	return slices.DeleteFunc(chain, func(l catalog.Loaded) bool {
 		entry, _ := catalog.Lookup(l.Name) // each was loaded by that name
 		if entry.SendsCalls {
@@ -64,7 +65,32 @@ func (a *App) chainOrDefaults(options *chainOptions) (catalog.Chain, error) {
 	chain, err := a.chain(options)
 	if errors.Is(err, errNoHooks) {
 		a.warnf("no hook is installed for Claude Code, so the default ones judge")
-		return catalog.Defaults(a.place()), nil
+		return a.chain(&chainOptions{defaults: true})
 	}
 	return chain, err
+}
+
+// defaultChain returns the guards of a fresh install, which read the project's policy files.
+func (a *App) defaultChain() (chain catalog.Chain) {
+	for _, l := range catalog.Defaults(a.place()) {
+		entry, _ := catalog.Lookup(l.Name) // it was loaded by that name
+		chain = append(chain, catalog.Trial(l.Name, entry.StartArgs(), a.place()))
+	}
+	return chain
+}
+
+// warnAboutPolicy says which flags and lines of policy files have no part in the verdicts that follow.
+func (a *App) warnAboutPolicy(chain catalog.Chain) {
+	var told []string
+	for _, l := range chain {
+		if l.Err != nil {
+			continue
+		}
+		for _, warning := range l.In(a.place()).Warnings() {
+			if !slices.Contains(told, warning) {
+				a.warnf("%s", warning)
+				told = append(told, warning)
+			}
+		}
+	}
 }

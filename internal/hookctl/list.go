@@ -78,6 +78,8 @@ func (a *App) printRules(instances []install.Numbered, asJSON bool) error {
 	for _, n := range instances {
 		if n.Err != nil {
 			a.warnf("%s: %v", n.Name, n.Err)
+		} else {
+			n.Hook = n.In(a.place())
 		}
 		for _, rule := range n.Rules() {
 			rows = append(rows, listedRule{n.ID, n.Name, rule.ID, rule.Verdict.String(), rule.Preset, rule.Reason})

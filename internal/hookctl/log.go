@@ -76,6 +76,9 @@ func (a *App) logCommand() *ffcli.Command {
 
 func (a *App) printRecords(asJSON bool, records []audit.Record) error {
 	return printRows(a, asJSON, records, []string{"TIME", "VERDICT", "HOOK", "RULE", "CALL"}, func(r audit.Record) []string {
+		if r.Trial != "" {
+			r.Verdict = "would " + r.Trial
+		}
 		return []string{localTime(r.Time), r.Verdict, r.Hook, cmp.Or(r.Rule, "-"), utils.Truncate(tune.CallOf(r), cellWidth)}
 	})
 }

@@ -36,6 +36,11 @@ A default hook that you remove stays removed until hookctl install --with HOOK.
 			if err != nil {
 				return err
 			}
+			if target.Scope == settings.Project && name == operands[0] && len(hookFlags) > 0 {
+				if held, err := a.removeFromPolicy(name, hookFlags, *dryRun); held {
+					return err
+				}
+			}
 			// For a single hook this undoes an add, which gave the flags to the installed instance.
 			installer, onlyFlags := a.installer(), catalog.IsSingle(name) && len(hookFlags) > 0
 			fits := installer.HasFlags

@@ -18,13 +18,15 @@ func (a *App) trustCommand() *ffcli.Command {
 	flags := newFlags("trust")
 	list := flags.Bool("list", false, "print the folders that were trusted this way")
 	remove := flags.Bool("remove", false, "withdraw the trust")
+	ignore := flags.Bool("ignore", false, "switch the project's policy files off, their deny and ask rules too")
 	asJSON := jsonFlag(flags)
 	return &ffcli.Command{
 		Name:       "trust",
-		ShortUsage: "hookctl trust [--remove] [DIR] | --list",
-		ShortHelp:  "Let a project's own gate and formatters run",
+		ShortUsage: "hookctl trust [--remove | --ignore] [DIR] | --list",
+		ShortHelp:  "Accept a project's policy files, and let its own gate and formatters run",
 		LongHelp: "DIR is the current repository by default. Trust covers its folders and linked worktrees, but no\n" +
-			"other repository inside it. A folder whose trust dialog you accepted in Claude Code is trusted already.",
+			"other repository inside it. It prints the files in .hookrail/ and records their content, so a\n" +
+			"changed file needs new trust. Claude Code's trust dialog counts for the gate and formatters, but not for those.",
 		FlagSet: flags,
 		Exec: func(_ context.Context, operands []string) error {
 			if err := wantOperands(operands, 0, 1); err != nil {
@@ -35,7 +37,9 @@ func (a *App) trustCommand() *ffcli.Command {
 				dir = utils.Abs(a.Dir, operands[0])
 			}
 			switch {
-			case *list && (*remove || len(operands) > 0):
+			case *remove && *ignore:
+				return usageErrorf("use either --remove or --ignore")
+			case *list && (*remove || *ignore || len(operands) > 0):
 				return usageErrorf("--list stands alone")
 			case *list:
 				return a.listTrusted(*asJSON)
@@ -43,17 +47,28 @@ func (a *App) trustCommand() *ffcli.Command {
 				return usageErrorf("--json goes with --list")
 			case !strings.HasPrefix(dir, "/"):
 				return usageErrorf("the current folder is gone; name one by its full path")
-			case *remove:
-				return a.revokeTrust(utils.Resolve(dir))
 			}
-			return a.grantTrust(utils.Resolve(dir))
+			root := a.policyRoot(a.Dir)
+			if len(operands) > 0 {
+				root = a.policyRoot(dir)
+			}
+			switch {
+			case *ignore:
+				return a.ignorePolicy(root)
+			case *remove:
+				return a.revokeTrust(utils.Resolve(dir), root)
+			}
+			return a.grantTrust(utils.Resolve(dir), root)
 		},
 	}
 }
 
-func (a *App) grantTrust(dir string) error {
+func (a *App) grantTrust(dir, policyRoot string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
+	}
+	if err := a.trustPolicy(policyRoot); err != nil {
+		return err
 	}
 	if err := trust.Grant(a.Env, dir); err != nil {
 		return err
@@ -62,7 +77,16 @@ func (a *App) grantTrust(dir string) error {
 	return nil
 }
 
-func (a *App) revokeTrust(dir string) error {
+func (a *App) revokeTrust(dir, policyRoot string) error {
+	forgotten, err := trust.ForgetPolicy(a.Env, policyRoot)
+	if err != nil {
+		return err
+	}
+	if inherited := trust.PolicyOf(a.Env, policyRoot); inherited.Dir != "" {
+		a.warnf("what you have said of the policy files in %s still holds for this worktree", inherited.Dir)
+	} else if forgotten {
+		a.printf("Of the policy files in %s, only the deny and ask rules apply.\n", utils.Printable(policyRoot))
+	}
 	revoked, err := trust.Revoke(a.Env, dir)
 	switch {
 	case err != nil:

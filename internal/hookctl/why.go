@@ -107,18 +107,36 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 	why := explanation{strictest.String(), found.Grade(), tune.Tree(found, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
 	for _, opinion := range opinions {
 		by := opinion.By
-		verdict := hookVerdict{by.Name, by.Call.Args(), opinion.Verdict.String(), opinion.Rule, opinion.Reason, nil}
+		verdict := hookVerdict{by.Name, flagsInForce(by, place), opinion.Verdict.String(), opinion.Rule, opinion.Reason, nil}
 		// How to deny it is said once, and only of a command that would run.
 		needless := opinion.Verdict == hook.Pass &&
 			(strictest >= hook.Ask || slices.ContainsFunc(why.Hooks, func(h hookVerdict) bool { return h.Change != nil }))
-		if flags, next := tune.Remedy(ctx, opinion, event, found, place); flags != nil && !needless {
-			at := slices.IndexFunc(installed, func(l catalog.Loaded) bool { return l.File == by.File && l.String() == by.String() })
-			broad := slices.ContainsFunc(flags, func(word string) bool { return utils.HasField("-off -on-unknown -default", word) })
-			verdict.Change = &verdictChange{next.String(), settings.Spell(flags[0], flags[1:]), extendCommand(installed, at, flags), broad}
+		for _, scope := range tune.ScopesFor(*by, place, a.projectFinder()(a.Dir)) {
+			if needless || verdict.Change != nil {
+				break
+			}
+			if flags, next := tune.Remedy(ctx, opinion, event, found, scope); flags != nil {
+				at := slices.IndexFunc(installed, func(l catalog.Loaded) bool { return l.File == by.File && l.String() == by.String() })
+				broad := slices.ContainsFunc(flags, func(word string) bool { return utils.HasField("-off -on-unknown -default", word) })
+				how := cmp.Or(a.policyCommand(scope.Root, by.Name, flags), extendCommand(installed, at, flags))
+				verdict.Change = &verdictChange{next.String(), settings.Spell(flags[0], flags[1:]), how, broad}
+			}
+		}
+		if opinion.Trial != hook.Pass {
+			verdict.Reason = "On trial, and would " + opinion.Trial.String() + ": " + opinion.Reason
 		}
 		why.Grade, why.Hooks = max(why.Grade, opinion.Grade), append(why.Hooks, verdict)
 	}
 	return why
+}
+
+// flagsInForce returns a hook's flags without the name of a policy file that this project lacks.
+func flagsInForce(l *catalog.Loaded, place settings.Place) []string {
+	args := l.Call.Args()
+	if at := slices.Index(args, "-"+hook.ProjectFlag); at >= 0 && l.Err == nil && l.In(place).Project == nil {
+		return slices.Delete(args, at, at+2)
+	}
+	return args
 }
 
 func (a *App) printExplanation(why explanation) {

@@ -98,7 +98,11 @@ func (r *chainRun) respond(p Process, event *Event) (status int) {
 			continue
 		}
 		p.Args = m.link.Args
-		answered, forLog := m.settle(p, event, d)
+		here := m.Instance
+		if m.err == nil {
+			here = m.In(event)
+		}
+		answered, forLog := here.settle(p, event, d)
 		answers, logged = append(answers, answered), append(logged, forLog)
 	}
 	merged := merge(answers)

@@ -4,18 +4,19 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/peterbourgon/ff/v3"
 
 	"github.com/hookrail/hookrail/internal/lang/typo"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const maxConfigSize = 4 << 20
+const (
+	configFlag    = "config"
+	maxConfigSize = 4 << 20
+)
 
 // FlagPath resolves the file that a flag names. A relative one starts at the project,
 // since the hook's own working directory follows the agent's cd.
@@ -56,7 +57,7 @@ func (in *Instance) readConfig(path string, env utils.Env) error {
 	if in.reading != "" {
 		path = utils.Abs(filepath.Dir(in.reading), utils.ExpandHome(path, env.Home()))
 	} else {
-		path = FlagPath(path, env)
+		path, in.configs = FlagPath(path, env), append(in.configs, nil)
 	}
 	if slices.Contains(in.ConfigFiles, path) {
 		return nil
@@ -68,24 +69,35 @@ func (in *Instance) readConfig(path string, env utils.Env) error {
 	}
 	defer func(outer string) { in.reading = outer }(in.reading)
 	in.reading = path
-	return configParser(path, in.flags)(strings.NewReader(text), in.flags.Set)
+	for s := range parseConfig(text, in.flags) {
+		if s.err == nil {
+			s.err = in.set(s)
+		}
+		if s.err != nil {
+			return fmt.Errorf("%s:%d: %w", path, s.line, s.err)
+		}
+		if s.name != configFlag {
+			last := &in.configs[len(in.configs)-1]
+			*last = append(*last, s)
+		}
+	}
+	return nil
 }
 
-// configParser returns the parser of a file with one flag on each line. Its errors name the file and the line.
-func configParser(path string, flags *flag.FlagSet) ff.ConfigFileParser {
-	return func(file io.Reader, set func(name, value string) error) error {
-		text, err := io.ReadAll(file)
-		if err != nil {
-			return err
-		}
+// parseConfig yields the flags of a file that has one on each line.
+func parseConfig(text string, flags *flag.FlagSet) iter.Seq[setting] {
+	return func(yield func(setting) bool) {
 		number := 0
-		for line := range strings.Lines(string(text)) {
+		for line := range strings.Lines(text) {
 			number++
-			if err := applyLine(strings.TrimSpace(line), flags, set); err != nil {
-				return fmt.Errorf("%s:%d: %w", path, number, err)
+			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+				continue
+			}
+			s := parseLine(line, flags)
+			if s.line = number; !yield(s) {
+				return
 			}
 		}
-		return nil
 	}
 }
 
@@ -98,26 +110,40 @@ func SplitConfigLine(line string) (name, value string) {
 	return name, value
 }
 
-func applyLine(line string, flags *flag.FlagSet, set func(name, value string) error) error {
-	if line == "" || line[0] == '#' {
-		return nil
-	}
+// DescribesRule reports whether a line of a -config file only says more about the rule before it.
+func DescribesRule(line string) bool {
+	name, _ := SplitConfigLine(strings.TrimSpace(line))
+	return name == trialFlag || setting{name: name}.describes()
+}
+
+func parseLine(line string, flags *flag.FlagSet) setting {
 	name, value := SplitConfigLine(line)
 	defined := flags.Lookup(name)
 	if defined == nil || name == "list" || name == "version" {
-		return whyNoFlag(name)
+		return setting{err: whyNoFlag(name)}
 	}
 	value, err := unquote(value, flags, name == "reason" || name == "instead")
+	if err != nil {
+		return setting{name: name, err: fmt.Errorf("-%s: %w", name, err)}
+	}
 	if !utils.TakesValue(defined) && value == "" {
 		value = "true"
 	}
-	if err == nil {
-		err = set(name, value)
+	return setting{name: name, value: value}
+}
+
+// ConfigLine returns the line of a -config file that gives a flag its value, which is "" for a switch.
+func (in *Instance) ConfigLine(name, value string) (string, error) {
+	if !utils.TakesValue(in.flags.Lookup(name)) && value == "" {
+		return "-" + name, nil
 	}
-	if err != nil {
-		return fmt.Errorf("-%s: %w", name, err)
+	for _, quote := range [...]string{"", "'", `"`} {
+		line := "-" + name + " " + quote + value + quote
+		if s := parseLine(line, in.flags); s.err == nil && s.value == value && !strings.ContainsAny(line, "\r\n") {
+			return line, nil
+		}
 	}
-	return nil
+	return "", fmt.Errorf("-%s: a line of a file cannot hold this value, since its quotes have no escapes", name)
 }
 
 // whyNoFlag explains the first word of a line, which names no flag that a file can set.

@@ -131,7 +131,7 @@ func TestRuleFlags(t *testing.T) {
 		"-preset default -off git-*":     "rm",
 		"-cmd a -id mine -cmd b":         "mine|cmd:b",
 		"-cmd [ab] -cmd c -off cmd:[ab]": "cmd:c",
-		"-preset default -off gti-*":     "error: -off gti-*: no rule has this id; -list prints the ids",
+		"-preset default -off gti-*":     "git-a|git-b|rm",
 		"-nope":                          "error: flag provided but not defined: -nope",
 		"-preset default,nope":           "error: -preset nope: no such preset; use default",
 	} {

@@ -46,6 +46,9 @@ type Decision struct {
 	// Secrets are values that messages and the audit log must hide, beyond those that the built-in rules find.
 	Secrets []string
 
+	// Trial is the verdict that Rule would have given, were it not on -trial. It is only logged.
+	Trial Verdict
+
 	// Grade runs from 0 (reads only) to 3 (irreversible), and counts when Graded is set.
 	Grade  int
 	Graded bool
@@ -68,8 +71,9 @@ func (d Decision) Stricter(other Decision) Decision {
 // A panic, an answer that a client would discard, and a verdict reached after ctx ended are errors.
 func (in *Instance) Decide(ctx context.Context, event *Event) (d Decision, err error) {
 	err = recovered(func() (err error) {
-		if d, err = in.Judge(ctx, event); err == nil {
-			d = in.render(event, d)
+		here := in.In(event)
+		if d, err = here.Judge(ctx, event); err == nil {
+			d = in.render(event, here.withNotices(event, d))
 		}
 		return err
 	})

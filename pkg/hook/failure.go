@@ -33,7 +33,7 @@ func (in *Instance) fail(p Process, event *Event, cause error) int {
 // lock the user out. The complaint is for the model, and is "" unless the call is blocked.
 func (in *Instance) failure(event *Event, cause error) (Decision, string) {
 	masker := maskerFor(event, nil, cause.Error())
-	line := in.Name + ": " + utils.Printable(masker.Excerpt(cause.Error(), maxFailureText))
+	line := in.Name + ": " + utils.Printable(masker.Excerpt(cause.Error(), maxFailureText)) + in.suspect()
 	d := Decision{Rule: FailureRule, Reason: line}
 	guards := in.Role == Guard || in.Role == Redactor
 	switch {

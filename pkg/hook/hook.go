@@ -38,6 +38,15 @@ type Hook struct {
 	// Flags defines the hook's own flags, and returns the function that builds the
 	// policy once they are parsed.
 	Flags func(flags *flag.FlagSet) Build
+
+	// Stops lists the flags that do nothing but add a deny or ask rule, separated by spaces. A project's
+	// policy file may give them before it is trusted. A hook that has some may be asked about one call
+	// several times, with different flags, and takes -trial.
+	Stops string
+
+	// Leaves, if set, reports whether a tool call works on a path for which inProject is false.
+	// A project's exceptions do not cover such a call.
+	Leaves func(ctx context.Context, event *Event, inProject func(path string) bool) bool
 }
 
 // Build checks the parsed flags and returns the policy that they describe.
@@ -57,6 +66,9 @@ type Policy struct {
 
 	// Args, if set, is told the hook's arguments before any event, so that it can have itself called with the same ones.
 	Args func(args []string)
+
+	// MoreFiles lists the files of rules that were read although no flag names them.
+	MoreFiles []string
 
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration

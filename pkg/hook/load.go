@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -27,28 +28,29 @@ type Instance struct {
 	// ConfirmMarker lets the agent confirm an ask by itself in bypassPermissions.
 	ConfirmMarker bool
 
+	// ProjectConfig is the value of -project-config: where each project keeps its policy file, or "".
+	ProjectConfig string
+	// Project is the policy file that [Instance.In] found, or nil.
+	Project *ProjectFile
+	// Notices tell the user of flags that do nothing.
+	Notices []string
+
 	flags                           *flag.FlagSet
 	wantHelp, wantVersion, wantList bool
-	reading                         string // the -config file whose lines are being applied
+	hasTrial                        bool
+	args                            []string
+	env                             utils.Env
+	configs                         [][]setting // what each -config among args stands for
+	reading                         string      // the -config file whose lines are being applied
+	projects                        *projectCache
 }
 
 // Load applies args as [Run] would, without reading an event. hookctl uses it to check
 // flags, and to judge calls with the very policy that the installed hook has.
 // The instance is never nil, but after an error it has no policy.
 func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
-	in := &Instance{Hook: h, Client: client.Default, flags: flag.NewFlagSet(h.Name, flag.ContinueOnError)}
+	in, build := h.newInstance(args, env)
 	flags := in.flags
-	flags.SetOutput(io.Discard)
-	flags.Usage = func() {}
-	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: "+client.Choices())
-	flags.StringVar(&in.Log, "log", "", "write the audit log to `FILE`, or \"off\" (default $XDG_STATE_HOME/hookrail/audit.jsonl)")
-	flags.BoolVar(&in.wantList, "list", false, "print the rules in force")
-	flags.BoolVar(&in.wantVersion, "version", false, "print the version")
-	flags.Func("config", "read more flags from `FILE`, one per line", func(path string) error { return in.readConfig(path, env) })
-	if h.Role == Guard || h.Role == Redactor {
-		flags.BoolVar(&in.ConfirmMarker, "confirm-marker", false, "in bypassPermissions, let the agent confirm an ask by running the command again behind "+confirmMarker)
-	}
-	build := h.Flags(flags)
 
 	// ff is given no file to read: it would drop a file's values for a flag that the command line also has.
 	// Instead, -config runs the file's parser at the place where it stands.
@@ -63,21 +65,64 @@ func (h Hook) Load(args []string, env utils.Env) (*Instance, error) {
 		in.wantList = in.wantList || slices.Contains(args, "-list") || slices.Contains(args, "--list")
 		return in, err
 	}
-	in.resolveFiles(env)
+	if err = in.finish(build, nil); err == nil && in.hasTrial {
+		err = in.holdBackTrials(in.settings(), nil)
+	}
+	if in.ProjectConfig != "" {
+		if in.projects = new(projectCache); errors.Is(err, ErrNoRules) {
+			in.Judge, err = passAll, nil // the rules are each project's to give
+		}
+	}
+	if err != nil {
+		in.Policy = Policy{}
+	}
+	return in, err
+}
+
+// newInstance defines the flags.
+func (h Hook) newInstance(args []string, env utils.Env) (*Instance, Build) {
+	in := &Instance{Hook: h, Client: client.Default, flags: flag.NewFlagSet(h.Name, flag.ContinueOnError), args: args, env: env}
+	flags := in.flags
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() {}
+	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: "+client.Choices())
+	flags.StringVar(&in.Log, "log", "", "write the audit log to `FILE`, or \"off\" (default $XDG_STATE_HOME/hookrail/audit.jsonl)")
+	flags.BoolVar(&in.wantList, "list", false, "print the rules in force")
+	flags.BoolVar(&in.wantVersion, "version", false, "print the version")
+	flags.Func(configFlag, "read more flags from `FILE`, one per line", func(path string) error { return in.readConfig(path, env) })
+	if h.Role == Guard || h.Role == Redactor {
+		flags.BoolVar(&in.ConfirmMarker, "confirm-marker", false, "in bypassPermissions, let the agent confirm an ask by running the command again behind "+confirmMarker)
+	}
+	flags.Func(ProjectFlag, "apply the policy that each project keeps at `PATH`, or none with \"off\"", in.setProjectConfig)
+	flags.Func(minVersionFlag, "require hookrail `VERSION` or a later one", checkVersion)
+	if h.Stops != "" {
+		flags.BoolVar(&in.hasTrial, trialFlag, false, "only log what the rule or preset before it would have stopped")
+	}
+	return in, h.Flags(flags)
+}
+
+// finish builds the policy once the flags are set. moreFiles are those that they came from, beside in.ConfigFiles.
+func (in *Instance) finish(build Build, moreFiles []string) error {
+	in.ConfigFiles = append(in.ConfigFiles, moreFiles...)
+	in.resolveFiles(in.env)
 	policy, err := build()
-	if flags.NArg() > 0 && policy.Standalone == nil {
-		return in, fmt.Errorf("unexpected argument %q; quote a value that holds spaces", flags.Arg(0))
+	if in.flags.NArg() > 0 && policy.Standalone == nil {
+		return fmt.Errorf("unexpected argument %q; quote a value that holds spaces", in.flags.Arg(0))
 	}
-	if err == nil {
-		in.Policy = policy
+	if rules := in.ruleFlags(); rules != nil {
+		in.Notices = rules.notices
 	}
+	if err != nil {
+		return err
+	}
+	in.Policy = policy
 	if in.Args != nil {
-		in.Args(args)
+		in.Args(in.args)
 	}
 	if in.Loaded != nil {
 		in.Loaded(in.ConfigFiles)
 	}
-	return in, err
+	return nil
 }
 
 // FlagSet returns all of the hook's flags, also after an error of Load.
@@ -90,7 +135,13 @@ func (in *Instance) PrintHelp(out io.Writer) {
 	in.flags.PrintDefaults()
 }
 
-func (in *Instance) printRules(out io.Writer) {
+// printRules prints what -list does: the rules in force in the working directory's project, and any warnings.
+func (in *Instance) printRules(out, warnings io.Writer) {
+	dir, _ := os.Getwd() // without one there is no project
+	in = in.In(&Event{Cwd: dir, Env: in.env})
+	for _, warning := range in.Warnings() {
+		_, _ = fmt.Fprintln(warnings, in.Name+":", utils.Printable(warning))
+	}
 	if in.Rules == nil {
 		return
 	}

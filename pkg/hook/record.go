@@ -40,6 +40,9 @@ func (in *Instance) Record(event *Event, d Decision, now time.Time) AuditRecord 
 	if event.Name == PreToolUse || isHold || d.Rule == FailureRule {
 		record.Reason = d.Reason
 	}
+	if d.Trial != Pass {
+		record.Trial = d.Trial.String()
+	}
 	if d.Graded {
 		record.Grade = &d.Grade
 	}

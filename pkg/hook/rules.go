@@ -24,6 +24,7 @@ type Rule struct {
 	Verdict Verdict
 	Reason  string // why, or what would be lost
 	Instead string // the alternative
+	Project string // for a rule from a project's policy file, that project's folder
 }
 
 // RuleFlags are the flags that every guard shares.
@@ -32,8 +33,35 @@ type RuleFlags struct {
 	Presets   []string
 	OnUnknown Verdict
 
-	flags *flag.FlagSet
-	off   []utils.Glob
+	flags   *flag.FlagSet
+	off     []off
+	project string // set while the flags come from a project's policy file
+	notices []string
+}
+
+// off is one value of -off.
+type off struct {
+	utils.Glob
+	byProject bool
+}
+
+// offFlag is -off. An [Instance] finds its hook's RuleFlags through it.
+type offFlag struct{ rules *RuleFlags }
+
+func (offFlag) String() string { return "" }
+
+func (f offFlag) Set(id string) error {
+	pattern, err := utils.WordGlob(id)
+	f.rules.off = append(f.rules.off, off{pattern, f.rules.project != ""})
+	return err
+}
+
+func (in *Instance) ruleFlags() *RuleFlags {
+	if defined := in.flags.Lookup("off"); defined != nil {
+		value, _ := defined.Value.(offFlag)
+		return value.rules
+	}
+	return nil
 }
 
 // NewRuleFlags defines -preset, -off, -reason, -instead, -id and -on-unknown.
@@ -41,11 +69,7 @@ func NewRuleFlags(flags *flag.FlagSet) *RuleFlags {
 	r := &RuleFlags{OnUnknown: Ask, flags: flags}
 	utils.ListFlag(flags, &r.Presets, "preset", "turn on the rule set `NAME`; repeatable, or comma-separated")
 	flags.Var(&r.OnUnknown, "on-unknown", "give `VERDICT` (ask, deny or pass) when something unknown could hide a match")
-	flags.Func("off", "drop the rule `ID`; globs are allowed", func(id string) error {
-		pattern, err := utils.WordGlob(id)
-		r.off = append(r.off, pattern)
-		return err
-	})
+	flags.Var(offFlag{r}, "off", "drop the rule `ID`; globs are allowed")
 	r.describe("reason", "give `TEXT` as the reason for the rule before it", func(rule *Rule) *string { return &rule.Reason })
 	r.describe("instead", "give `TEXT` as the alternative to the rule before it", func(rule *Rule) *string { return &rule.Instead })
 	r.describe("id", "name the rule before it `ID`", func(rule *Rule) *string { return &rule.ID })
@@ -54,7 +78,7 @@ func NewRuleFlags(flags *flag.FlagSet) *RuleFlags {
 
 func (r *RuleFlags) describe(name, usage string, field func(*Rule) *string) {
 	r.flags.Func(name, usage, func(text string) error {
-		if len(r.Own) == 0 {
+		if len(r.Own) == 0 || r.Own[len(r.Own)-1].Project != r.project {
 			return errors.New("it must follow the rule flag that it describes")
 		}
 		*field(r.Own[len(r.Own)-1]) = text
@@ -69,35 +93,47 @@ func (r *RuleFlags) Define(name string, verdict Verdict, usage string, add func(
 		if strings.TrimSpace(value) == "" {
 			return errors.New("the value is empty")
 		}
-		rule := &Rule{ID: name + ":" + value, Verdict: verdict, Reason: "the user's -" + name + " rule names it"}
+		owner := "user"
+		if r.project != "" {
+			owner = "project"
+		}
+		rule := &Rule{ID: name + ":" + value, Verdict: verdict, Reason: "the " + owner + "'s -" + name + " rule names it", Project: r.project}
 		r.Own = append(r.Own, rule)
 		return add(value, rule)
 	})
 }
 
-// IsOff reports whether -off drops the rule id.
+// IsOff reports whether -off drops the rule id. A project's policy file cannot drop one of the user's own rules.
 func (r *RuleFlags) IsOff(id string) bool {
-	return slices.ContainsFunc(r.off, func(off utils.Glob) bool { return offMatches(off, id) })
+	isUsers := func(rule *Rule) bool { return rule.ID == id && rule.Project == "" }
+	return slices.ContainsFunc(r.off, func(o off) bool { return o.matches(id) && (!o.byProject || !slices.ContainsFunc(r.Own, isUsers)) })
+}
+
+// IsOffByUser is IsOff for a rule that no project's policy file may drop.
+func (r *RuleFlags) IsOffByUser(id string) bool {
+	return slices.ContainsFunc(r.off, func(o off) bool { return !o.byProject && o.matches(id) })
 }
 
 // A user's rule has its own pattern in its id, which must also work as plain text.
-func offMatches(off utils.Glob, id string) bool { return off.String() == id || off.Match(id) }
+func (o off) matches(id string) bool { return o.String() == id || o.Match(id) }
 
-// Check refuses a -preset that is not in presets, and an -off that matches
-// neither a user's rule nor one of builtIn.
+// Check refuses a -preset that is not in presets. An -off that matches neither a user's rule nor one of
+// builtIn loosens nothing, and may be meant for another version, so it only adds to [Instance.Notices].
 func (r *RuleFlags) Check(presets []string, builtIn iter.Seq[Rule]) error {
 	for _, name := range r.Presets {
 		if !slices.Contains(presets, name) {
 			return fmt.Errorf("-preset %s: no such preset; use %s", name, strings.Join(presets, ", "))
 		}
 	}
-	for _, off := range r.off {
-		found := slices.ContainsFunc(r.Own, func(rule *Rule) bool { return offMatches(off, rule.ID) })
+	for _, o := range r.off {
+		found := slices.ContainsFunc(r.Own, func(rule *Rule) bool { return o.matches(rule.ID) })
 		for rule := range builtIn {
-			found = found || offMatches(off, rule.ID)
+			if found = found || o.matches(rule.ID); found {
+				break
+			}
 		}
 		if !found {
-			return fmt.Errorf("-off %s: no rule has this id; -list prints the ids", off)
+			r.notices = append(r.notices, "-off "+o.String()+" does nothing, since no rule has this id in this version; `hookctl list --rules` prints the ids")
 		}
 	}
 	return nil

@@ -87,7 +87,7 @@ func (h Hook) Main(p Process) int {
 	if err != nil {
 		return in.fail(p, event, err)
 	}
-	return in.respond(p, event, decision)
+	return in.In(event).respond(p, event, decision)
 }
 
 // loadSafely is [Hook.Load], with a panic as an error.
@@ -139,7 +139,7 @@ func (in *Instance) serveUser(p Process, loadErr error) (status int, done bool) 
 		_, _ = fmt.Fprintln(p.Stderr, in.Name+":", utils.Printable(loadErr.Error()))
 		return 2, true
 	case in.wantList:
-		in.printRules(p.Stdout)
+		in.printRules(p.Stdout, p.Stderr)
 	case onTerminal && in.flags != nil:
 		in.PrintHelp(p.Stdout)
 	default:

@@ -71,7 +71,7 @@ func (c *Command) Place(call *facts.Call) (Place, error) {
 	switch {
 	case call.Remote:
 		return Place{}, ErrRemote
-	case !call.Dir.Known() || isRedirected(call):
+	case !call.Dir.Known() || IsRedirected(call):
 		return Place{}, ErrUnknown
 	}
 	at, known := c.places[call]
@@ -92,8 +92,8 @@ func (c *Command) Place(call *facts.Call) (Place, error) {
 	return at, nil
 }
 
-// isRedirected reports whether a call is told to use another repository than the one around it.
-func isRedirected(call *facts.Call) bool {
+// IsRedirected reports whether a call is told to use another repository than the one around it.
+func IsRedirected(call *facts.Call) bool {
 	_, hasGitDir := call.World.Getenv("GIT_DIR")
 	_, hasWorkTree := call.World.Getenv("GIT_WORK_TREE")
 	return hasGitDir || hasWorkTree || len(call.GlobalValues("--git-dir --work-tree")) > 0
@@ -101,7 +101,7 @@ func isRedirected(call *facts.Call) bool {
 
 // initialised returns the working tree that a call of git init makes, or "".
 func (c *Command) initialised(call *facts.Call) string {
-	if call.Has("--bare") || isRedirected(call) {
+	if call.Has("--bare") || IsRedirected(call) {
 		return ""
 	}
 	if dir := word.Under(call.Dir, call.Operand(0)); dir.Known() {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
-	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -17,7 +16,7 @@ const maxRemedies = 8
 
 // Remedy returns flags that change a hook's verdict on a command, and the verdict that they lead to.
 // It tries each on the hook itself, the narrowest first, and returns nil if none helps.
-func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, found *facts.Facts, place settings.Place) ([]string, hook.Verdict) {
+func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, found *facts.Facts, scope Scope) ([]string, hook.Verdict) {
 	var flags []string
 	d := opinion.Decision
 	try := func(flag, value string) bool {
@@ -25,7 +24,7 @@ func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, fou
 			return false
 		}
 		more := append(slices.Clip(flags), flag, value)
-		next, err := opinion.By.With(place, more...).Judge(ctx, event)
+		next, err := scope.with(*opinion.By, more...).Judge(ctx, event)
 		if err != nil || next.Verdict == d.Verdict && next.Rule == d.Rule && next.Subject == d.Subject {
 			return false
 		}
@@ -36,7 +35,7 @@ func Remedy(ctx context.Context, opinion catalog.Opinion, event *hook.Event, fou
 		try("-cmd", mainPattern(found))
 	}
 	for i := 0; i < maxRemedies && opinion.Verdict >= hook.Ask && d.Verdict >= hook.Ask; i++ {
-		allowed := isNarrow(d.Subject) && try("-allow", d.Subject)
+		allowed := isNarrow(d.Subject) && try("-allow", scope.anchored(d.Subject))
 		if !allowed && !try("-on-unknown", "pass") && !try("-off", d.Rule) && !try("-default", "pass") {
 			break
 		}

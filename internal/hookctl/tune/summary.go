@@ -20,11 +20,20 @@ type RuleCount struct {
 	Ask     int       `json:"ask"`
 	Allow   int       `json:"allow"`
 	Pass    int       `json:"pass"`
+	Trial   int       `json:"trial,omitempty"` // of the passes, those that it would have stopped
 	Last    time.Time `json:"last"`
 	Example string    `json:"example"` // the last call
 
-	asksBySubject map[string]int
-	lastAsk       audit.Record
+	asks map[question]*asked
+}
+
+// question is what makes two asks of one rule the same.
+type question struct{ subject, cwd string }
+
+// asked is how often a question came, and its last record.
+type asked struct {
+	count int
+	last  audit.Record
 }
 
 // Summary counts decisions by rule. The zero value is ready for use.
@@ -47,7 +56,7 @@ func (s *Summary) Add(record audit.Record) {
 		if s.rules == nil {
 			s.rules = map[[2]string]*RuleCount{}
 		}
-		count = &RuleCount{Hook: record.Hook, Rule: record.Rule, asksBySubject: map[string]int{}}
+		count = &RuleCount{Hook: record.Hook, Rule: record.Rule, asks: map[question]*asked{}}
 		s.rules[[2]string{record.Hook, record.Rule}] = count
 	}
 	switch record.Verdict {
@@ -55,12 +64,19 @@ func (s *Summary) Add(record audit.Record) {
 		count.Deny++
 	case hook.Ask.String():
 		count.Ask++
-		count.lastAsk = record
-		count.asksBySubject[strings.Clone(record.Subject)]++
+		key := question{strings.Clone(record.Subject), strings.Clone(record.Cwd)}
+		if count.asks[key] == nil {
+			count.asks[key] = &asked{}
+		}
+		count.asks[key].count++
+		count.asks[key].last = record
 	case hook.Allow.String():
 		count.Allow++
 	default:
 		count.Pass++
+	}
+	if record.Trial != "" {
+		count.Trial++
 	}
 	if example := CallOf(record); cmp.Or(record.Time.Compare(count.Last), cmp.Compare(example, count.Example)) > 0 {
 		count.Last, count.Example = record.Time, example

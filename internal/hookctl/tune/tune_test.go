@@ -98,7 +98,7 @@ func TestOnlyUsableSubjectsAreSuggested(t *testing.T) {
 		for range OftenAsked {
 			summary.Add(audit.Record{Hook: "tool-guard", Verdict: "ask", Rule: "mcp-destroy", Subject: subject})
 		}
-		if got := summary.Suggest(t.Context(), nil, settings.Place{}); len(got) != 1 || strings.Join(got[0].Flag, " ") != want {
+		if got := summary.Suggest(t.Context(), nil, settings.Place{}, noProject); len(got) != 1 || strings.Join(got[0].Flag, " ") != want {
 			t.Errorf("%.20q: got %v, want %s", subject, got, want)
 		}
 	}
@@ -120,17 +120,17 @@ func TestSuggestionsForUnknownParts(t *testing.T) {
 		for range OftenAsked {
 			summary.Add(guard.Hook.Record(event, d, time.Now()))
 		}
-		got := summary.Suggest(t.Context(), catalog.Chain{guard}, place)
+		got := summary.Suggest(t.Context(), catalog.Chain{guard}, place, noProject)
 		if len(got) != 1 || strings.Join(got[0].Flag, " ") != want {
 			t.Errorf("%s: got %v, want %s", command, got, want)
 			continue
 		}
-		if flags, _ := Remedy(t.Context(), catalog.Opinion{By: &guard, Decision: d}, event, nil, place); strings.Join(flags, " ") != want {
+		if flags, _ := Remedy(t.Context(), catalog.Opinion{By: &guard, Decision: d}, event, nil, Scope{Place: place}); strings.Join(flags, " ") != want {
 			t.Errorf("%s: the remedy is %q, want %s", command, flags, want)
 		}
 		if again := summary.Suggest(t.Context(), catalog.Chain{
 			catalog.Trial(guard.Name, slices.Concat(guard.Args, got[0].Flag), place),
-		}, place); len(again) > 0 {
+		}, place, noProject); len(again) > 0 {
 			t.Errorf("%s: %v is suggested after the flag was taken", command, again)
 		}
 	}
@@ -152,3 +152,5 @@ func FuzzTranscript(f *testing.F) {
 		}
 	})
 }
+
+func noProject(string) string { return "" }

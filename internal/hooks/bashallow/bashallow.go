@@ -40,7 +40,7 @@ const (
 
 // Hook returns the hook.
 func Hook() hook.Hook {
-	return hook.Hook{Name: "bash-allow", Role: hook.Approver, Help: help, Flags: define}
+	return hook.Hook{Name: "bash-allow", Role: hook.Approver, Help: help, Leaves: action.ReachesOutside, Flags: define}
 }
 
 type policy struct{ trusted []*detector.Pattern }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"strconv"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -28,7 +29,7 @@ const neverByGrade = 4
 
 // Hook returns the hook.
 func Hook() hook.Hook {
-	return hook.Hook{Name: "bash-block", Role: hook.Guard, Help: help, Flags: define}
+	return hook.Hook{Name: "bash-block", Role: hook.Guard, Help: help, Flags: define, Stops: "cmd ask protect-branch", Leaves: action.WorksOutside}
 }
 
 type policy struct {

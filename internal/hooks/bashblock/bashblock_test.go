@@ -53,19 +53,18 @@ func TestFlags(t *testing.T) {
 
 func TestBadFlagsBlock(t *testing.T) {
 	for flags, cause := range map[string]string{
-		"-cmd|git push pull":            "git {push,pull}",
-		"-cmd|git {push, pull}":         "braces",
-		"-cmd|git push, npm publish":    "a comma makes no list",
-		"-cmd|rm,mv":                    "a comma makes no list",
-		"-cmd|curl x; sh":               "one program",
-		"-cmd|rm $HOME":                 "no variables",
-		"-cmd|'git push'":               "quoted twice",
-		"-cmd|git|push":                 "unexpected argument",
-		"-allow|ls":                     "no rules",
-		"-preset|canary|-off|canary.*":  "no rules",
-		"-preset|nope":                  "no such preset",
-		"-preset|default|-off|git.nope": "no rule has this id",
-		"-grade|7":                      "0, 1, 2 or 3",
+		"-cmd|git push pull":           "git {push,pull}",
+		"-cmd|git {push, pull}":        "braces",
+		"-cmd|git push, npm publish":   "a comma makes no list",
+		"-cmd|rm,mv":                   "a comma makes no list",
+		"-cmd|curl x; sh":              "one program",
+		"-cmd|rm $HOME":                "no variables",
+		"-cmd|'git push'":              "quoted twice",
+		"-cmd|git|push":                "unexpected argument",
+		"-allow|ls":                    "no rules",
+		"-preset|canary|-off|canary.*": "no rules",
+		"-preset|nope":                 "no such preset",
+		"-grade|7":                     "0, 1, 2 or 3",
 	} {
 		got := hooktest.New(t, Hook(), strings.Split(flags, "|")...).Bash("ls")
 		if got.Status != 2 || !strings.Contains(got.Stderr, cause) {

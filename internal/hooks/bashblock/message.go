@@ -2,9 +2,11 @@ package bashblock
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -35,6 +37,22 @@ func (j *judgement) decision(grade int) hook.Decision {
 func subject(call *facts.Call) string {
 	const maxWords = 8
 	words := []string{utils.ShellQuote(call.Name)}
+	// An exception for one cluster or account must not cover the others.
+	var afterWords []string
+	for i, option := range slices.Concat(call.Globals, call.Options) {
+		if !call.NamesTarget(option) || !option.HasValue || !option.Value.Known() {
+			continue
+		}
+		spelled := option.Spelled + " " + utils.ShellQuote(option.Value.Text)
+		if !option.NeedsValue() {
+			spelled = strings.Replace(spelled, " ", "=", 1)
+		}
+		if i < len(call.Globals) || leads(call, option) {
+			words = append(words, spelled)
+		} else {
+			afterWords = append(afterWords, spelled)
+		}
+	}
 	for _, w := range call.Words() {
 		if !w.Known() || len(words) == maxWords {
 			words = append(words, "*")
@@ -48,5 +66,19 @@ func subject(call *facts.Call) string {
 			words = append(words, option.Spelled)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(append(words, afterWords...), " ")
+}
+
+// leads reports whether an option stands before the call's subcommands and operands.
+func leads(call *facts.Call, option program.Option) bool {
+	words := call.Words()
+	for _, arg := range call.Args[1:] {
+		switch {
+		case strings.HasPrefix(arg.Text, option.Spelled):
+			return true
+		case len(words) > 0 && arg.Text == words[0].Text:
+			return false
+		}
+	}
+	return false
 }

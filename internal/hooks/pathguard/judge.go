@@ -147,7 +147,9 @@ func (j *judgement) isExempt(r *rule, f file) bool {
 	if r.user != nil && r.Verdict == hook.Deny {
 		return false
 	}
-	at := slices.IndexFunc(j.allowed, func(allow *userRule) bool { return j.matcher(allow).Covers(f.path, f.isDir) })
+	at := slices.IndexFunc(j.allowed, func(allow *userRule) bool {
+		return (allow.Project == "" || !r.guardsTheGuards()) && j.matcher(allow).Covers(f.path, f.isDir)
+	})
 	if at >= 0 {
 		j.exempt = j.allowed[at].ID
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -30,7 +31,10 @@ const maxIgnoreFile = 4 << 20
 
 // Hook returns the hook.
 func Hook() hook.Hook {
-	return hook.Hook{Name: "path-guard", Role: hook.Guard, Help: help, Flags: define}
+	return hook.Hook{
+		Name: "path-guard", Role: hook.Guard, Help: help, Flags: define,
+		Stops: "deny deny-read deny-write ask ask-read ask-write", Leaves: action.ReachesOutside,
+	}
 }
 
 type policy struct {
@@ -70,14 +74,14 @@ func (p *policy) definePatterns(name string, verdict hook.Verdict, uses use, usa
 			return added.patterns.Set(source)
 		}
 		p.Own = p.Own[:len(p.Own)-1] // an exception is no rule of its own
-		return p.addException(name, source)
+		return p.addException(name, source, described.Project)
 	})
 }
 
-func (p *policy) addException(flagName, source string) error {
+func (p *policy) addException(flagName, source, project string) error {
 	err := fmt.Errorf("a pattern with ! makes an exception to an earlier -%s, and there is none", flagName)
 	for _, earlier := range p.userRules {
-		if earlier.flag != flagName {
+		if earlier.flag != flagName || earlier.Project != project {
 			continue
 		}
 		if err = earlier.patterns.Set(source); err != nil {
@@ -125,7 +129,7 @@ func (p *policy) build() (hook.Policy, error) {
 		}
 	}
 	for r := range p.selected() {
-		if !p.IsOff(r.ID) {
+		if !p.IsOff(r.ID) || r.guardsTheGuards() && !p.IsOffByUser(r.ID) {
 			p.rules = append(p.rules, r)
 		}
 	}

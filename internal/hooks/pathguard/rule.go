@@ -35,6 +35,9 @@ type rule struct {
 	call func(*judgement, *facts.Call) facts.Match
 }
 
+// guardsTheGuards reports whether a rule is one that no project's policy file may lift.
+func (r *rule) guardsTheGuards() bool { return r.Preset == "self" }
+
 // file is one file or folder as an access reaches it.
 type file struct {
 	path      string

@@ -10,6 +10,7 @@ import (
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/store/trust"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -82,12 +83,13 @@ func (j *judgement) ruleFiles() []string {
 	if j.namedFiles != nil {
 		return j.namedFiles
 	}
-	named := slices.Clone(j.configFiles)
+	named := slices.Concat(j.configFiles, j.projectPolicy())
 	setup := j.setup()
 	for _, file := range setup.Files(j.event.Client) {
 		// Broken settings are for hookctl doctor to report. Most files are not worth parsing.
 		data, _ := utils.ReadFile(file.Path, maxIgnoreFile)
-		if !slices.ContainsFunc(strings.Fields(registration.FileFlags), func(name string) bool { return strings.Contains(string(data), "-"+name) }) {
+		flags := strings.ReplaceAll(string(data), hook.ProjectFlag, "")
+		if !slices.ContainsFunc(strings.Fields(registration.FileFlags), func(name string) bool { return strings.Contains(flags, "-"+name) }) {
 			continue
 		}
 		document, _ := settings.Parse(file, string(data))
@@ -100,6 +102,25 @@ func (j *judgement) ruleFiles() []string {
 		j.namedFiles = append(j.namedFiles, j.here.Spellings(path)...)
 	}
 	return j.namedFiles
+}
+
+// projectPolicy returns the folder of the project's policy files, if it has one, and the files that were trusted with them.
+func (j *judgement) projectPolicy() []string {
+	root, found := hook.FindProject(j.event, hook.ProjectFolder)
+	if !found {
+		return nil
+	}
+	paths := []string{filepath.Join(root, hook.ProjectFolder)}
+	for name := range trust.PolicyOf(j.event.Env, utils.Resolve(root)).Digests {
+		paths = append(paths, filepath.Join(root, name))
+	}
+	return paths
+}
+
+// isPolicyFile reports whether a path, in lower case, lies among some project's policy files, or would start them.
+func (j *judgement) isPolicyFile(path string, f file) bool {
+	isFixture := func() bool { return strings.Contains(path, "/testdata/") || j.isThrowaway(f.path) }
+	return strings.Contains(path+"/", "/"+hook.ProjectFolder+"/") && !isFixture()
 }
 
 // appendNamedFiles adds the files among a hook's arguments, and those that its config files name in turn.
@@ -192,6 +213,9 @@ func coversOwnFile(j *judgement, f file) bool {
 	}
 	if utils.HasField(ownPrograms, filepath.Base(path)) &&
 		slices.ContainsFunc(j.programFolders(), func(dir string) bool { return strings.EqualFold(dir, filepath.Dir(path)) }) {
+		return true
+	}
+	if j.isPolicyFile(path, f) {
 		return true
 	}
 	isInstalled := strings.Contains(path+"/", "/libexec/hookrail/") || client.IsInPlugins(path) && strings.Contains(path+"/", "/hookrail/")

@@ -34,7 +34,11 @@ func (j *judgement) matcher(u *userRule) *place.Matcher {
 		if j.matchers == nil {
 			j.matchers = map[*userRule]*place.Matcher{}
 		}
-		j.matchers[u] = u.patterns.In(j.here)
+		from := j.here
+		if u.Project != "" && u.Project != from.Start() {
+			from = place.At(j.event.Env, u.Project) // the client was started in a folder below
+		}
+		j.matchers[u] = u.patterns.In(from)
 	}
 	return j.matchers[u]
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/lint"
@@ -43,7 +44,7 @@ func Chained() hook.Hook { return newHook(nil, true) }
 
 // newHook returns the hook. Given the output file of a failed command, it only redacts that.
 func newHook(failedOutput *os.File, chained bool) hook.Hook {
-	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Flags: func(flags *flag.FlagSet) hook.Build {
+	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Leaves: action.WorksOutside, Flags: func(flags *flag.FlagSet) hook.Build {
 		options := checker.Define(flags)
 		linter := lint.Define(flags, options)
 		failed := flags.Bool(failedFlag, false, "redact the output file of a command that failed; the client's shell calls this")
@@ -67,7 +68,9 @@ func newHook(failedOutput *os.File, chained bool) hook.Hook {
 			if options.Scanner != "" {
 				policy.Timeout = scannerTimeout
 			}
-			return policy, options.Load()
+			err := options.Load()
+			policy.MoreFiles = options.Extended()
+			return policy, err
 		}
 	}}
 }

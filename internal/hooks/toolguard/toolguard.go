@@ -29,7 +29,9 @@ Examples:
 Presets: mcp (also called default), claude, claude-web, context7, playwright.`
 
 // Hook returns tool-guard.
-func Hook() hook.Hook { return hook.Hook{Name: name, Role: hook.Guard, Help: help, Flags: defineFlags} }
+func Hook() hook.Hook {
+	return hook.Hook{Name: name, Role: hook.Guard, Help: help, Flags: defineFlags, Stops: "deny ask"}
+}
 
 type toolGuard struct {
 	flags       *hook.RuleFlags

@@ -57,6 +57,9 @@ func (o *Options) Load() error {
 	return o.Check([]string{"default"}, o.allRules)
 }
 
+// Extended returns the files that those of -rules extend.
+func (o *Options) Extended() []string { return o.rules.Extended }
+
 // SharedRules returns the rules of -rules, for the other hooks to mask with.
 func (o *Options) SharedRules() []secrets.SharedRule { return o.rules.Shared() }
 

@@ -79,6 +79,8 @@ func (p *pattern) UnmarshalText(text []byte) error {
 
 // Set is the content of any number of files. The zero value is empty.
 type Set struct {
+	Extended []string // the files that were read because another extends them
+
 	rules      []*rule
 	allowlists []*allowlist
 	disabled   []string
@@ -100,7 +102,9 @@ func (s *Set) load(path string, extends int) error {
 		if extends == 0 {
 			return fmt.Errorf("%s: files extend each other more than %d deep", path, maxExtends)
 		}
-		if err := s.load(utils.Abs(filepath.Dir(path), base), extends-1); err != nil {
+		base = utils.Abs(filepath.Dir(path), base)
+		s.Extended = append(s.Extended, base)
+		if err := s.load(base, extends-1); err != nil {
 			return err
 		}
 	}

@@ -35,8 +35,8 @@ func (a Add) fill(p *Plan) error {
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
-		args = entry.Args
+	if len(args) == 0 || slices.Equal(args, entry.Args) {
+		args = entry.StartArgs()
 	}
 	r, err := d.register(entry, withDialect(a.Client, args), true)
 	excepts := slices.ContainsFunc(a.Flags, func(f Flag) bool { return f.Name == "allow" || f.Name == "off" })
@@ -52,7 +52,7 @@ func (a Add) fill(p *Plan) error {
 	}
 	present := slices.DeleteFunc(d.ours(a.Hook), func(h settings.Handler) bool { return !slices.Equal(argsOf(h), r.args) })
 	if d.complete(r, present) && d.record.other(a.Hook, r.args) == nil {
-		isMain := slices.Equal(args, entry.Args) && d.record.main(a.Hook) == nil
+		isMain := slices.Equal(args, entry.StartArgs()) && d.record.main(a.Hook) == nil
 		d.record.Entries = append(d.record.Entries, owned{Hook: a.Hook, Args: r.args, Main: isMain})
 		d.record.Removed = slices.DeleteFunc(d.record.Removed, func(name string) bool { return isMain && name == a.Hook })
 	}

@@ -34,7 +34,11 @@ func (c Change) fill(p *Plan) error {
 	recorded := d.recordOf(entry.Name, handlers[0], d.mains(entry))
 	switch at := indexOfRun(args, given); {
 	case c.Replace:
-		args = withDialect(c.Instance.Client, given)
+		// Flags that hold no rule are refused, although with the policy file they would load.
+		keepsFile := catalog.NamesProjectFile(args) && catalog.Trial(entry.Name, given, p.Place).Err == nil
+		if args = withDialect(c.Instance.Client, given); keepsFile {
+			args = entry.WithProjectFile(args)
+		}
 	case c.Drop && at >= 0:
 		args = slices.Delete(args, at, at+len(given))
 	case !c.Drop && at < 0:

@@ -66,6 +66,7 @@ func (in Installer) Examine(ctx context.Context, only hook.Client) []Finding {
 		}
 		if len(e.instances) > 0 {
 			e.check("flags", e.checkFlags)
+			e.check("policy", e.checkPolicy)
 			e.check("entries", e.checkEntries)
 			e.check("duplicates", e.checkDuplicates)
 			e.check("client", func() string { return e.checkClient(ctx) })

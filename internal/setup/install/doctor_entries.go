@@ -97,14 +97,15 @@ func (e *examination) checkDuplicates() string {
 
 // checkPair examines two instances of one hook that are called for the same event.
 func (e *examination) checkPair(first, second Numbered) {
+	entry, _ := catalog.Lookup(first.Name) // only hooks of the catalog count as instances
 	switch {
-	case !slices.Equal(first.Args, second.Args):
+	case !slices.Equal(entry.WithProjectFile(first.Args), entry.WithProjectFile(second.Args)):
 		if redacts(first) {
 			e.report(Warn, "give both the same rules, or keep one", "%s and %s both redact, and the client keeps only the later answer", first, second)
 		}
 	// Both are needed: the project's entries protect teammates, and the user's protect other projects.
 	case first.Scope == settings.User && second.Scope == settings.Project:
-		e.report(Warn, "none is needed, since this costs only time; without your own, other projects would be unguarded",
+		e.report(Warn, "keep the team's exceptions in "+hook.ProjectFolder+"/, which both read; without your own hooks, other projects would be unguarded",
 			"some hooks are registered twice: in %s and in %s", first.Path, second.Path)
 	default:
 		status, surplus := Fault, second

@@ -110,7 +110,11 @@ func (d *draft) register(entry catalog.Entry, args []string, tell bool) (prepare
 	if d.file.Scope == settings.Project {
 		launcher = sharedLauncher(d.file.Client, entry.Name, tell)
 	}
-	return register(d.plan.Place, d.file.Client, entry, launcher, args)
+	r, err := register(d.plan.Place, d.file.Client, entry, launcher, args)
+	for _, notice := range r.notices {
+		d.plan.notef("%s: %s.", entry.Name, notice)
+	}
+	return r, err
 }
 
 // withDialect puts -client before the flags of a hook for another client than the default one.
@@ -162,7 +166,7 @@ func (d *draft) mains(entry catalog.Entry) []settings.Handler {
 			return asRecorded
 		case d.record.other(entry.Name, args) != nil:
 			return unlike
-		case slices.Equal(args, withDialect(d.file.Client, entry.Args)):
+		case slices.Equal(entry.WithProjectFile(args), withDialect(d.file.Client, entry.StartArgs())):
 			return asShipped
 		case len(entry.Args) == 0 || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-preset") }):
 			return keepsPreset

@@ -33,6 +33,7 @@ type prepared struct {
 	launcher   string // the shell text that starts the binary
 	args       []string
 	deadline   time.Duration // the policy's own
+	notices    []string
 }
 
 // register checks the flags, so that no entry is written that would block every call.
@@ -41,7 +42,7 @@ func register(place settings.Place, clientName hook.Client, entry catalog.Entry,
 	if err != nil {
 		return prepared{}, fmt.Errorf("%s: %w", entry.Name, err)
 	}
-	r := prepared{entry, clientName, launcher, args, deadlineOf(instance)}
+	r := prepared{entry, clientName, launcher, args, deadlineOf(instance), instance.Notices}
 	if !utf8.ValidString(launcher + strings.Join(args, " ")) {
 		return prepared{}, fmt.Errorf("%q is not UTF-8, so JSON cannot hold it", r.command())
 	}

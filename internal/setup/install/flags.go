@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -96,7 +97,9 @@ func (in Installer) HasFlags(instance settings.Instance, flags []Flag) bool {
 	}
 	anchored, _ := in.anchor(flags, instance.Scope)
 	return slices.ContainsFunc([][]string{typed, anchored}, func(args []string) bool {
-		return len(args) > 0 && slices.Equal(instance.Call.Args(), withDialect(instance.Client, args))
+		entry, _ := catalog.Lookup(instance.Name) // only hooks of the catalog count as instances
+		has, wanted := instance.Call.Args(), withDialect(instance.Client, args)
+		return len(args) > 0 && (slices.Equal(has, wanted) || slices.Equal(has, entry.WithProjectFile(wanted)))
 	})
 }
 

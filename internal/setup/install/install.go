@@ -121,7 +121,7 @@ func (in Install) wanted(d *draft) (names []string) {
 }
 
 // keepMain registers a hook's main instance where it is missing. Of an existing one's flags
-// it changes only the posture's, and only when a posture is named.
+// it changes only the posture's, when a posture is named, and adds the one for the project's policy file.
 func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handler, wasSoleGate bool) error {
 	withPosture := func(args []string) []string {
 		at := indexOfRun(args, entry.SoleGate)
@@ -133,9 +133,9 @@ func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handl
 		}
 		return args
 	}
-	args := withPosture(withDialect(in.Client, entry.Args))
+	args := withPosture(withDialect(in.Client, entry.StartArgs()))
 	for _, h := range slices.Backward(mains) {
-		args = withPosture(argsOf(h))
+		args = withPosture(d.upgraded(entry, h))
 		if err := d.update(entry, h, args); err != nil {
 			return err
 		}
@@ -153,4 +153,13 @@ func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handl
 		d.complete(r, mains)
 	}
 	return nil
+}
+
+// upgraded returns an entry's flags with the one for the project's policy file. An entry that is broken, or part of a command of the user's, stays as it is.
+func (d *draft) upgraded(entry catalog.Entry, h settings.Handler) []string {
+	args := argsOf(h)
+	if d.refuseMixed(h) != nil || catalog.Trial(entry.Name, args, d.plan.Place).Err != nil {
+		return args
+	}
+	return entry.WithProjectFile(args)
 }

@@ -17,7 +17,7 @@ func PluginHooks(dir string) (string, error) {
 		if !entry.Default {
 			continue
 		}
-		r, err := register(settings.Place{}, client.Default, entry, `"${`+root+"}/"+dir+"/"+entry.Name+`"`, entry.Args)
+		r, err := register(settings.Place{}, client.Default, entry, `"${`+root+"}/"+dir+"/"+entry.Name+`"`, entry.StartArgs())
 		if err != nil {
 			return "", err
 		}

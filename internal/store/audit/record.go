@@ -35,6 +35,7 @@ type Record struct {
 	Rule    string    `json:"rule,omitempty"`
 	Subject string    `json:"subject,omitempty"`
 	Reason  string    `json:"reason,omitempty"`
+	Trial   string    `json:"trial,omitempty"` // the verdict that a rule on trial would have given
 	Grade   *int      `json:"grade,omitempty"`
 
 	isMasked bool
@@ -45,11 +46,11 @@ type textField struct {
 	value *string
 }
 
-func (r *Record) texts() [11]textField {
+func (r *Record) texts() [12]textField {
 	return [...]textField{
 		{"hook", &r.Hook}, {"client", &r.Client}, {"event", &r.Event}, {"session", &r.Session},
 		{"cwd", &r.Cwd}, {"tool", &r.Tool}, {"call", &r.Call}, {"verdict", &r.Verdict},
-		{"rule", &r.Rule}, {"subject", &r.Subject}, {"reason", &r.Reason},
+		{"rule", &r.Rule}, {"subject", &r.Subject}, {"reason", &r.Reason}, {"trial", &r.Trial},
 	}
 }
 

@@ -1,10 +1,8 @@
-// Package trust says whether a folder's own code may run without the user asking for it.
+// Package trust says whether a folder's own code may run without the user asking for it,
+// and which content of its policy files the user has accepted.
 package trust
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -67,16 +65,7 @@ func Grant(env utils.Env, dir string) error {
 }
 
 // Revoke undoes [Grant], and reports whether there was anything to undo.
-func Revoke(env utils.Env, dir string) (bool, error) {
-	store, err := state.Open(env, folderName)
-	if err == nil {
-		err = os.Remove(store.Path(state.Key(dir)))
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return err == nil, err
-}
+func Revoke(env utils.Env, dir string) (bool, error) { return remove(env, folderName, dir) }
 
 // Granted lists the folders that were given to [Grant].
 func Granted(env utils.Env) ([]string, error) {

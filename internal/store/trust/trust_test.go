@@ -1,4 +1,4 @@
-package trust
+package trust_test
 
 import (
 	"os"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookrail/hookrail/internal/store/trust"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -36,7 +37,7 @@ func TestClientDialog(t *testing.T) {
 		if test.configDir {
 			box.Env = append(box.Env, "CLAUDE_CONFIG_DIR="+box.Home+"/config")
 		}
-		if got := Trusted(box.Env, box.Dir+"/sub", box.Dir); got != test.want {
+		if got := trust.Trusted(box.Env, box.Dir+"/sub", box.Dir); got != test.want {
 			t.Errorf("%s: got %v", test.name, got)
 		}
 	}
@@ -44,7 +45,7 @@ func TestClientDialog(t *testing.T) {
 
 func TestGrantFollowsLinksAndWorktrees(t *testing.T) {
 	box := hooktest.New(t, hook.Hook{})
-	if err := Grant(box.Env, box.Dir); err != nil {
+	if err := trust.Grant(box.Env, box.Dir); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Symlink(box.Dir, box.Home+"/link"); err != nil {
@@ -55,11 +56,11 @@ func TestGrantFollowsLinksAndWorktrees(t *testing.T) {
 	box.WriteFile(admin+"/commondir", "../..\n")
 	box.WriteFile("~/forged/.git", "gitdir: "+admin+"\n")
 	for name, want := range map[string]bool{"project": true, "link": true, "feature": true, "forged": false, "project/clone": false} {
-		if dir := filepath.Join(box.Home, name); Trusted(box.Env, dir, dir) != want {
+		if dir := filepath.Join(box.Home, name); trust.Trusted(box.Env, dir, dir) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}
-	if undone, err := Revoke(box.Env, box.Dir); !undone || err != nil || Trusted(box.Env, box.Dir, box.Dir) {
+	if undone, err := trust.Revoke(box.Env, box.Dir); !undone || err != nil || trust.Trusted(box.Env, box.Dir, box.Dir) {
 		t.Errorf("Revoke = %v, %v", undone, err)
 	}
 }
