@@ -54,9 +54,9 @@ func (p *Project) makeRoom(ctx context.Context, shortfall int64, r request) bool
 	if p.failure != nil || !isNamed && time.Since(p.state.Squeezed) < pause {
 		return false
 	}
-	// A large file that no call is about to destroy is not worth somebody's last version.
+	// One large save must not cost all the last versions. A call that would destroy what does not fit is asked about instead.
 	upTo := stillOnDisk
-	if isNamed || shortfall <= p.store.Limits.MaxSize/4 {
+	if shortfall <= p.store.Limits.MaxSize/4 {
 		upTo = lastVersion
 	}
 	if !p.prune(ctx, shortfall, upTo) {
