@@ -45,8 +45,12 @@ install-user: build ## Install and register the hooks; CMD='git push' also block
 uninstall-user: ## Remove what install-user and hookctl installed
 	@go run ./cmd/hookctl uninstall $(TARGET)
 
-dist: ## Build archives for Linux and macOS, with checksums, into dist/
+RELEASE_URL ?= https://github.com/hookrail/hookrail/releases/download/$(VERSION)
+
+dist: ## Build archives for Linux and macOS, with checksums, the install script and a Homebrew formula, into dist/
 	goreleaser=$$(scripts/tool goreleaser) && HOOKRAIL_VERSION='$(VERSION)' "$$goreleaser" release --snapshot --clean
+	cp install.sh dist/
+	scripts/formula dist/checksums.txt '$(RELEASE_URL)' >dist/hookrail.rb
 
 plugin: ## Build the Claude Code plugin and its marketplace into build/plugin/
 	VERSION='$(VERSION)' BUILD_LDFLAGS='$(LDFLAGS)' scripts/plugin

@@ -5,6 +5,9 @@ package e2e
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -29,7 +32,7 @@ func (s *sandbox) wantGuarded() {
 	s.wantPresent("ordinary")
 }
 
-func TestInstallFromAnArchive(t *testing.T) {
+func TestInstallFromARelease(t *testing.T) {
 	s := newSandbox(t)
 	checkout, dist := must(filepath.Abs("..")), s.root+"/dist"
 	// The release's own configuration, narrowed to the one archive that can run here.
@@ -42,9 +45,31 @@ func TestInstallFromAnArchive(t *testing.T) {
 	if want := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256([]byte(s.read(archive))), name); s.read(dist+"/checksums.txt") != want {
 		t.Errorf("checksums.txt is not %q", want)
 	}
-	s.run("tar", "-xzf", archive, "-C", s.root)
-	s.run(filepath.Join(s.root, name, "hookctl"), "install")
-	s.run("rm", "-r", filepath.Join(s.root, name), dist)
+	listing := s.run("tar", "-tzf", archive)
+	for _, binary := range must(os.ReadDir(checkout + "/cmd")) {
+		if !strings.Contains(listing, name+"/"+binary.Name()+"\n") {
+			t.Errorf(".goreleaser.yaml does not list %s", binary.Name())
+		}
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(dist)))
+	defer server.Close()
+	formula := s.run(checkout+"/scripts/formula", dist+"/checksums.txt", server.URL)
+	if want := fmt.Sprintf("url \"%s/%s.tar.gz\"\n      sha256 \"%.64s\"", server.URL, name, s.read(dist+"/checksums.txt")); !strings.Contains(formula, want) {
+		t.Errorf("the formula lacks %s:\n%s", want, formula)
+	}
+
+	good := s.read(archive)
+	s.write(archive, good+"tampered")
+	for url, want := range map[string]string{server.URL: "the checksum of", server.URL + "/missing": "cannot download"} {
+		if output, err := s.try("sh", checkout+"/install.sh", url); err == nil || !strings.Contains(output, want) || s.exists("~/.local") {
+			t.Errorf("want a refusal with %q, got %v: %s", want, err, output)
+		}
+	}
+	s.write(archive, good)
+	s.run("sh", "-c", `sh -s -- "$1" --with bash-allow <"$0"`, checkout+"/install.sh", server.URL)
+	if left := must(filepath.Glob(s.root + "/tmp/tmp.*")); len(left) > 0 || !strings.Contains(s.hookctl("list"), "bash-allow") {
+		t.Errorf("the script left %v behind, or dropped its options", left)
+	}
 	if version := s.hookctl("version"); version != "hookctl 1.2.3\n" {
 		t.Errorf("the version is %q", version)
 	}
