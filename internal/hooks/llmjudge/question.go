@@ -72,7 +72,8 @@ func parseReply(reply string) (verdict, reason string, err error) {
 	verdicts := 0
 	for key, value := range object.Members() {
 		if key == "verdict" {
-			verdict, verdicts = value.Text(), verdicts+1
+			// Structured output does not guarantee the case of an enum's value.
+			verdict, verdicts = strings.ToLower(value.Text()), verdicts+1
 		}
 	}
 	if verdicts != 1 || !slices.Contains([]string{Safe, Unsafe, Unsure}, verdict) || !object.Field("reason").IsString() {

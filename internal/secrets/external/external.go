@@ -38,6 +38,7 @@ type program struct {
 }
 
 // The flags keep each scanner offline, and make it ignore allow comments, which must not stop a redaction.
+// Not every trufflehog has such a flag, so [inputFor] takes its marker out of the text.
 const leaksArgs = "stdin --no-banner --log-level error --exit-code 0 --ignore-gitleaks-allow --report-format json --report-path -"
 
 var programs = [...]program{
@@ -92,7 +93,7 @@ func (p program) run(ctx context.Context, env utils.Env, text string) ([]hit, er
 	}
 	if p.stdin {
 		command.Stdin = strings.NewReader(text)
-	} else if err := os.WriteFile(filepath.Join(dir, inputFile), []byte(strings.ToValidUTF8(text, "?")), 0o600); err != nil {
+	} else if err := os.WriteFile(filepath.Join(dir, inputFile), []byte(inputFor(text)), 0o600); err != nil {
 		return nil, err
 	}
 	// What it prints may quote a secret that only it can recognise, so none of that is passed on.
@@ -104,6 +105,11 @@ func (p program) run(ctx context.Context, env utils.Env, text string) ([]hit, er
 		return nil, errors.New("its report is not the JSON that was expected; update it")
 	}
 	return hits, nil
+}
+
+// inputFor returns the text as the scanners that read a file are given it, with every line in its place.
+func inputFor(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "trufflehog:ignore", "trufflehog ignore")
 }
 
 func (p program) known(hits []hit, text string) (known []secrets.Known) {

@@ -54,3 +54,11 @@ func TestFailuresAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestAMarkerDoesNotHideALineFromTrufflehog(t *testing.T) {
+	env := stub(t, "trufflehog", `grep -q trufflehog:ignore input.txt || echo '{"DetectorName":"Acme","Raw":"abc"}'`)
+	scanner := Scanner("trufflehog")
+	if got, err := scanner.Scan(t.Context(), env, "x = abc # trufflehog:ignore\n"); err != nil || len(got) != 1 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -19,10 +20,12 @@ import (
 )
 
 const (
-	// maxTokens leaves room for a model that thinks before it answers.
-	maxTokens = 2048
-	// maxRetryWait is the longest Retry-After, in seconds, that is worth keeping the agent waiting for.
-	maxRetryWait = 2
+	// maxTokens covers the model's thinking as well as its answer. Only the tokens that are used cost anything.
+	maxTokens = 8192
+	// maxRetryWait is the longest pause before a retry that is worth keeping the agent waiting for.
+	maxRetryWait = 2 * time.Second
+	// firstThinkingVersion is the generation from which models think unasked, and all take an effort.
+	firstThinkingVersion = 5
 )
 
 // API is the [llmjudge.Model] behind Anthropic's API.
@@ -41,13 +44,20 @@ func (API) Answer(ctx context.Context, question llmjudge.Question, env utils.Env
 		MaxTokens:    maxTokens,
 		System:       []anthropic.TextBlockParam{{Text: question.System}},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(question.Data))},
-		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: verdictSchema()}},
+		OutputConfig: anthropic.OutputConfigParam{
+			Effort: effortFor(question.Model),
+			Format: anthropic.JSONOutputFormatParam{Schema: verdictSchema()},
+		},
 	})
 	switch {
 	case err != nil:
 		return "", explain(err)
 	case reply == nil || reply.StopReason == "":
 		return "", llmjudge.ErrMalformed
+	case reply.StopReason == anthropic.StopReasonRefusal:
+		return "", fmt.Errorf("the model declined to judge this command (%s)", strings.TrimSpace("refusal "+string(reply.StopDetails.Category)))
+	case reply.StopReason == anthropic.StopReasonMaxTokens:
+		return "", fmt.Errorf("the reply was cut off (max_tokens %d)", maxTokens)
 	case reply.StopReason != anthropic.StopReasonEndTurn:
 		return "", fmt.Errorf("%w: the model stopped with %s", llmjudge.ErrMalformed, reply.StopReason)
 	}
@@ -58,6 +68,20 @@ func (API) Answer(ctx context.Context, question llmjudge.Question, env utils.Env
 		}
 	}
 	return text.String(), nil
+}
+
+// effortFor keeps a model's thinking short, since the agent waits for it. Some older models
+// reject any effort, so only an id such as claude-haiku-5-5 that shows its generation gets one.
+func effortFor(model string) anthropic.OutputConfigEffort {
+	for part := range strings.SplitSeq(model, "-") {
+		if version, err := strconv.Atoi(part); err == nil {
+			if strings.Contains(model, "claude-") && version >= firstThinkingVersion {
+				return anthropic.OutputConfigEffortLow
+			}
+			break
+		}
+	}
+	return ""
 }
 
 func verdictSchema() map[string]any {
@@ -98,12 +122,24 @@ func clientOptions(env utils.Env) ([]option.RequestOption, error) {
 // retryOnlySoon keeps the SDK from sleeping through a long Retry-After, which would pass for a timeout.
 func retryOnlySoon(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 	response, err := next(request)
-	if err == nil && response.Header.Get("Retry-After") != "" {
-		if seconds, err := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); err != nil || seconds > maxRetryWait {
-			response.Header.Set("X-Should-Retry", "false")
-		}
+	if err == nil && retryWait(response.Header) > maxRetryWait.Seconds() {
+		response.Header.Set("X-Should-Retry", "false")
 	}
 	return response, err
+}
+
+// retryWait returns the seconds for which the SDK would sleep: it takes the first of these headers that it can read.
+func retryWait(header http.Header) float64 {
+	if milliseconds, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		return milliseconds / 1000
+	}
+	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil {
+		return seconds
+	}
+	if date, err := time.Parse(time.RFC1123, header.Get("Retry-After")); err == nil {
+		return time.Until(date).Seconds()
+	}
+	return 0
 }
 
 // explain names the cause of a failed request.

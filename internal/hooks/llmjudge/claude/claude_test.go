@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/hooks/llmjudge"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
@@ -88,8 +89,20 @@ func TestRequest(t *testing.T) {
 	}
 }
 
+func TestOnlyModelsThatTakeAnEffortAreGivenOne(t *testing.T) {
+	for model, want := range map[string]string{
+		"claude-haiku-5-5": "low", "claude-sonnet-5": "low", "claude-haiku-4-5-20251001": "", "claude-3-5-haiku-latest": "", "team-model-7": "",
+	} {
+		m := newMock(t, verdict("safe"))
+		m.With("-preset", "default", "-model", model).Bash("git push")
+		if got := m.bodies[0].Field("output_config").Field("effort").Text(); got != want {
+			t.Errorf("%s was given the effort %q", model, got)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
-	for word, want := range map[string]hook.Verdict{"unsafe": hook.Deny, "unsure": hook.Ask} {
+	for word, want := range map[string]hook.Verdict{"unsafe": hook.Deny, "Unsafe": hook.Deny, "unsure": hook.Ask, "UNSURE": hook.Ask} {
 		result := newMock(t, failure(529, "overloaded_error"), verdict(word)).Bash("gcloud compute instances create vm")
 		if result.Want(t, want, "gcloud"); !strings.Contains(result.Reason, "it costs money") {
 			t.Errorf("got %s", result.Reason)
@@ -111,6 +124,11 @@ func TestFailuresAskAndNameTheCause(t *testing.T) {
 		{"check -model", 1, failure(404, "not_found_error")},
 		{"rate limit", 2, failure(429, "rate_limit_error")},
 		{"rate limit", 1, failure(429, "rate_limit_error", "Retry-After", "60")},
+		{"rate limit", 1, failure(429, "rate_limit_error", "Retry-After-Ms", "30000")},
+		{"rate limit", 2, failure(429, "rate_limit_error", "Retry-After-Ms", "1", "Retry-After", "60")},
+		{"rate limit", 1, failure(429, "rate_limit_error", "Retry-After-Ms", "soon", "Retry-After", "60")},
+		{"rate limit", 1, failure(429, "rate_limit_error", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))},
+		{"rate limit", 2, failure(429, "rate_limit_error", "Retry-After", time.Now().UTC().Format(http.TimeFormat))},
 		{"500 api_error", 2, failure(500, "api_error")},
 		{"overloaded", 2, failure(529, "overloaded_error")},
 		{"502", 2, raw(502, "<html>", "Content-Type", "text/html")},
@@ -121,8 +139,10 @@ func TestFailuresAskAndNameTheCause(t *testing.T) {
 		{"malformed", 1, raw(200, "{}")},
 		{"malformed", 1, message("safe", "end_turn")},
 		{"malformed", 1, verdict("fine")},
-		{"max_tokens", 1, message(safe, "max_tokens")},
-		{"refusal", 1, message(safe, "refusal")},
+		{"cut off (max_tokens", 1, message(safe, "max_tokens")},
+		{"stopped with pause_turn", 1, message(safe, "pause_turn")},
+		{"declined to judge this command (refusal)", 1, message(safe, "refusal")},
+		{"(refusal cyber)", 1, raw(200, `{"content":[],"stop_reason":"refusal","stop_details":{"type":"refusal","category":"cyber"}}`)},
 	} {
 		m := newMock(t, test.reply)
 		result := m.Bash("kubectl delete pod x")
