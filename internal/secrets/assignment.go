@@ -49,7 +49,7 @@ func takesBareValue(name string) bool {
 	case "Bearer", "bearer", "password", "requirepass":
 		return true
 	}
-	return strings.ContainsAny(name, "_-")
+	return strings.ContainsAny(name, "_-") || isBundlerLogin(name)
 }
 
 func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool) {
@@ -57,7 +57,7 @@ func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool)
 	at := class{0, quotes}.runEnd(text, nameEnd, 1)
 	closers := "*[]" // **Token**: x, and char token[] = x
 	if a.quotedName = at > nameEnd; a.quotedName {
-		a.argument = nameStart >= 2 && text[nameStart-2] == '('
+		a.argument = hasAnySuffix(text[:max(nameStart-1, 0)], "(", "( ")
 		closers = "]" // env["TOKEN"] = x
 	}
 	at = class{0, closers}.runEnd(text, at, 2)
@@ -178,8 +178,9 @@ func skipType(text string, from int) int {
 
 // skipScheme steps over the first word of an Authorization header's value.
 func skipScheme(text string, from int) int {
-	end := class{kinds: letter}.runEnd(text, from, 8)
-	if strings.HasPrefix(text[end:], " ") && utils.HasField("bearer basic token bot apikey key ssws", strings.ToLower(text[from:end])) {
+	const schemes = "bearer basic token bot apikey api-key key ssws oauth geniekey splunk zoho-oauthtoken deepl-auth-key klaviyo-api-key"
+	end := class{letter, "-"}.runEnd(text, from, len("klaviyo-api-key"))
+	if strings.HasPrefix(text[end:], " ") && utils.HasField(schemes, strings.ToLower(text[from:end])) {
 		return end + 1
 	}
 	return from
@@ -199,7 +200,13 @@ func valueLength(text, stops string) int {
 
 // isEnvStyle reports whether this is NAME=value at the start of a line, where the value may hold any punctuation.
 func (a *assignment) isEnvStyle(text string, nameStart, valueStart int) bool {
-	startsLine := nameStart == 0 || text[nameStart-1] == '\n'
+	startsLine := nameStart == 0 || hasAnySuffix(text[:nameStart], "\n", "  - ") // or an item in a Compose file
 	isTight := a.separator == '=' && valueStart == nameStart+len(a.name)+1
 	return startsLine && isTight && class{upper | digit, "_"}.covers(a.name)
+}
+
+// AssignmentAround widens a finding to the name before it and the quote after it.
+func AssignmentAround(text string, f Finding) (start, end int) {
+	joint := class{0, " \t:=>,|?" + quotes}.runStart(text, f.Start, maxName)
+	return class{alnum, "_-."}.runStart(text, joint, maxName), class{0, quotes}.runEnd(text, f.End, 1)
 }

@@ -10,15 +10,17 @@ const (
 	sampleSize = 16
 )
 
-// isBase64 accepts both alphabets. It is asked about most bytes of a text, so it looks up a bit without a branch.
-func isBase64(c byte) bool {
-	return base64Set[c/64]>>(c%64)&1 != 0
-}
+// isBase64 accepts both alphabets. It is asked about most bytes of a text, so it is one look-up.
+func isBase64(c byte) bool { return base64Set[c] == 'y' }
 
-var base64Set = [4]uint64{
-	(1<<10-1)<<'0' | 1<<'+' | 1<<'/' | 1<<'-',
-	(1<<26-1)<<('A'-64) | (1<<26-1)<<('a'-64) | 1<<('_'-64),
-}
+// base64Set has a y for each of those bytes. As a constant it costs nothing at start-up.
+const base64Set = "" +
+	"................................" +
+	"...........y.y.yyyyyyyyyyy......" + // + - / 0-9
+	".yyyyyyyyyyyyyyyyyyyyyyyyyy....y" + // A-Z _
+	".yyyyyyyyyyyyyyyyyyyyyyyyyy....." + // a-z
+	"................................................................" +
+	"................................................................"
 
 // appendBase64 scans the text that each run of base64 or hex encodes. A finding covers the whole run.
 func appendBase64(found []Finding, text string, find func(string) []Finding) []Finding {
@@ -40,34 +42,44 @@ func appendBase64(found []Finding, text string, find func(string) []Finding) []F
 	return found
 }
 
-// nextBase64 returns the next long run, with the lines that it is wrapped onto, or -1.
-func nextBase64(text string, from int) (start, end int) {
+// nextRun returns the next run of base64's characters that has at least the length, or -1.
+func nextRun(text string, from, least int) (start, end int) {
 	// Looking backwards from where a run would have to reach skips most bytes.
-	for start = from; start+minEncoded <= len(text); {
-		end = start + minEncoded
-		at := end
-		for at > start && isBase64(text[at-1]) {
+	for start = from; start+least <= len(text); {
+		window := text[start : start+least]
+		at := len(window)
+		for at > 0 && isBase64(window[at-1]) {
 			at--
 		}
-		if at > start {
-			start = at
-			continue
+		if at == 0 {
+			return start, base64End(text, start+least)
 		}
-		for line := start; ; {
-			for end < len(text) && isBase64(text[end]) {
-				end++
-			}
-			next := class{0, "\r\n"}.runEnd(text, end, 2)
-			if end-line < minWrapped || end-line > 2*minWrapped || (end-line)%4 != 0 || next == end {
-				return start, end
-			}
-			if next = skipSpace(text, next); next == len(text) || !isBase64(text[next]) {
-				return start, end
-			}
-			line, end = next, next
-		}
+		start += at
 	}
 	return -1, -1
+}
+
+func base64End(text string, from int) int {
+	for from < len(text) && isBase64(text[from]) {
+		from++
+	}
+	return from
+}
+
+// nextBase64 returns the next long run, with the lines that it is wrapped onto, or -1.
+func nextBase64(text string, from int) (start, end int) {
+	start, end = nextRun(text, from, minEncoded)
+	for line := start; start >= 0; {
+		next := class{0, "\r\n"}.runEnd(text, end, 2)
+		if end-line < minWrapped || end-line > 2*minWrapped || (end-line)%4 != 0 || next == end {
+			break
+		}
+		if next = skipSpace(text, next); next == len(text) || !isBase64(text[next]) {
+			break
+		}
+		line, end = next, base64End(text, next)
+	}
+	return start, end
 }
 
 // holdsText looks at a few samples, which spares decoding identifiers, hashes and images.

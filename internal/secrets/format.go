@@ -13,6 +13,8 @@ const (
 	privateKeyRule  = "private-key"
 	puttyKeyRule    = "putty-private-key"
 	urlPasswordRule = "url-password"
+	kubernetesRule  = "kubernetes-secret"
+	facebookAppRule = "facebook-app-token"
 )
 
 // A format is a token that can be told by fixed text in it.
@@ -37,6 +39,8 @@ const (
 	keyBody
 	// awsID is followed, in a CSV file or a table, by a secret that has no name and no prefix.
 	awsID
+	// pathlike is a body that may hold slashes, after a prefix that the names in a URL have too.
+	pathlike
 )
 
 // A namedFormat has no fixed text, so it counts only as the value of a name that mentions its provider.
@@ -77,7 +81,7 @@ func Rules() iter.Seq2[string, Level] {
 				return
 			}
 		}
-		yield(GenericRule, Likely)
+		_ = yield(kubernetesRule, Likely) && yield(facebookAppRule, Likely) && yield(GenericRule, Likely)
 	}
 }
 
@@ -176,7 +180,7 @@ func (f *format) mayEndAt(text string, body, end int) bool {
 
 func (f *format) accepts(random string) bool {
 	switch {
-	case isPlaceholder(random):
+	case isPlaceholder(random), f.traits&pathlike != 0 && wordsInPath(random) >= 2:
 		return false
 	case f.traits&weak != 0:
 		return looksRandom(random)

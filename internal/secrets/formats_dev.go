@@ -67,6 +67,7 @@ var developerTools = []format{
 	{"figma-token", "figd_ figu_ figr_", "{url:40-}", 0},
 	{"launchdarkly-token", "api- sdk-", "{hex:8}-{hex:4}-4{hex:3}-{hex:4}-{hex:12}", weak},
 	{"tailscale-key", "tskey-auth- tskey-api- tskey-client- tskey-scim- tskey-webhook-", "{alnum:8-20}-{alnum:18-}", 0},
+	{"tailscale-legacy-key", "tskey-", "{alnum:8-20}-{alnum:18-}", 0},
 	{"defined-networking-key", "dnkey-", "{alnum:26}-{alnum:52}", 0},
 	{"endor-labs-key", "endr+", "{url:16-}", 0},
 	{"apify-token", "apify_api_", "{alnum:36}", 0},

@@ -15,7 +15,7 @@ var clouds = []format{
 	{"google-access-token", "ya29.", "{dotted:40-}", 0},
 	{"google-refresh-token", "1//0", "{url:40-}", 0},
 	{"firebase-server-key", ":APA91b", "{url:11}{}{url:134}", 0},
-	{"azure-client-secret", "7Q~ 8Q~", "{any:3}{}{any:31-34}", 0},
+	{"azure-client-secret", "0Q~ 1Q~ 2Q~ 3Q~ 4Q~ 5Q~ 6Q~ 7Q~ 8Q~ 9Q~", "{any:3}{}{any:31-34}", 0},
 	{"azure-storage-key", "AccountKey=", "{base64:86-88}", 0},
 	{"azure-shared-access-key", "SharedAccessKey=", "{base64:43-44}", 0},
 	{"azure-service-key", "JQQJ99", "{alnum:52}{}{alnum:26-30}", 0},
@@ -39,6 +39,8 @@ var clouds = []format{
 	{"deno-deploy-token", "ddp_ ddo_ ddw_", "{alnum:36}", 0},
 	{"scalingo-token", "tk-us-", "{url:48}", 0},
 	{"openshift-token", "sha256~", "{url:43}", 0},
+	{"infura-api-key", ".infura.io/v3/ .infura.io/ws/v3/", "{hex:32}", weak},
+	{"alchemy-api-key", ".alchemy.com/v2/ .alchemyapi.io/v2/", "{url:21-32}", weak},
 	{"k3s-token", "K10", "{hex:64}::{letter:4-8}:{alnum:16-}", 0},
 }
 
@@ -51,6 +53,7 @@ var secretManagers = []format{
 	{"doppler-account-token", "dp.sa. dp.said. dp.scim. dp.audit.", "{alnum:40-44}", 0},
 	{"1password-service-token", "ops_eyJ", "{any:100-}", 0},
 	{"1password-secret-key", "A3-", "{upper:6}-{upper:6}-{upper:5}-{upper:5}-{upper:5}-{upper:5}", 0},
+	{"1password-account-key", "A3-", "{upper:6}-{upper:11}-{upper:5}-{upper:5}-{upper:5}", 0},
 	{"infisical-service-token", "st.", "{uuid:36}.{hex:32}.{hex:32}", 0},
 	{"dotenv-vault-key", "dotenv://:key_", "{hex:64}", 0},
 }

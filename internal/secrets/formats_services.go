@@ -64,7 +64,8 @@ var chat = []format{
 	{"slack-user-token", "xoxp-", "{digit:8-14}-{url:24-}", 0},
 	{"slack-app-token", "xapp-", "{digit:1}-{upper:9-12}-{digit:8-14}-{alnum:32-}", 0},
 	{"slack-workflow-token", "xwfp-", "{url:30-}", 0},
-	{"slack-session-token", "xoxc- xoxd- xoxs- xoxa- xoxr- xoxo-", "{any:30-}", 0},
+	{"slack-session-token", "xoxc- xoxd- xoxs- xoxa- xoxr- xoxo-", "{any:30-}", pathlike},
+	{"slack-legacy-token", "xoxe-", "{digit:8-14}-{digit:8-14}-{url:18-}", 0},
 	{"slack-webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", "{upper:9-13}/{any:30-}", 0},
 	{"discord-webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", "{digit:17-20}/{url:60-}", 0},
 	{"discord-bot-token", "MTA MTE MTI MTM MTQ MTU", "{alnum:21-24}.{url:6}.{url:27-40}", 0},
@@ -73,6 +74,7 @@ var chat = []format{
 	{"feishu-webhook", "open.feishu.cn/open-apis/bot/v2/hook/ open.larksuite.com/open-apis/bot/v2/hook/", "{uuid:36}", 0},
 	{"matrix-access-token", "syt_", "{alnum:2-80}_{letter:20}_{alnum:6}", 0},
 	{"twilio-api-key", "SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf", "{hex:31}", weak},
+	{"twitter-bearer-token", "AAAAAAAAAAAAAAAAAAAAA", "{unpadded:30-80}={alnum:40-60}", weak},
 	{"facebook-access-token", "EAA", "{alnum:100-400}", weak},
 }
 
@@ -90,6 +92,7 @@ var business = []format{
 	{"notion-token", "ntn_", "{alnum:40-50}", 0},
 	{"notion-legacy-token", "secret_", "{alnum:43}", 0},
 	{"hubspot-token", "pat-na1- pat-na2- pat-eu1-", "{uuid:36}", 0},
+	{"salesforce-access-token", "00D", "{alnum:12-15}!{dotted:60-}", 0},
 	{"salesforce-refresh-token", "5Aep861", "{dotted:60-}", 0},
 	{"dropbox-token", "sl.", "{dotted:130-}", 0},
 	{"contentful-pat", "CFPAT-", "{url:43-}", 0},

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,16 +10,20 @@ import (
 
 // The lengths of a value that its name can vouch for.
 const (
-	minPassword   = 10
-	minValue      = 14
-	minSuggestive = 20
-	maxSuggestive = 128
+	minMixedPassword = 8 // with digits and both cases
+	minPassword      = 10
+	minValue         = 14
+	minSuggestive    = 16
+	maxSuggestive    = 128
 )
 
 // assignment checks the name that holds the keyword at offset.
 func (s *search) assignment(offset int) {
 	nameChars := class{alnum, "_-."}
 	start, end := nameChars.runStart(s.text, offset, maxName), nameChars.runEnd(s.text, offset, maxName)
+	if s.text[start:end] == "Secret" {
+		s.kubernetesSecret(start)
+	}
 	if s.namesFrom = end; !mayBeFollowed(s.text, start, end) {
 		return
 	}
@@ -28,11 +33,11 @@ func (s *search) assignment(offset int) {
 		}
 	}
 	a, ok := readAssignment(s.text, start, end)
-	if !ok || !s.eager && !mayBeRandom(s.text[a.start:a.end]) {
+	if !ok || !s.eager && !mayBeNamedSecret(s.text[a.start:a.end]) {
 		return
 	}
-	if before := s.text[:start]; a.separator == ':' && strings.HasSuffix(before, ":") && (a.start == end+1 || strings.HasSuffix(before, "::")) {
-		return // a part of a longer name, as in an ARN
+	if a.isInLongerName(s.text, start) {
+		return
 	}
 	words := utils.NameWords(a.name)
 	if strings.EqualFold(a.name, "key") && start > 0 && s.text[start-1] == ' ' {
@@ -65,8 +70,33 @@ func (s *search) assignment(offset int) {
 	}
 }
 
+// mayBeNamedSecret is a quick test that every value passes which [assignment.holdsSecret] accepts.
+func mayBeNamedSecret(value string) bool {
+	return mayBeRandom(value) || len(value) >= minMixedPassword && strings.ContainsAny(value, "0123456789")
+}
+
+// isInLongerName recognises a part of an ARN, an image's tag and the end of a branch's name.
+func (a *assignment) isInLongerName(text string, nameStart int) bool {
+	before := text[:nameStart]
+	isTightColon := a.separator == ':' && a.start == nameStart+len(a.name)+1
+	if strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "</") {
+		isSpaced := a.separator == ' ' && !a.quoted && !strings.HasSuffix(before, " /") // but not a Windows option
+		return isSpaced && text[a.start-1] == ' ' || isTightColon && !strings.HasSuffix(before, "//")
+	}
+	return isTightColon && strings.HasSuffix(before, ":") || a.separator == ':' && strings.HasSuffix(before, "::")
+}
+
 func (a *assignment) holdsSecret(value string, words []string, strength telling) bool {
+	if a.takesLiteral() && isFullOfSymbols(value) && !strings.Contains(value, urlKeyword) {
+		return looksRandom(value)
+	}
+	if strength == suggestive && a.separator == ' ' && isUUID(value) {
+		return false // it names a secret, as in Jenkins's credentials("id")
+	}
 	chars, least := a.valueShape(words, strength)
+	if least == minPassword && isPasswordName(words) && hasMixedCase(value) {
+		least = minMixedPassword
+	}
 	tooLong := strength == suggestive && len(value) > maxSuggestive
 	isCode := !a.quoted && isExpression(value)
 	if len(value) < least || tooLong || !chars.covers(value) || isCode {
@@ -74,7 +104,8 @@ func (a *assignment) holdsSecret(value string, words []string, strength telling)
 	}
 	if plain, ok := decodeWhole(value); ok {
 		// Basic authentication, or a Kubernetes secret.
-		return !isPlaceholder(value) && couldBePassword(plain[strings.IndexByte(plain, ':')+1:])
+		user, password, _ := strings.Cut(plain, ":")
+		return !isPlaceholder(value) && couldBePassword(cmp.Or(password, user))
 	}
 	return isSecretValue(value) && !isFingerprint(words, value)
 }
@@ -85,24 +116,29 @@ func (a *assignment) valueShape(words []string, strength telling) (chars class, 
 	chars, least = class{alnum, "-_.+/=~:%"}, minValue
 	password := isPasswordName(words)
 	isShellPass := a.name == "PASS" && a.separator == '=' // and not a test's result
+	isODBC := a.name == "Pwd" || a.name == "pwd"
 	switch {
-	case password && (strength == tells || a.quoted || isShellPass):
+	case password && (strength == tells || a.quoted), isShellPass, isODBC:
 		chars.punctuation, least = "-_.+/=~:%!@#$^&*?", minPassword
 	case strength == suggestive:
 		least = minSuggestive
+	case len(words) > 1 && a.takesLiteral():
+		least = minPassword
 	}
-	takesLiteral := a.quoted || a.name == strings.ToUpper(a.name)
 	head, _ := headWord(words)
 	isFreeForm := password || head == "secret" || slices.Contains(words, "secret")
-	if strength == tells && takesLiteral && isFreeForm {
+	if strength == tells && a.takesLiteral() && isFreeForm {
 		chars.punctuation = "-_.+/=~:%!@#$^&*?()[]{}<>|;,"
 	}
 	return chars, least
 }
 
+// takesLiteral reports whether the value cannot be code.
+func (a *assignment) takesLiteral() bool { return a.quoted || a.name == strings.ToUpper(a.name) }
+
 // isSecretValue reports whether a value that has a telling name is a credential itself.
 func isSecretValue(value string) bool {
-	return !isReference(value) && !isPublic(value) && !isLocation(value) && looksRandom(value)
+	return !isReference(value) && !isPublic(value) && !isLocation(value) && !isRegex(value) && looksRandom(value)
 }
 
 // isFingerprint recognises the public name of a PGP key.
@@ -121,8 +157,9 @@ func isExpression(value string) bool {
 	if last, _ := headWord(utils.NameWords(value)); utils.HasField("key token secret password", last) {
 		return true
 	}
+	const longPart = 20
 	for part := range strings.SplitSeq(value, ".") {
-		if len(part) >= minSuggestive {
+		if len(part) >= longPart || len(part) >= minSuggestive && !hasMixedCase(part) {
 			return false
 		}
 	}
@@ -134,14 +171,21 @@ func isLocation(value string) bool {
 	if strings.Contains(value, "://") || hasAnyPrefix(value, "arn:", "./", "../", "~/") {
 		return true
 	}
-	// Base64 has slashes too, but seldom a word between two of them.
-	words := 0
+	if hasAnySuffix(value, ".json", ".pem", ".key", ".p12", ".p8", ".pfx", ".jks", ".txt", ".yaml", ".yml") {
+		return true
+	}
+	words := wordsInPath(value)
+	return words >= 2 || words == 1 && (len(value) < 40 || !classNamed("base64").covers(value))
+}
+
+// wordsInPath counts the words beside a slash. Base64 has slashes too, but seldom a word between two of them.
+func wordsInPath(value string) (words int) {
 	for part := range strings.SplitSeq(value, "/") {
 		if len(part) >= 3 && len(part) < len(value) && (class{lower, "-_."}).covers(part) {
 			words++
 		}
 	}
-	return words >= 2 || words == 1 && (len(value) < 40 || !classNamed("base64").covers(value))
+	return words
 }
 
 // isExplicit tells an assignment from prose such as "prints the token: gh auth token".

@@ -15,7 +15,7 @@ type keyword struct {
 }
 
 const (
-	nameKeywords   = "key token secret pass pwd _pw cred auth bearer cookie _pat"
+	nameKeywords   = "key token secret pass pwd _pw cred auth bearer cookie _pat salt bundle_ ribsys" // the last is from contribsys, whose start is too common
 	urlKeyword     = "://"
 	keyKeyword     = "PRIVATE KEY"
 	puttyKeyword   = "Private-Lines:"
@@ -26,7 +26,7 @@ const (
 
 // keywordIndex finds keywords by a hash of their first three letters, in either case.
 type keywordIndex struct {
-	filter   [1 << filterBits / 64]uint64
+	filter   [1 << filterBits / 32]uint32
 	buckets  [1 << bucketBits]uint16
 	keywords []keyword
 }
@@ -81,17 +81,20 @@ func allKeywords(yield func(keyword) bool) {
 	_ = yield(keyword{text: urlKeyword}) && yield(keyword{text: keyKeyword}) && yield(keyword{text: puttyKeyword})
 }
 
-func trigramHash(a, b, c byte) uint32 {
-	return (uint32(a) | uint32(b)<<8 | uint32(c)<<16 | 0x202020) * 0x9E3779B1 >> (32 - filterBits)
+func trigram(a, b, c byte) uint32 { return uint32(a)<<16 | uint32(b)<<8 | uint32(c) }
+
+// trigramHash hashes the low three bytes of a word. The factor's own low byte is 0, which drops the fourth.
+func trigramHash(three uint32) uint32 {
+	return (three | 0x202020) * 0x9E377900 >> (32 - filterBits)
 }
 
 func (x *keywordIndex) build() {
-	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 384), keyword{}), allKeywords)
+	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 448), keyword{}), allKeywords)
 	// Backwards, so that each bucket lists its formats in the tables' order.
 	for i := len(x.keywords) - 1; i > 0; i-- {
 		k := &x.keywords[i]
-		hash := trigramHash(k.text[0], k.text[1], k.text[2])
-		x.filter[hash/64] |= 1 << (hash % 64)
+		hash := trigramHash(trigram(k.text[0], k.text[1], k.text[2]))
+		x.filter[hash/32] |= 1 << (hash % 32)
 		bucket := &x.buckets[hash%(1<<bucketBits)]
 		k.next, *bucket = *bucket, uint16(i)
 	}
@@ -99,10 +102,15 @@ func (x *keywordIndex) build() {
 
 // nextCandidate returns the first offset at or after from where a keyword may start, or -1.
 func (x *keywordIndex) nextCandidate(text string, from int) (offset int, first uint16) {
-	for i := from; i+2 < len(text); i++ {
-		three := text[i : i+3]
-		if hash := trigramHash(three[0], three[1], three[2]); x.filter[hash/64]&(1<<(hash%64)) != 0 {
-			return i, x.buckets[hash%(1<<bucketBits)]
+	if from+2 >= len(text) {
+		return -1, 0
+	}
+	// This loop sees every byte, so it keeps the last three in a word, and reads each only once.
+	three, filter, rest := trigram(0, text[from], text[from+1]), &x.filter, text[from+2:]
+	for i := range len(rest) {
+		three = three<<8 | uint32(rest[i])
+		if hash := trigramHash(three); filter[hash/32]&(1<<(hash%32)) != 0 {
+			return from + i, x.buckets[hash%(1<<bucketBits)]
 		}
 	}
 	return -1, 0
@@ -114,8 +122,8 @@ type search struct {
 	eager bool
 	found []Finding
 
-	tokensFrom, namesFrom, keysFrom int
-	retryFrom                       map[*format]int
+	tokensFrom, namesFrom, keysFrom, manifestsFrom int
+	retryFrom                                      map[*format]int
 }
 
 // findByKeyword checks the keywords that start between from and to. A match may reach beyond those.

@@ -83,16 +83,30 @@ func (p *passwordOption) value(text string, start, end int) (from, to int) {
 	default:
 		return end, end
 	}
+	from, to = wordAt(text, from)
+	if p.userEnd == "" {
+		return from, to
+	}
+	if user, password, _ := strings.Cut(text[from:to], p.userEnd); password != "" {
+		return from + len(user) + len(p.userEnd), to
+	}
+	// The two may be quoted apart: bob:'x' and "bob":"x".
+	switch next := (class{0, quotes}).runEnd(text, to, 1); {
+	case strings.HasPrefix(text[next:], p.userEnd):
+		return wordAt(text, next+len(p.userEnd))
+	case strings.HasSuffix(text[from:to], p.userEnd) && text[from-1] != text[next-1]:
+		return wordAt(text, to)
+	}
+	return to, to
+}
+
+// wordAt returns the bounds of the shell word at the offset, or of its first part, without quotes.
+func wordAt(text string, at int) (from, to int) {
 	stops := " ;|&()" + quotes
-	if from < len(text) && (text[from] == '"' || text[from] == '\'') {
-		stops, from = text[from:from+1], from+1
+	if at < len(text) && (text[at] == '"' || text[at] == '\'') {
+		stops, at = text[at:at+1], at+1
 	}
-	to = from + valueLength(text[from:], stops)
-	if p.userEnd != "" {
-		user, _, _ := strings.Cut(text[from:to], p.userEnd)
-		from = min(from+len(user)+1, to)
-	}
-	return from, to
+	return at, at + valueLength(text[at:], stops)
 }
 
 // appendRandomOptions adds the passwords of [optionPasswords] that cannot be stand-ins. It reads only

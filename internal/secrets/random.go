@@ -21,7 +21,8 @@ var documented = [...]string{
 	"16C7e42F292c69", "1B4a2e77838347", "LLBF3JGZDX3P5P", // GitHub
 	"4eC39HqLyjWDar", "BQokikJOvBiI2H", "26PHem9AhJZvU6", // Stripe
 	"Eby8vdM02xNOcq", "C2y6yDjf5/R+ob", // Azure's emulators
-	"DaGmWKa4JsXZ-H",                                     // Google
+	"DaGmWKa4JsXZ-H",                                                                                           // Google
+	"A4UrcGxgwQFTfa", "A5_iVawFQ8ABuT", "ANUvH9H9BsUccj", "ASWm6HmTMdYWpg", "AdOS2zB6NCsk1p", "AnLA7NfeLquW1t", // Firebase's SDK
 	"SflKxwRJSMeKKF", "KMUFsIDTnFmyG3", "TJVA95OrM7E2cB", // jwt.io
 	"eyJpc3MiOiJzdXBhYmFzZS1kZW1v", "ICJzdXBhYmFzZS1kZW1v", // Supabase's demo issuer
 	"ABC-DEF1234ghI", "AAHdqTcvCH1vGW", "HdqTcvCH1vGWJx", // Telegram
@@ -115,7 +116,10 @@ func minRandomLetters(seen kind) int {
 }
 
 // looksRandom reports whether a value could have come from a generator. In doubt it says no.
-func looksRandom(value string) bool {
+func looksRandom(value string) bool { return hasRandomTexture(value) && !isPlaceholder(value) }
+
+// hasRandomTexture is the quick part of [looksRandom].
+func hasRandomTexture(value string) bool {
 	t := textureOf(value)
 	hasLetter, hasDigit := t.kinds&letter != 0, t.kinds&digit != 0
 	isMixed := t.kinds&lower != 0 && t.kinds&upper != 0
@@ -127,10 +131,29 @@ func looksRandom(value string) bool {
 	case (t.wordlike+t.counting)*100 > (t.pairs+t.humps)*85: // words and counting, as in test-token-12345
 		return false
 	case (t.pairs+t.humps)*100 < len(value)*45 && (!isMixed || !strings.ContainsAny(value, "!@#^")):
-		return false // short pieces between punctuation, as in a version or an expression
+		// Short pieces between punctuation, as in a version or an expression.
+		return isFullOfSymbols(value) && t.wordlike*100 <= t.pairs*55
 	}
-	return t.wordlike*100 <= t.pairs*55+t.humps*30 && !isPlaceholder(value)
+	return t.wordlike*100 <= t.pairs*55+t.humps*30
 }
+
+// isFullOfSymbols recognises a long key that was drawn from punctuation too, as Django's and WordPress's are.
+// Such a key may hold $( or start with a bracket by chance.
+func isFullOfSymbols(value string) bool {
+	const least, leastKinds = 32, 3
+	if len(value) < least || strings.Count(value, " ") > len(value)/12 || isRegex(value) {
+		return false
+	}
+	seen := 0
+	for _, symbol := range "!@#%^&*+=" {
+		if strings.ContainsRune(value, symbol) {
+			seen++
+		}
+	}
+	return seen >= leastKinds
+}
+
+func isRegex(value string) bool { return containsAny(value, "(?=", "a-z", "A-Z", "0-9]", `\d`, `\w`) }
 
 // isReference reports whether a value stands for a secret that is kept elsewhere.
 func isReference(value string) bool {
@@ -148,9 +171,12 @@ func startsLikePassword(value string) bool {
 	return value[0] != '`' && strings.ContainsAny(value[1:], "!#^&@") && !strings.ContainsAny(value, "{(")
 }
 
-// isPublic reports whether a value says of itself that it is a digest, a date, encrypted, or meant to be published.
+// isPublic reports whether a value says of itself that it is a digest, a date, a version, encrypted, or meant to be published.
 func isPublic(value string) bool {
 	if _, isDate := matchShape("{digit:4}-{digit:2}-{digit:2}", value, 0); isDate {
+		return true
+	}
+	if _, isVersion := matchShape("v{digit:1-2}.{digit:1-3}.{digit:1-3}-", value, 0); isVersion {
 		return true
 	}
 	for _, prefix := range [...]string{

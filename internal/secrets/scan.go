@@ -31,6 +31,7 @@ type Finding struct {
 	Start, End int
 	Value      string
 	Variable   string // the variable that is known to hold the value, if any
+	Custom     bool   // a user's rule found it, whose id a built-in rule may have too
 }
 
 // Scanner is the built-in rules with additions and exceptions. The zero value is ready to use.
@@ -80,6 +81,7 @@ func (s Scanner) findOthers(text string, layers int) (found []Finding) {
 	for _, known := range s.Known {
 		found = known.AppendAll(found, text)
 	}
+	found = appendLiterals(found, text)
 	if !s.eager {
 		found = appendRandomOptions(found, text)
 	}

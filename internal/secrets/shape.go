@@ -93,6 +93,8 @@ func classNamed(name string) class {
 		return class{alnum, "-_."}
 	case "base64":
 		return class{alnum, "+/="}
+	case "unpadded":
+		return class{alnum, "+/"}
 	case "any":
 		return class{alnum, "-_.+/=~"}
 	}

@@ -20,8 +20,10 @@ func (s *search) urlPassword(offset int) {
 		return
 	}
 	user, password, _ := strings.Cut(authority[:at], ":")
-	if password == "" && len(user) >= minGitToken && strings.HasPrefix(authority[at+1:], "git") && isSecretValue(user) {
-		s.add(urlPasswordRule, Likely, start, start+len(user)) // code hosts take a token as the user's name
+	// Code hosts take a token as the user's name, and some APIs do if an empty password follows.
+	takesToken := strings.HasPrefix(authority[at+1:], "git") || authority[:at] == user+":"
+	if takesToken && len(user) >= minGitToken && len(password) < minSuggestive && isSecretValue(user) {
+		s.add(urlPasswordRule, Likely, start, start+len(user))
 	}
 	// host:8080?email=a@b has no password.
 	port, _, hasQuery := strings.Cut(password, "?")

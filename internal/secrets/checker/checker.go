@@ -37,14 +37,19 @@ type Checker struct {
 	allowed   *place.Matcher
 	env       utils.Env
 	root      string
-	own       func() []secrets.Known // the project's values, read on first use
+	own       func() []secrets.Known  // the project's values, read on first use
+	ignored   func() rulefile.Ignored // its .gitleaksignore, likewise
 	consulted []secrets.Known
 	more      func(text string) []secrets.Known
 }
 
 // For returns a checker that knows the secrets in env, and in the .env files from dir up to root.
 func (o *Options) For(env utils.Env, root, dir string) Checker {
-	return Checker{options: o, allowed: o.paths.In(place.At(env, root)), env: env, root: root, own: sync.OnceValue(func() []secrets.Known { return secrets.Around(env, root, dir) })}
+	return Checker{
+		options: o, allowed: o.paths.In(place.At(env, root)), env: env, root: root,
+		own:     sync.OnceValue(func() []secrets.Known { return secrets.Around(env, root, dir) }),
+		ignored: sync.OnceValue(func() rulefile.Ignored { return rulefile.ReadIgnored(root) }),
+	}
 }
 
 // Consult runs the other scanner, if there is one, once over all the sources. The checker
@@ -95,9 +100,15 @@ func (c Checker) Find(source Source) (hits []Hit) {
 	return hits
 }
 
-// Unmarked is [Checker.Find] for a text whose markers count.
+// Unmarked is [Checker.Find] for a text whose markers count, as do the lines in .gitleaksignore.
 func (c Checker) Unmarked(source Source) []Hit {
-	return slices.DeleteFunc(c.Find(source), func(hit Hit) bool { return hit.Marked })
+	return slices.DeleteFunc(c.Find(source), func(hit Hit) bool {
+		line := hit.Line
+		if hit.End == 0 {
+			line = 0 // a rule for paths alone
+		}
+		return hit.Marked || c.ignored().Has(c.place(source), line, hit.Rule)
+	})
 }
 
 // Redact replaces the secrets in a source, marked or not.

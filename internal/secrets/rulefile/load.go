@@ -1,197 +1,156 @@
-// Package rulefile reads rules and allowlists in gitleaks' TOML format.
+// Package rulefile reads rules and allowlists in gitleaks' TOML format, and its .gitleaksignore.
+// The built-in rules stand in for gitleaks' default ones.
 package rulefile
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const (
-	maxFileSize = 4 << 20
-	maxExtends  = 4
-)
-
-// The format's keys. Those that only describe are listed too, so that a misspelt key is an error.
-type (
-	document struct {
-		Title, Description, MinVersion string
-		Extend                         struct {
-			UseDefault    bool
-			Path, URL     string
-			DisabledRules []string
-		}
-		Rules      []*rule
-		Allowlist  *allowlist
-		Allowlists []*allowlist
-	}
-	rule struct {
-		ID, Description string
-		Regex, Path     *pattern
-		SecretGroup     int
-		Entropy         float64
-		Keywords, Tags  []string
-		SkipReport      bool
-		Required        []requirement
-		Allowlist       *allowlist
-		Allowlists      []*allowlist
-	}
-	requirement struct {
-		ID                         string
-		WithinLines, WithinColumns *int
-	}
-	allowlist struct {
-		Description, Condition, RegexTarget string
-		Commits, Stopwords, TargetRules     []string
-		Paths, Regexes                      []*pattern
-	}
-)
-
-// A pattern is checked when it is read, and compiled only once a text has its rule's keyword.
-type pattern struct {
-	source   string
-	groups   int
-	compiled func() *regexp.Regexp
-}
-
-func (p *pattern) UnmarshalText(text []byte) error {
-	source := string(text)
-	parsed, err := syntax.Parse(source, syntax.Perl)
-	if err == nil && source == "" {
-		err = errors.New("the pattern is empty")
-	}
-	if err != nil {
-		return err
-	}
-	p.source = source
-	p.groups, p.compiled = parsed.MaxCap(), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	return nil
-}
+const maxFileSize = 4 << 20
 
 // Set is the content of any number of files. The zero value is empty.
 type Set struct {
 	Extended []string // the files that were read because another extends them
 
-	rules      []*rule
+	rules      []*rule // those with patterns of their own
+	amendments []*rule // changes to the built-in rules
 	allowlists []*allowlist
-	disabled   []string
+	disabled   []string // built-in rules
 }
 
 // Load adds a file, and those that it extends.
-func (s *Set) Load(path string) error { return s.load(path, maxExtends) }
-
-func (s *Set) load(path string, extends int) error {
-	text, err := utils.ReadText(path, maxFileSize)
+func (s *Set) Load(path string) error {
+	c, err := s.load(path, []string{utils.Resolve(path)})
 	if err != nil {
 		return err
 	}
-	doc, err := parse(text)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if base := doc.Extend.Path; base != "" {
-		if extends == 0 {
-			return fmt.Errorf("%s: files extend each other more than %d deep", path, maxExtends)
-		}
-		base = utils.Abs(filepath.Dir(path), base)
-		s.Extended = append(s.Extended, base)
-		if err := s.load(base, extends-1); err != nil {
-			return err
-		}
-	}
-	if err := s.add(doc); err != nil {
+	if err := s.add(c); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
 }
 
-func parse(text string) (doc document, err error) {
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&doc)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return doc, fmt.Errorf("line %d: %s is not a key of gitleaks' format", line, strings.Join(unknown.Errors[0].Key(), "."))
+// load reads a file with all that it extends. The chain holds the real paths that lead to it, and its own.
+func (s *Set) load(path string, chain []string) (config, error) {
+	text, err := utils.ReadText(path, maxFileSize)
+	if err != nil {
+		return config{}, err
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return doc, fmt.Errorf("line %d: %w", line, err)
+	c, err := parse(text)
+	if err != nil {
+		return c, fmt.Errorf("%s: %w", path, err)
 	}
-	switch {
-	case err != nil:
-	case doc.Extend.URL != "":
-		err = errors.New("extend.url is not fetched; save that file and name it in extend.path")
-	case len(doc.Rules)+len(doc.Allowlists) == 0 && doc.Allowlist == nil && doc.Extend.Path == "" && !doc.Extend.UseDefault:
-		err = errors.New("it has no [[rules]] and no [[allowlists]]")
+	if c.extends == "" {
+		return c, nil
 	}
-	return doc, err
+	basePath, isCycle := findBase(c.extends, chain)
+	if isCycle {
+		return c, nil
+	}
+	s.Extended = append(s.Extended, basePath)
+	base, err := s.load(basePath, append(chain, basePath))
+	if err != nil {
+		return c, fmt.Errorf("%s: extend.path: %w", path, err)
+	}
+	return c.over(base), nil
 }
 
-func (s *Set) add(doc document) error {
-	s.disabled = append(s.disabled, doc.Extend.DisabledRules...)
-	if err := s.addAllowlists("", doc.Allowlist, doc.Allowlists); err != nil {
-		return err
+// findBase returns the file that the last of a chain extends. gitleaks looks in its working folder,
+// which is nearly always the repository's root; a hook's working folder may be anywhere. A file
+// that is kept outside the working folder prefers its own neighbours, which a clone cannot replace.
+func findBase(name string, chain []string) (path string, isCycle bool) {
+	beside := filepath.Dir(chain[len(chain)-1])
+	folders := []string{cmp.Or(utils.RepoRoot(filepath.Dir(chain[0])), beside), beside}
+	if working, err := os.Getwd(); err == nil {
+		if working = utils.Resolve(working); utils.Within(chain[0], working) {
+			folders = slices.Insert(folders, 0, working)
+		} else {
+			folders = append(folders, working)
+		}
 	}
-	for number, r := range doc.Rules {
-		hasAllowlist := r.Allowlist != nil || len(r.Allowlists) > 0
+	for _, folder := range folders {
+		path = utils.Resolve(utils.Abs(folder, name))
+		if slices.Contains(chain, path) {
+			isCycle = true
+		} else if utils.Exists(path) {
+			return path, false
+		}
+	}
+	return utils.Abs(folders[0], name), isCycle
+}
+
+// over lays a file over the one that it extends. Its disabledRules drop only inherited rules.
+func (c config) over(base config) config {
+	for _, inherited := range base.rules {
+		if slices.Contains(c.disabled, inherited.id) {
+			continue
+		}
+		if own := ruleNamed(c.rules, inherited.id); own != nil {
+			own.inherit(inherited)
+		} else {
+			c.rules = append(c.rules, inherited)
+		}
+	}
+	c.useDefault = c.useDefault || base.useDefault
+	c.disabled = append(c.disabled, base.disabled...)
+	c.allowlists = append(c.allowlists, base.allowlists...)
+	return c
+}
+
+// inherit takes the fields that the rule leaves out from the rule that it overrides, and joins their lists.
+func (r *rule) inherit(base *rule) {
+	r.regex, r.path = cmp.Or(r.regex, base.regex), cmp.Or(r.path, base.path)
+	r.secretGroup, r.entropy = cmp.Or(r.secretGroup, base.secretGroup), cmp.Or(r.entropy, base.entropy)
+	r.keywords, r.allowlists = append(r.keywords, base.keywords...), append(r.allowlists, base.allowlists...)
+	r.skipReport, r.required = base.skipReport, base.required
+}
+
+func (s *Set) add(c config) error {
+	s.disabled, s.allowlists = append(s.disabled, c.disabled...), append(s.allowlists, c.allowlists...)
+	for _, r := range c.rules {
+		overridesDefault := c.useDefault && isDefault(r.id) && !slices.Contains(c.disabled, r.id)
 		switch {
-		case r.ID == "":
-			return fmt.Errorf("rule %d has no id", number+1)
-		case r.Regex == nil && r.Path == nil && !hasAllowlist:
-			return fmt.Errorf("rule %s has no regex and no path", r.ID)
-		case r.SecretGroup < 0 || r.Regex != nil && r.SecretGroup > r.Regex.groups:
-			return fmt.Errorf("rule %s: its regex has no group %d", r.ID, r.SecretGroup)
+		case r.regex == nil && (overridesDefault || r.path == nil):
+			if !c.useDefault && len(r.allowlists) == 0 {
+				return r.withoutPattern()
+			}
+			s.amendments = append(s.amendments, r)
+			continue
+		case r.secretGroup < 0 || r.regex != nil && r.secretGroup > r.regex.groups:
+			return fmt.Errorf("rule %s: its regex has no group %d", r.id, r.secretGroup)
+		case overridesDefault:
+			// gitleaks would add its own keywords, so these alone must not narrow the rule.
+			s.disabled, r.keywords = append(s.disabled, r.id), nil
 		}
-		if err := s.addAllowlists(r.ID, r.Allowlist, r.Allowlists); err != nil {
-			return fmt.Errorf("rule %s: %w", r.ID, err)
-		}
-		for i, keyword := range r.Keywords {
-			r.Keywords[i] = strings.ToLower(keyword)
-		}
-		// Without a pattern, it only adds allowlists to the rule of that id.
-		if r.Regex != nil || r.Path != nil {
-			s.rules = append(s.rules, r)
-		}
+		s.rules = append(s.rules, r)
 	}
-	for _, r := range doc.Rules {
-		for _, required := range r.Required {
-			if other := s.rule(required.ID); other == nil || other.Regex == nil {
-				return fmt.Errorf("rule %s requires %s, which has no regex here", r.ID, required.ID)
+	for _, r := range c.rules {
+		for _, required := range r.required {
+			if ruleNamed(s.rules, required.id) == nil && ruleNamed(s.amendments, required.id) == nil {
+				return fmt.Errorf("rule %s requires %s, which is no rule here", r.id, required.id)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *Set) addAllowlists(id string, single *allowlist, lists []*allowlist) error {
-	if single != nil {
-		lists = append(lists, single)
+func (r *rule) withoutPattern() error {
+	if len(r.unknownKeys) > 0 {
+		return fmt.Errorf("rule %s has no regex and no path; gitleaks' format has no key %s", r.id, strings.Join(r.unknownKeys, " or "))
 	}
-	for _, list := range lists {
-		if list.Condition = strings.ToUpper(list.Condition); list.Condition != "" && !utils.HasField("AND && OR ||", list.Condition) {
-			return errors.New("an allowlist's condition must be AND or OR")
-		}
-		if list.RegexTarget != "" && !utils.HasField("secret match line", list.RegexTarget) {
-			return errors.New("an allowlist's regexTarget must be secret, match or line")
-		}
-		if id != "" {
-			list.TargetRules = []string{id}
-		}
-	}
-	s.allowlists = append(s.allowlists, lists...)
-	return nil
+	return fmt.Errorf("rule %s has no regex and no path", r.id)
 }
 
-func (s *Set) rule(id string) *rule {
-	if at := slices.IndexFunc(s.rules, func(r *rule) bool { return r.ID == id }); at >= 0 {
-		return s.rules[at]
+func ruleNamed(rules []*rule, id string) *rule {
+	if at := slices.IndexFunc(rules, func(r *rule) bool { return r.id == id }); at >= 0 {
+		return rules[at]
 	}
 	return nil
 }

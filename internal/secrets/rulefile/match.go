@@ -12,14 +12,14 @@ import (
 // Place says where a text comes from. Either field may be empty.
 type Place struct{ Path, Commit string }
 
-// Empty reports whether no file was loaded.
-func (s *Set) Empty() bool { return len(s.rules)+len(s.allowlists)+len(s.disabled) == 0 }
+// Empty reports whether there is no rule to run.
+func (s *Set) Empty() bool { return len(s.rules) == 0 }
 
 // Rules yields the id and level of each rule.
 func (s *Set) Rules() iter.Seq2[string, secrets.Level] {
 	return func(yield func(string, secrets.Level) bool) {
 		for _, r := range s.rules {
-			if !r.SkipReport && !yield(r.ID, secrets.LevelOf(r.ID)) {
+			if !r.skipReport && !yield(r.id, secrets.LevelOf(r.id)) {
 				return
 			}
 		}
@@ -29,32 +29,39 @@ func (s *Set) Rules() iter.Seq2[string, secrets.Level] {
 // Shared returns the rules that have a regex, for the other hooks to mask with.
 func (s *Set) Shared() (shared []secrets.SharedRule) {
 	for _, r := range s.rules {
-		if r.Regex != nil && !r.SkipReport {
-			shared = append(shared, secrets.SharedRule{Regex: r.Regex.source, Group: r.SecretGroup, Keywords: r.Keywords})
+		if r.regex != nil && !r.skipReport {
+			shared = append(shared, secrets.SharedRule{Regex: r.regex.source, Group: r.secretGroup, Keywords: r.keywords})
 		}
 	}
 	return shared
 }
 
-// Find returns what the rules that have a regex match in text.
+// A candidate is a finding with all that an allowlist may look at.
+type candidate struct {
+	secrets.Finding
+	place                Place
+	text                 string
+	matchStart, matchEnd int // of all that the rule matched, which may be more than the secret
+}
+
+// Find returns what the rules that have a regex match in text, less what an allowlist excuses.
 func (s *Set) Find(place Place, text string) (found []secrets.Finding) {
-	if len(s.rules) == 0 {
-		return nil
-	}
 	folded := strings.ToLower(text)
 	for _, r := range s.rules {
-		hasKeyword := len(r.Keywords) == 0 || slices.ContainsFunc(r.Keywords, func(k string) bool { return strings.Contains(folded, k) })
-		if r.Regex == nil || r.SkipReport || !hasKeyword {
+		hasKeyword := len(r.keywords) == 0 || slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(folded, k) })
+		if r.skipReport || !hasKeyword {
 			continue
 		}
 		matches := s.matches(r, place, text)
-		for _, required := range r.Required {
-			others := s.matches(s.rule(required.ID), place, text)
-			matches = slices.DeleteFunc(matches, func(f secrets.Finding) bool {
-				return !slices.ContainsFunc(others, func(other secrets.Finding) bool { return required.isNear(text, f.Start, other.Start) })
+		for _, required := range r.required {
+			others := s.startsOf(required.id, place, text)
+			matches = slices.DeleteFunc(matches, func(c candidate) bool {
+				return !slices.ContainsFunc(others, func(other int) bool { return required.isNear(text, c.matchStart, other) })
 			})
 		}
-		found = append(found, matches...)
+		for _, c := range matches {
+			found = append(found, c.Finding)
+		}
 	}
 	return found
 }
@@ -62,36 +69,69 @@ func (s *Set) Find(place Place, text string) (found []secrets.Finding) {
 // FindPath returns a finding for a file that a rule forbids by its path alone.
 func (s *Set) FindPath(place Place) (secrets.Finding, bool) {
 	for _, r := range s.rules {
-		f := secrets.Finding{Rule: r.ID, Level: secrets.LevelOf(r.ID), Value: place.Path}
-		if r.Regex == nil && place.Path != "" && r.Path.compiled().MatchString(place.Path) && !s.Allows(place, "", f) {
+		if r.regex != nil || r.skipReport || place.Path == "" {
+			continue
+		}
+		f := secrets.Finding{Rule: r.id, Level: secrets.LevelOf(r.id), Custom: true}
+		if r.covers(place) && !s.excuses(r.allowlists, candidate{Finding: f, place: place}) {
+			f.Value = place.Path
 			return f, true
 		}
 	}
 	return secrets.Finding{}, false
 }
 
-func (s *Set) matches(r *rule, place Place, text string) (found []secrets.Finding) {
-	if r.Path != nil && !r.Path.compiled().MatchString(place.Path) {
+func (r *rule) covers(place Place) bool {
+	return r.path == nil || r.path.compiled().MatchString(place.Path)
+}
+
+func (r *rule) isRandomEnough(value string) bool { return r.entropy == 0 || entropy(value) > r.entropy }
+
+func (s *Set) matches(r *rule, place Place, text string) (found []candidate) {
+	if r.regex == nil || !r.covers(place) {
 		return nil
 	}
-	for _, groups := range r.Regex.compiled().FindAllStringSubmatchIndex(text, -1) {
-		start, end := secrets.SecretOf(groups, r.SecretGroup)
-		if start == end {
-			continue
+	for _, groups := range r.regex.compiled().FindAllStringSubmatchIndex(text, -1) {
+		start, end := withoutBreaks(text, groups[0], groups[1])
+		c := candidate{place: place, text: text, matchStart: start, matchEnd: end}
+		if start, end = secrets.SecretOf(groups, r.secretGroup); start < 0 {
+			start, end = c.matchStart, c.matchEnd // the group took no part in the match
 		}
-		f := secrets.Finding{Rule: r.ID, Level: secrets.LevelOf(r.ID), Start: start, End: end, Value: text[start:end]}
-		if (r.Entropy == 0 || entropy(f.Value) > r.Entropy) && !s.allows(place, text, text[groups[0]:groups[1]], f) {
-			found = append(found, f)
+		start, end = withoutBreaks(text, start, end)
+		c.Finding = secrets.Finding{Rule: r.id, Level: secrets.LevelOf(r.id), Start: start, End: end, Value: text[start:end], Custom: true}
+		if end > start && r.isRandomEnough(c.Value) && !s.excuses(r.allowlists, c) {
+			found = append(found, c)
 		}
 	}
 	return found
 }
 
+// withoutBreaks leaves out the line breaks at the ends of a match, as gitleaks does.
+func withoutBreaks(text string, from, to int) (start, end int) {
+	start = to - len(strings.TrimLeft(text[from:to], "\n"))
+	return start, start + len(strings.TrimRight(text[start:to], "\n"))
+}
+
+// startsOf returns where a rule matches, be it the user's or a built-in one.
+func (s *Set) startsOf(id string, place Place, text string) (starts []int) {
+	if r := ruleNamed(s.rules, id); r != nil {
+		for _, c := range s.matches(r, place, text) {
+			starts = append(starts, c.matchStart)
+		}
+		return starts
+	}
+	for _, f := range (secrets.Scanner{}).Scan(text) {
+		if names(id, f.Rule) {
+			starts = append(starts, f.Start)
+		}
+	}
+	return starts
+}
+
 func (r requirement) isNear(text string, a, b int) bool {
-	distance := func(x, y int) int { return max(x-y, y-x) }
 	column := func(offset int) int { return offset - strings.LastIndexByte(text[:offset], '\n') }
-	return (r.WithinLines == nil || strings.Count(text[min(a, b):max(a, b)], "\n") <= *r.WithinLines) &&
-		(r.WithinColumns == nil || distance(column(a), column(b)) <= *r.WithinColumns)
+	isWithin := func(limit, distance int) bool { return limit == anyDistance || max(distance, -distance) <= limit }
+	return isWithin(r.withinColumns, column(a)-column(b)) && isWithin(r.withinLines, strings.Count(text[min(a, b):max(a, b)], "\n"))
 }
 
 // entropy is Shannon's, in bits a character.
@@ -108,27 +148,41 @@ func entropy(value string) (bits float64) {
 	return bits
 }
 
-// Allows reports whether an allowlist, or disabledRules, excuses a finding of any rule in text.
+// Allows reports whether the files excuse a finding of a built-in rule or of another scanner.
+// [Set.Find] has already judged those of their own rules.
 func (s *Set) Allows(place Place, text string, f secrets.Finding) bool {
-	return s.allows(place, text, text[f.Start:f.End], f)
+	if f.Custom {
+		return false
+	}
+	if slices.ContainsFunc(s.disabled, func(id string) bool { return names(id, f.Rule) }) {
+		return true
+	}
+	c := candidate{f, place, text, f.Start, f.End}
+	if f.Rule == secrets.GenericRule {
+		c.matchStart, c.matchEnd = secrets.AssignmentAround(text, f)
+	}
+	var lists []*allowlist
+	for _, r := range s.amendments {
+		if !names(r.id, f.Rule) {
+			continue
+		}
+		if !r.covers(place) || !r.isRandomEnough(f.Value) {
+			return true
+		}
+		lists = append(lists, r.allowlists...)
+	}
+	return s.excuses(lists, c)
 }
 
-func (s *Set) allows(place Place, text, match string, f secrets.Finding) bool {
-	names := func(id string) bool { return id == f.Rule || id == "generic-api-key" && f.Rule == secrets.GenericRule }
-	return slices.ContainsFunc(s.disabled, names) || slices.ContainsFunc(s.allowlists, func(list *allowlist) bool {
-		return (len(list.TargetRules) == 0 || slices.ContainsFunc(list.TargetRules, names)) && list.allows(place, text, match, f)
+// excuses tries a rule's own allowlists, and the files' that are meant for it.
+func (s *Set) excuses(own []*allowlist, c candidate) bool {
+	isRule := func(id string) bool { return names(id, c.Rule) }
+	return slices.ContainsFunc(own, c.isAllowedBy) || slices.ContainsFunc(s.allowlists, func(list *allowlist) bool {
+		return (len(list.targetRules) == 0 || slices.ContainsFunc(list.targetRules, isRule)) && c.isAllowedBy(list)
 	})
 }
 
-func (a *allowlist) allows(place Place, text, match string, f secrets.Finding) bool {
-	target := f.Value
-	switch a.RegexTarget {
-	case "match":
-		target = match
-	case "line":
-		start, end := secrets.LineAt(text, f.Start)
-		target = text[start:end]
-	}
+func (c candidate) isAllowedBy(list *allowlist) bool {
 	given, met := 0, 0
 	check := func(entries int, ok bool) {
 		given += min(entries, 1)
@@ -136,15 +190,30 @@ func (a *allowlist) allows(place Place, text, match string, f secrets.Finding) b
 			met++
 		}
 	}
-	check(len(a.Commits), place.Commit != "" && slices.Contains(a.Commits, place.Commit))
-	check(len(a.Paths), place.Path != "" && anyMatches(a.Paths, place.Path))
-	check(len(a.Regexes), anyMatches(a.Regexes, target))
-	check(len(a.Stopwords), slices.ContainsFunc(a.Stopwords, func(word string) bool {
-		return strings.Contains(strings.ToLower(f.Value), strings.ToLower(word))
+	check(len(list.commits), c.place.Commit != "" && slices.ContainsFunc(list.commits, func(commit string) bool {
+		return strings.EqualFold(strings.TrimSpace(commit), c.place.Commit)
 	}))
-	return met > 0 && (met == given || a.Condition != "AND" && a.Condition != "&&")
+	check(len(list.paths), anyMatches(list.paths, c.place.Path))
+	check(len(list.regexes), anyMatches(list.regexes, c.textFor(list.regexTarget)))
+	check(len(list.stopwords), slices.ContainsFunc(list.stopwords, func(word string) bool {
+		return word != "" && strings.Contains(strings.ToLower(c.Value), strings.ToLower(word))
+	}))
+	return met > 0 && (met == given || !list.needsAll)
+}
+
+func (c candidate) textFor(target regexTarget) string {
+	switch target {
+	case targetMatch:
+		return c.text[c.matchStart:c.matchEnd]
+	case targetLine:
+		start, _ := secrets.LineAt(c.text, c.matchStart)
+		_, end := secrets.LineAt(c.text, c.matchEnd)
+		return c.text[start:end]
+	default:
+		return c.Value
+	}
 }
 
 func anyMatches(patterns []*pattern, text string) bool {
-	return slices.ContainsFunc(patterns, func(p *pattern) bool { return p.compiled().MatchString(text) })
+	return text != "" && slices.ContainsFunc(patterns, func(p *pattern) bool { return p.compiled().MatchString(text) })
 }
