@@ -49,7 +49,7 @@ func takesBareValue(name string) bool {
 	case "Bearer", "bearer", "password", "requirepass":
 		return true
 	}
-	return strings.ContainsAny(name, "_-") || isBundlerLogin(name)
+	return strings.ContainsAny(name, "_-.")
 }
 
 func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool) {
@@ -178,7 +178,7 @@ func skipType(text string, from int) int {
 
 // skipScheme steps over the first word of an Authorization header's value.
 func skipScheme(text string, from int) int {
-	const schemes = "bearer basic token bot apikey api-key key ssws oauth geniekey splunk zoho-oauthtoken deepl-auth-key klaviyo-api-key"
+	const schemes = "bearer basic token bot apikey api-key key ssws oauth negotiate ntlm geniekey splunk zoho-oauthtoken deepl-auth-key klaviyo-api-key"
 	end := class{letter, "-"}.runEnd(text, from, len("klaviyo-api-key"))
 	if strings.HasPrefix(text[end:], " ") && utils.HasField(schemes, strings.ToLower(text[from:end])) {
 		return end + 1

@@ -22,21 +22,19 @@ const base64Set = "" +
 	"................................................................" +
 	"................................................................"
 
-// appendBase64 scans the text that each run of base64 or hex encodes. A finding covers the whole run.
-func appendBase64(found []Finding, text string, find func(string) []Finding) []Finding {
-	for start, end := nextBase64(text, 0); start >= 0; start, end = nextBase64(text, end) {
-		scan := func(decoded string) {
-			for _, f := range find(decoded) {
-				f.Start, f.End = start, class{0, "="}.runEnd(text, end, 2)
-				found = append(found, f)
-			}
+// appendBase64 scans the text that a run of base64 or hex encodes. A finding covers the whole run.
+func appendBase64(found []Finding, text string, start, end int, find func(string) []Finding) []Finding {
+	scan := func(decoded string) {
+		for _, f := range find(decoded) {
+			f.Start, f.End = start, class{0, "="}.runEnd(text, end, 2)
+			found = append(found, f)
 		}
-		scan(decodeHex(text[start:end]))
-		// A path or a name may run into the base64, so it can start at any of four offsets.
-		for shift := range 4 {
-			if encoded := text[start+shift : end]; holdsText(encoded) {
-				scan(decodeBase64(encoded))
-			}
+	}
+	scan(decodeHex(text[start:end]))
+	// A path or a name may run into the base64, so it can start at any of four offsets.
+	for shift := range 4 {
+		if encoded := text[start+shift : end]; holdsText(encoded) {
+			scan(decodeBase64(encoded))
 		}
 	}
 	return found
@@ -66,12 +64,11 @@ func base64End(text string, from int) int {
 	return from
 }
 
-// nextBase64 returns the next long run, with the lines that it is wrapped onto, or -1.
-func nextBase64(text string, from int) (start, end int) {
-	start, end = nextRun(text, from, minEncoded)
-	for line := start; start >= 0; {
+// wrappedEnd returns the end of the lines that a run is wrapped onto.
+func wrappedEnd(text string, line, end int) int {
+	for end-line >= minWrapped && end-line <= 2*minWrapped && (end-line)%4 == 0 {
 		next := class{0, "\r\n"}.runEnd(text, end, 2)
-		if end-line < minWrapped || end-line > 2*minWrapped || (end-line)%4 != 0 || next == end {
+		if next == end {
 			break
 		}
 		if next = skipSpace(text, next); next == len(text) || !isBase64(text[next]) {
@@ -79,14 +76,14 @@ func nextBase64(text string, from int) (start, end int) {
 		}
 		line, end = next, base64End(text, next)
 	}
-	return start, end
+	return end
 }
 
 // holdsText looks at a few samples, which spares decoding identifiers, hashes and images.
 func holdsText(encoded string) bool {
 	const stride = 3 * sampleSize
-	if line := strings.IndexAny(encoded[:min(len(encoded), 2*minWrapped+1)], "\r\n"); line >= 0 {
-		encoded = encoded[:line]
+	if line := strings.IndexByte(encoded[:min(len(encoded), 2*minWrapped+2)], '\n'); line >= 0 {
+		encoded = strings.TrimSuffix(encoded[:line], "\r")
 	}
 	last := (len(encoded) - sampleSize) &^ 3
 	for at := 0; at < min(last, 8*stride); at += stride {

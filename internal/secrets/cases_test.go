@@ -70,13 +70,34 @@ func isJudgedRight(text string, secrets []span) bool {
 	return len(secrets) > 0 || len(found) == 0
 }
 
-func TestCases(t *testing.T) {
+func readCases(t *testing.T) []string {
+	t.Helper()
 	file, err := os.ReadFile("testdata/cases.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
+	return strings.Split(string(file), "\n")
+}
+
+// The readers look both ways from a value, so a text may end at any point of what they expect.
+func TestCasesCutAtEitherEnd(t *testing.T) {
+	for _, line := range readCases(t) {
+		text, _ := fillCase(line, 1)
+		for at := range min(len(text), 2*maxName) {
+			for _, part := range []string{text[:at], text[at:]} {
+				for _, f := range (Scanner{}).Scan(part) {
+					if f.Start >= f.End || f.End > len(part) {
+						t.Errorf("%q gave %+v", part, f)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestCases(t *testing.T) {
 	var secret, harmless struct{ cases, right int }
-	for number, line := range strings.Split(string(file), "\n") {
+	for number, line := range readCases(t) {
 		if line == "" || line[0] == '#' && !strings.HasPrefix(line, "#define") {
 			continue
 		}

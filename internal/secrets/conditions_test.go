@@ -98,7 +98,7 @@ func TestTextBytes(t *testing.T) {
 
 func TestAnEscapeIsFoundAtAnyOffset(t *testing.T) {
 	for at := range 24 {
-		if got := nextEscape(strings.Repeat("a", at)+`\n`+strings.Repeat("a", 24), 0); got != at {
+		if got := (&escapeFinder{text: strings.Repeat("a", at) + `\n` + strings.Repeat("a", 24)}).next(0); got != at {
 			t.Errorf("got %d, want %d", got, at)
 		}
 	}

@@ -12,7 +12,8 @@ const escape = 0x1b
 // appendEscaped scans each line that has escapes again with them undone. That finds a token
 // after \n or %20, one with \/ in it, and one that grep has coloured in part.
 func appendEscaped(found []Finding, text string, find func(string) []Finding) []Finding {
-	for at := nextEscape(text, 0); at < len(text); at = nextEscape(text, at) {
+	escapes := escapeFinder{text: text}
+	for at := escapes.next(0); at < len(text); at = escapes.next(at) {
 		start, end := LineAt(text, at)
 		line := text[start:end]
 		inner := find(unescape(line))
@@ -22,26 +23,36 @@ func appendEscaped(found []Finding, text string, find func(string) []Finding) []
 	return found
 }
 
-// nextEscape returns the offset of the first escape at or after from, or the length of text.
-func nextEscape(text string, from int) int {
-	for i := from; i < len(text); i++ {
-		for ; i+8 < len(text); i += 8 {
-			b, is := text[i:i+8], &startsEscape
-			if is[b[0]]|is[b[1]]|is[b[2]]|is[b[3]]|is[b[4]]|is[b[5]]|is[b[6]]|is[b[7]] != 0 {
-				break
+// escapeStarts holds the bytes with which an escape can start.
+const escapeStarts = "\x00\x1b%&\\^"
+
+// An escapeFinder searches for each of those bytes apart, which is much faster than testing every byte of the text.
+type escapeFinder struct {
+	text string
+	past [len(escapeStarts)]int // the offset after the byte's next occurrence, or 0 before the first search
+}
+
+// next returns the offset of the first escape at or after from, or the length of the text. From must never go back.
+func (e *escapeFinder) next(from int) int {
+	for from < len(e.text) {
+		nearest := len(e.text) + 1
+		for i := range e.past {
+			if e.past[i] <= from {
+				e.past[i] = len(e.text) + 1
+				if at := strings.IndexByte(e.text[from:], escapeStarts[i]); at >= 0 {
+					e.past[i] = from + at + 1
+				}
 			}
+			nearest = min(nearest, e.past[i])
 		}
-		if startsEscape[text[i]] != 0 {
-			if _, size := readEscape(text[i:]); size > 0 {
-				return i
+		if from = nearest; from <= len(e.text) {
+			if _, size := readEscape(e.text[from-1:]); size > 0 {
+				return from - 1
 			}
 		}
 	}
-	return len(text)
+	return len(e.text)
 }
-
-// startsEscape holds numbers, so that eight bytes are tested with one branch.
-var startsEscape = [256]uint8{0: 1, escape: 1, '%': 1, '&': 1, '\\': 1, '^': 1}
 
 // nothing is what a terminal's control sequence, or the NUL in UTF-16, stands for.
 const nothing = -1
@@ -68,7 +79,7 @@ func readCharacter(text string) (value, size int) {
 		return nothing, 1
 	case text[0] == escape:
 		return escape, 1
-	case len(text) < 2 || startsEscape[text[0]] == 0:
+	case len(text) < 2 || !(class{0, escapeStarts}).has(text[0]):
 		return 0, 0
 	case text[0] == '%':
 		return readCode(text, 1, 2, 16)
@@ -139,8 +150,9 @@ func readEntity(text string) (value, size int) {
 func unescape(line string) string {
 	var out strings.Builder
 	out.Grow(len(line))
+	escapes := escapeFinder{text: line}
 	for from := 0; from < len(line); {
-		at := nextEscape(line, from)
+		at := escapes.next(from)
 		out.WriteString(line[from:at])
 		if at == len(line) {
 			break
@@ -170,12 +182,13 @@ func placeInSource(found []Finding, line string, base int) {
 		bounds = append(bounds, bound{&found[i].Start, 0}, bound{&found[i].End, 1})
 	}
 	slices.SortFunc(bounds, func(a, b bound) int { return cmp.Compare(*a.offset, *b.offset) })
-	next := nextEscape(line, 0)
+	escapes := escapeFinder{text: line}
+	next := escapes.next(0)
 	for source, decoded := 0, 0; source < len(line) && len(bounds) > 0; {
 		value, size := 0, 1
 		if source == next {
 			value, size = readEscape(line[source:])
-			next = nextEscape(line, source+size)
+			next = escapes.next(source + size)
 		}
 		if value != nothing {
 			for len(bounds) > 0 && *bounds[0].offset == decoded {

@@ -100,6 +100,7 @@ var business = []format{
 	{"frameio-token", "fio-u-", "{url:64}", 0},
 	{"adobe-client-secret", "p8e-", "{url:32}", 0},
 	{"zapier-webhook", "hooks.zapier.com/hooks/catch/", "{digit:5-9}/{lower:6-8}", 0},
+	{"ifttt-webhook-key", "/with/key/", "{url:22-43}", weak},
 	{"ory-api-key", "ory_pat_ ory_wak_ ory_st_", "{alnum:32-}", 0},
 }
 

@@ -72,18 +72,21 @@ func (s *search) assignment(offset int) {
 
 // mayBeNamedSecret is a quick test that every value passes which [assignment.holdsSecret] accepts.
 func mayBeNamedSecret(value string) bool {
-	return mayBeRandom(value) || len(value) >= minMixedPassword && strings.ContainsAny(value, "0123456789")
+	return mayBeRandom(value) || len(value) >= minMixedPassword && kindsIn(value)&digit != 0
 }
 
-// isInLongerName recognises a part of an ARN, an image's tag and the end of a branch's name.
+// isInLongerName recognises a part of an ARN, and the end of a path: an image's, a branch's or a file's.
 func (a *assignment) isInLongerName(text string, nameStart int) bool {
-	before := text[:nameStart]
+	before, value := text[:nameStart], text[a.start:a.end]
 	isTightColon := a.separator == ':' && a.start == nameStart+len(a.name)+1
-	if strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "</") {
-		isSpaced := a.separator == ' ' && !a.quoted && !strings.HasSuffix(before, " /") // but not a Windows option
-		return isSpaced && text[a.start-1] == ' ' || isTightColon && !strings.HasSuffix(before, "//")
+	if strings.HasSuffix(before, ":") {
+		return isTightColon || a.separator == ':' && strings.HasSuffix(before, "::")
 	}
-	return isTightColon && strings.HasSuffix(before, ":") || a.separator == ':' && strings.HasSuffix(before, "::")
+	if !strings.HasSuffix(before, "/") || hasAnySuffix(before, "</", "//", " /") {
+		return false
+	}
+	isHash := (len(value) == 40 || len(value) == 64) && classNamed("hex").covers(value)
+	return isTightColon || isHash && a.separator != '='
 }
 
 func (a *assignment) holdsSecret(value string, words []string, strength telling) bool {
@@ -125,6 +128,9 @@ func (a *assignment) valueShape(words []string, strength telling) (chars class, 
 	case len(words) > 1 && a.takesLiteral():
 		least = minPassword
 	}
+	if strength == tells && a.quoted {
+		chars.punctuation = "-_.+/=~:%!@#$^&*?|"
+	}
 	head, _ := headWord(words)
 	isFreeForm := password || head == "secret" || slices.Contains(words, "secret")
 	if strength == tells && a.takesLiteral() && isFreeForm {
@@ -138,7 +144,8 @@ func (a *assignment) takesLiteral() bool { return a.quoted || a.name == strings.
 
 // isSecretValue reports whether a value that has a telling name is a credential itself.
 func isSecretValue(value string) bool {
-	return !isReference(value) && !isPublic(value) && !isLocation(value) && !isRegex(value) && looksRandom(value)
+	standsForOne := isReference(value) || isLocation(value) || isRegex(value)
+	return !standsForOne && !isPublic(value) && looksRandom(value)
 }
 
 // isFingerprint recognises the public name of a PGP key.
@@ -168,7 +175,7 @@ func isExpression(value string) bool {
 
 // isLocation reports whether a value is a path, a URL or the name of a cloud resource.
 func isLocation(value string) bool {
-	if strings.Contains(value, "://") || hasAnyPrefix(value, "arn:", "./", "../", "~/") {
+	if strings.Contains(value, "://") || hasAnyPrefix(value, "arn:", "github:", "npm:", "./", "../", "~/") {
 		return true
 	}
 	if hasAnySuffix(value, ".json", ".pem", ".key", ".p12", ".p8", ".pfx", ".jks", ".txt", ".yaml", ".yml") {

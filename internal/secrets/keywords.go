@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"encoding/binary"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -81,15 +83,15 @@ func allKeywords(yield func(keyword) bool) {
 	_ = yield(keyword{text: urlKeyword}) && yield(keyword{text: keyKeyword}) && yield(keyword{text: puttyKeyword})
 }
 
-func trigram(a, b, c byte) uint32 { return uint32(a)<<16 | uint32(b)<<8 | uint32(c) }
+func trigram(a, b, c byte) uint32 { return uint32(a) | uint32(b)<<8 | uint32(c)<<16 }
 
 // trigramHash hashes the low three bytes of a word. The factor's own low byte is 0, which drops the fourth.
 func trigramHash(three uint32) uint32 {
 	return (three | 0x202020) * 0x9E377900 >> (32 - filterBits)
 }
 
-func (x *keywordIndex) build() {
-	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 448), keyword{}), allKeywords)
+func (x *keywordIndex) build(keywords iter.Seq[keyword]) {
+	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 448), keyword{}), keywords)
 	// Backwards, so that each bucket lists its formats in the tables' order.
 	for i := len(x.keywords) - 1; i > 0; i-- {
 		k := &x.keywords[i]
@@ -102,18 +104,30 @@ func (x *keywordIndex) build() {
 
 // nextCandidate returns the first offset at or after from where a keyword may start, or -1.
 func (x *keywordIndex) nextCandidate(text string, from int) (offset int, first uint16) {
-	if from+2 >= len(text) {
-		return -1, 0
+	i := from
+	// This loop sees every byte, so it reads eight at once and tries the six trigrams in them.
+	for ; i+8 <= len(text); i += 6 {
+		eight := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		if x.mayStart(eight) || x.mayStart(eight>>8) || x.mayStart(eight>>16) {
+			break
+		}
+		if x.mayStart(eight>>24) || x.mayStart(eight>>32) || x.mayStart(eight>>40) {
+			i += 3
+			break
+		}
 	}
-	// This loop sees every byte, so it keeps the last three in a word, and reads each only once.
-	three, filter, rest := trigram(0, text[from], text[from+1]), &x.filter, text[from+2:]
-	for i := range len(rest) {
-		three = three<<8 | uint32(rest[i])
-		if hash := trigramHash(three); filter[hash/32]&(1<<(hash%32)) != 0 {
-			return from + i, x.buckets[hash%(1<<bucketBits)]
+	for ; i+2 < len(text); i++ {
+		if three := trigram(text[i], text[i+1], text[i+2]); x.mayStart(uint64(three)) {
+			return i, x.buckets[trigramHash(three)%(1<<bucketBits)]
 		}
 	}
 	return -1, 0
+}
+
+// mayStart reports whether a keyword may start with the low three bytes of a word.
+func (x *keywordIndex) mayStart(word uint64) bool {
+	hash := trigramHash(uint32(word))
+	return x.filter[hash/32]&(1<<(hash%32)) != 0
 }
 
 // search is one pass over a text. It remembers how far each kind of rule has read, which keeps it linear.
@@ -131,12 +145,13 @@ func findByKeyword(text string, from, to int, eager bool) []Finding {
 	if isPlainWithoutIndex(text) {
 		return nil
 	}
-	indexOnce.Do(index.build)
+	indexOnce.Do(func() { index.build(allKeywords) })
 	s := search{text: text, eager: eager}
 	part := text[:min(to+2, len(text))]
 	for at, next := index.nextCandidate(part, from); at >= 0; at, next = index.nextCandidate(part, at+1) {
 		for ; next != 0; next = index.keywords[next].next {
-			if k := &index.keywords[next]; k.text[0]|0x20 == text[at]|0x20 {
+			// Most candidates share only a trigram with the keyword, so its last byte tells them apart soonest.
+			if k := &index.keywords[next]; at+len(k.text) <= len(text) && k.text[len(k.text)-1]|0x20 == text[at+len(k.text)-1]|0x20 {
 				s.at(at, k)
 			}
 		}

@@ -81,13 +81,7 @@ func MayHoldRandom(text string) bool {
 		if !mayBeRandom(word) {
 			continue
 		}
-		var seen kind
-		for i := range len(word) {
-			if alnum.has(word[i]) {
-				seen |= kind(kinds[word[i]])
-			}
-		}
-		if seen&letter != 0 && (seen&digit != 0 || len(word) >= minRandomLetters(seen)) {
+		if seen := kindsIn(word); seen&letter != 0 && (seen&digit != 0 || len(word) >= minRandomLetters(seen)) {
 			return true
 		}
 	}

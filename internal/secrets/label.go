@@ -25,6 +25,9 @@ func (n label) vouchesFor(l literal) bool {
 
 // labelFor judges a name more widely than [judgeName] does, since the value is already known to look generated.
 func labelFor(name, value string) label {
+	if !holdsHint(name) {
+		return label{}
+	}
 	words := utils.NameWords(strings.TrimPrefix(name, "-D")) // Java's option for a property
 	if at := slices.IndexFunc(words, func(word string) bool { return word == "for" || word == "of" }); at > 0 && !isUUID(value) {
 		words = words[:at] // apiKeyForWeather
@@ -39,13 +42,22 @@ func labelFor(name, value string) label {
 	if strings.HasSuffix(head, "pw") || utils.HasField("passcode psk masterauth", head) {
 		return passwordLabel()
 	}
-	if name == "key1" || name == "key2" { // as Azure prints them
-		return label{words, suggestive}
-	}
-	if suggestsSecret(head, qualifier, value) || namesOnlyAVendor(words) && !isUUID(value) {
+	isKey, isVendors := head == "key" && isKeyMaterial(name, qualifier, value), namesOnlyAVendor(words) && !isUUID(value)
+	if isKey || isVendors || suggestsSecret(head, qualifier, value) {
 		return label{words, suggestive}
 	}
 	return label{}
+}
+
+// isKeyMaterial tells a credential from the key of a map, a list or a table, when the name says no more than "key".
+func isKeyMaterial(name, qualifier, value string) bool {
+	const least = 32
+	if len(value) < least || qualifier != "" && qualifier != "primary" {
+		return false
+	}
+	isAzures := name == "key1" || name == "key2"
+	isSetting := name == "KEY" || strings.HasPrefix(name, "-")
+	return isAzures || hasMixedCase(value) && (isSetting || strings.HasSuffix(value, "="))
 }
 
 // suggestsSecret knows the names that mean a credential only beside certain words or values.
@@ -56,8 +68,12 @@ func suggestsSecret(head, qualifier, value string) bool {
 		return true
 	case "tokens":
 		return !utils.HasField(plainTokens, qualifier)
-	case "key": // lookup keys are words, hashes and UUIDs
-		return hasMixedCase(value) && (qualifier == "" || qualifier == "primary")
+	case "seed":
+		return utils.HasField("mnemonic wallet totp otp", qualifier)
+	case "accounts", "wallet":
+		return isWalletKey(value)
+	case "material":
+		return qualifier == "key"
 	case "api", "appid":
 		return class{kinds: alnum}.covers(value) && head+qualifier != "api"
 	case "sk", "license", "login", "access":
@@ -81,11 +97,14 @@ func namesOnlyAVendor(words []string) bool {
 // types, conversions, defaults and attributes.
 const fillers = "string str static const char wchar optional option some text nvarchar varchar as get set new from " +
 	"field default unwrap or else bytes byte encoding utf utf8 ascii buffer base64 b64decode decode std b r u l n " +
-	"value cdata android translatable false true type serialize"
+	"value cdata android translatable false true type serialize by lazy return q"
 
 func isFiller(word string) bool {
 	if word == "SecretStr" {
 		return true
+	}
+	if (class{kinds: lower}).covers(word) {
+		return utils.HasField(fillers, word)
 	}
 	for _, part := range utils.NameWords(word) {
 		if !utils.HasField(fillers, part) && !(class{kinds: digit}).covers(part) {
@@ -121,16 +140,19 @@ func (l literal) declaration() (d declaration, ok bool) {
 		if d.name == "" || endsStatement(d.joint) {
 			break
 		}
-		isSibling := len(d.name) >= minSuggestive && hasRandomTexture(d.name) && strings.ContainsAny(d.joint, ",\n")
+		isSibling := len(d.name) >= minLiteral && strings.ContainsAny(d.joint, ",\n") && isSiblingWord(d.name)
 		isTag := hasAnySuffix(rest, " &", " !") // YAML's
 		if !isSibling && !isTag && !isFiller(d.name) {
 			d.lead, d.gap = rest, before[len(rest)+len(d.name):]
-			return d, !isItem || strings.Contains(d.joint, "[")
+			return d, !isItem || strings.Contains(d.joint, "[") || strings.HasPrefix(d.name, "--")
 		}
 		isItem = isItem || strings.Contains(d.joint, ",")
 	}
 	return d, false
 }
+
+// isSiblingWord tells an earlier secret in a list from the name of one.
+func isSiblingWord(word string) bool { return mayBeGenerated(word) && hasRandomTexture(word) }
 
 // endsStatement reports whether punctuation parts what stands before it from what follows.
 func endsStatement(joint string) bool {
@@ -139,41 +161,58 @@ func endsStatement(joint string) bool {
 		return strings.Contains(joint, ";") && !strings.HasPrefix(joint, "; ")
 	}
 	isListed := strings.HasPrefix(strings.TrimLeft(next, " \t"), "- ")
-	isContinued := hasAnySuffix(strings.TrimRight(line, " \t\r"), "=", "(", "[", ",", `\`, ":", ">")
+	isContinued := hasAnySuffix(strings.TrimRight(line, " \t\r"), "=", "(", "[", ",", `\`, ":", ">", ") {")
 	return strings.Contains(next, "\n") || !isListed && !isContinued
 }
 
 // declaredName finds the name that a literal is given, past any type, conversion or earlier item of a list.
 func (l literal) declaredName() label {
 	d, ok := l.declaration()
-	if !ok || hasAnySuffix(d.lead, markerStart, "</") {
+	if !ok || !holdsHint(d.name) || hasAnySuffix(d.lead, markerStart, "</") {
 		return label{}
 	}
-	if l.quoted && d.givesString() || !l.quoted && d.givesWord(l.after()) {
+	// A name in prose has spaces: "API key", "public key".
+	if _, word, joint := cutLastWord(d.lead); joint == " " && strings.EqualFold(d.name, "key") && !utils.HasField("const let var val final", word) {
+		if name := labelFor(word+" "+d.name, l.value()); name.strength == tells || isHarmlessName(name.words) {
+			d.name = word + " " + d.name
+		}
+	}
+	if l.quoted && d.givesString(l.after()) || !l.quoted && d.givesWord(l.after()) {
 		return labelFor(d.name, l.value())
 	}
 	// The search for keywords has judged the plain assignments whose names it knows.
-	isPlain := utils.HasField("= :", strings.Trim(d.gap, " \t"+quotes))
-	if isPlain && !l.quoted && judgeName(utils.NameWords(d.name)) == silent {
+	if l.quoted {
+		return label{}
+	}
+	operator := strings.Trim(d.gap, " \t"+quotes)
+	isPlain := operator == "=" || operator == ":"
+	startsWord := d.lead == "" || strings.IndexByte(" \t\n?&;="+quotes, d.lead[len(d.lead)-1]) >= 0
+	if isPlain && startsWord && judgeName(utils.NameWords(d.name)) == silent {
 		return labelFor(d.name, l.value())
 	}
 	return label{}
 }
 
 // givesString reports whether the name is that of the quoted string which follows.
-func (d declaration) givesString() bool {
+func (d declaration) givesString(after string) bool {
 	isQuoted := strings.IndexByte(quotes, (d.joint + " ")[0]) >= 0
 	switch {
+	case isQuoted && strings.Contains(d.name, "/") && !strings.HasPrefix(d.name, "/"):
+		return false // a file and its hash
 	case strings.Contains(d.gap, ";") && !strings.Contains(d.gap, "set;"):
 		return false
 	case strings.HasSuffix(strings.TrimSpace(d.gap), "+"):
 		return d.name == "Bearer"
 	case strings.HasPrefix(d.joint, "("):
-		return d.name == "set" // any other call is read as one
+		return strings.HasPrefix(d.joint, "()") // a getter; any other call is read as one
 	case strings.Contains(d.joint, ","):
 		// Among other arguments or items, a lone word is more often a value than a name.
-		isPair := isQuoted && (len(utils.NameWords(d.name)) > 1 || strings.HasPrefix(d.name, "--"))
-		return isPair || !isQuoted && strings.HasSuffix(d.lead, "{")
+		// In a long list, neighbours have nothing to do with each other.
+		isPair := len(utils.NameWords(d.name)) > 1 && !hasAnyPrefix(after, ",", " +")
+		if isQuoted {
+			return isPair || strings.HasPrefix(d.name, "--")
+		}
+		return strings.HasSuffix(d.lead, "{") // Erlang's
 	}
 	return true
 }
@@ -184,8 +223,8 @@ func (d declaration) givesWord(after string) bool {
 	switch {
 	case hasAnySuffix(gap, ">", "CDATA["):
 		return hasAnyPrefix(strings.TrimLeft(after, " \t\r\n"), "</", "]]")
-	case strings.HasSuffix(d.lead, "${"), gap == "={":
-		return strings.HasPrefix(after, "}")
+	case strings.HasSuffix(d.lead, "${"), hasAnySuffix(gap, "={", " q{", "= [["):
+		return hasAnyPrefix(after, "}", "]]")
 	case strings.Contains(gap, "\n") && strings.HasSuffix(gap, "-"):
 		return strings.HasPrefix(d.joint, ":") || strings.HasPrefix(d.name, "--")
 	case hasAnyPrefix(gap, ": &", ": !", " +=", " ::="), strings.HasPrefix(gap, ":") && strings.HasSuffix(gap, " value:"):
@@ -204,11 +243,14 @@ func (d declaration) isDirective() bool {
 
 // caption finds the words that announce a literal in prose, or in what a command prints: "Unseal Key 2: x".
 func (l literal) caption() label {
+	if strings.Trim(l.lineAfter(), " \t\r.") != "" {
+		return label{}
+	}
 	line := l.lineBefore()
 	text := strings.TrimRight(line, " \t")
 	isColumn := len(line)-len(text) > 1
 	isAnnounced := len(text) < len(line) && hasAnySuffix(text, ":", " is")
-	if !isColumn && !isAnnounced || strings.Trim(l.lineAfter(), " \t\r.") != "" {
+	if !isColumn && !isAnnounced {
 		return label{}
 	}
 	text = strings.TrimSuffix(text, ":")
@@ -219,9 +261,9 @@ func (l literal) caption() label {
 	if hasAnySuffix(text[:start], "/", "-", ".", markerStart) {
 		return label{} // the end of a longer name
 	}
-	// Any sentence can end in a word that only suggests a secret, and go on with a hash.
+	// Any sentence can end in a word that only suggests a secret, and go on with an id.
 	name := labelFor(text[start:], l.value())
-	if name.strength == suggestive && !hasMixedCase(l.value()) {
+	if name.strength != tells {
 		return label{}
 	}
 	return name

@@ -56,26 +56,47 @@ func (l literal) lineAfter() string {
 	return line
 }
 
-// appendLiterals adds the literals that their surroundings show to be secrets.
-func appendLiterals(found []Finding, text string) []Finding {
-	for start, end := nextRun(text, 0, minLiteral); start >= 0; start, end = nextRun(text, end, minLiteral) {
-		if !mayBeGenerated(text[start:end]) {
-			continue
-		}
-		l, ok := literalAround(text, start, end)
-		if end = max(end, l.end); !ok || !hasRandomTexture(l.value()) {
-			continue
-		}
-		if f, ok := l.judge(); ok {
+// A literalSearch is one pass over the runs of a text.
+type literalSearch struct {
+	text   string
+	readTo int
+	hints  hintFinder
+}
+
+// appendAt adds the literal that a run is part of, if its surroundings show it to be a secret.
+func (s *literalSearch) appendAt(found []Finding, start, end int) []Finding {
+	if start < s.readTo || isInCode(s.text, start, end) || !mayBeGenerated(s.text[start:end]) {
+		return found
+	}
+	followsBar := start > 0 && s.text[start-1] == '|' // as Facebook's tokens do
+	if !followsBar && !s.hints.isNear(s.text, start, end) {
+		return found
+	}
+	l, ok := literalAround(s.text, start, end)
+	if s.readTo = l.end; ok && hasRandomTexture(l.value()) {
+		if f, isSecret := l.judge(); isSecret {
 			found = append(found, f)
 		}
 	}
 	return found
 }
 
+// isInCode recognises a function, an array, a case or an argument by the punctuation beside it.
+func isInCode(text string, start, end int) bool {
+	if end < len(text) {
+		switch text[end] {
+		case '(', ')', '[', '{', ',':
+			return true
+		case ':':
+			return strings.HasPrefix(text[end:], ":\n")
+		}
+	}
+	return start > 0 && text[start-1] == '('
+}
+
 // mayBeGenerated quickly rules out numbers and most identifiers: they seldom change between digits, lower and upper case.
 func mayBeGenerated(run string) bool {
-	if len(run) > maxLiteral || strings.HasPrefix(run, "0x") {
+	if len(run) > maxLiteral || strings.HasPrefix(run, "0x") && !isWalletKey(run) {
 		return false
 	}
 	changes, previous := 0, byte(0)
@@ -87,7 +108,7 @@ func mayBeGenerated(run string) bool {
 		}
 		previous = group
 	}
-	return changes*4 > len(run)
+	return changes*4 > len(run) && mayBeRandom(run)
 }
 
 // literalAround widens a run to its quotes, or else to the whole word.
@@ -135,8 +156,10 @@ func (l literal) judge() (Finding, bool) {
 			return f, true
 		}
 	}
-	isCode := !l.quoted && isExpression(f.Value)
-	return f, (l.isInCommand() || l.isInDataSource()) && !isCode && isSecretValue(f.Value)
+	if !l.isInCommand() && !l.isInDataSource() {
+		return f, false
+	}
+	return f, (l.quoted || !isExpression(f.Value)) && isSecretValue(f.Value)
 }
 
 // facebookAppID returns the length of the id and bar that make the literal an app's access token, or 0.
@@ -166,6 +189,20 @@ func isUUID(value string) bool {
 	return ok && end == len(value)
 }
 
+func isWalletKey(value string) bool {
+	return strings.HasPrefix(value, "0x") && len(value) == len("0x")+64
+}
+
 func hasMixedCase(value string) bool {
-	return strings.ToLower(value) != value && strings.ToUpper(value) != value
+	seen := kindsIn(value)
+	return seen&lower != 0 && seen&upper != 0
+}
+
+func kindsIn(value string) (seen kind) {
+	for i := range len(value) {
+		if alnum.has(value[i]) {
+			seen |= kind(kinds[value[i]])
+		}
+	}
+	return seen
 }

@@ -27,7 +27,7 @@ const (
 
 	// Words after the one that matters that name something about a secret: API_KEY_ID.
 	aboutWords = "id ids name names file path dir url uri arn ref sha hash digest fingerprint version type prefix header " +
-		"address addr endpoint host issuer audience region project bucket length ttl expiry expires expiration at pattern regex sock"
+		"address addr endpoint host issuer audience region project bucket length ttl expiry expires expiration at pattern regex sock alg algorithm"
 
 	secretKeys = "api secret private priv access auth signing sign encryption encrypt enc decryption crypto aes hmac jwt " +
 		"master license licence admin service client consumer account app application ssh deploy role subscription " +
@@ -48,7 +48,7 @@ const (
 		"resend maps cloudflare npm pypi"
 	// Services whose name, by itself, stands for their key.
 	apiVendors = "openai anthropic groq openrouter cohere mistral deepseek huggingface replicate elevenlabs deepgram assemblyai " +
-		"pinecone datadog newrelic honeycomb pagerduty opsgenie rollbar splunk sumologic grafana sendgrid mailgun mailchimp " +
+		"pinecone datadog newrelic honeycomb pagerduty opsgenie rollbar bugsnag splunk sumologic grafana sendgrid mailgun mailchimp " +
 		"postmark sendinblue twilio vonage nexmo messagebird plivo algolia algoliasearch etherscan bscscan polygonscan infura " +
 		"alchemy openweather openweathermap accuweather tmdb omdb giphy unsplash flickr yelp serpapi rapidapi shodan virustotal " +
 		"ipinfo finnhub coinmarketcap airtable zendesk intercom hubspot contentful snyk codecov coveralls browserstack saucelabs"
@@ -132,9 +132,9 @@ func judgeName(words []string) telling {
 		return tells
 	}
 	// Names are often run together: PGPASSWORD, apikey.
-	for _, ending := range [...]string{"token", "secret", "password", "passwd", "passphrase", "key", "pass"} {
+	for _, ending := range [...]string{"token", "secret", "password", "passwd", "passphrase", "key", "pass", "pwd"} {
 		if front, ok := strings.CutSuffix(head, ending); ok && front != "" {
-			if (ending == "key" || ending == "pass") && judgeHead(ending, front) != tells {
+			if utils.HasField("key pass pwd", ending) && judgeHead(ending, front) != tells {
 				return silent // monkey, bypass
 			}
 			return judgeHead(ending, front)
@@ -189,5 +189,5 @@ func judgeHead(head, qualifier string) telling {
 
 func isPasswordName(words []string) bool {
 	head, _ := headWord(words)
-	return strings.Contains(head, "pass") || head == "pwd"
+	return strings.Contains(head, "pass") || strings.HasSuffix(head, "pwd")
 }

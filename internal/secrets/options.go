@@ -47,6 +47,9 @@ func optionPasswords(text string) (found []Finding) {
 			}
 			end++
 		case word[0] != '-':
+			if !mayBeProgram(word, text[end:]) {
+				break
+			}
 			for i := range passwordOptions {
 				if utils.HasField(passwordOptions[i].after, word[strings.LastIndexByte(word, '/')+1:]) {
 					active = &passwordOptions[i]
@@ -65,6 +68,12 @@ func optionPasswords(text string) (found []Finding) {
 		at = end
 	}
 	return found
+}
+
+// mayBeProgram spares most words of source code the search of the table.
+func mayBeProgram(word, after string) bool {
+	name := word[strings.LastIndexByte(word, '/')+1:]
+	return len(name) >= len("7z") && after != "" && after[0] != '(' && class{lower | digit, "-_"}.covers(name)
 }
 
 // value returns the bounds of the password that the option between start and end gives; they are equal if it gives none.

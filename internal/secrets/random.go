@@ -104,7 +104,7 @@ func isPatterned(value string) bool {
 
 // mayBeRandom is a quick filter: a value that fails it is too short to count as a secret under any name.
 func mayBeRandom(value string) bool {
-	return len(value) >= 16 || len(value) >= minPassword && strings.ContainsAny(value, "0123456789")
+	return len(value) >= 16 || len(value) >= minPassword && kindsIn(value)&digit != 0
 }
 
 // minRandomLetters is the length from which a value without digits can be told from a word.
@@ -171,12 +171,26 @@ func startsLikePassword(value string) bool {
 	return value[0] != '`' && strings.ContainsAny(value[1:], "!#^&@") && !strings.ContainsAny(value, "{(")
 }
 
-// isPublic reports whether a value says of itself that it is a digest, a date, a version, encrypted, or meant to be published.
+// isConstantName recognises short words in capitals, as in AES256_GCM_SHA384.
+func isConstantName(value string) bool {
+	const longestWord = 8
+	if strings.Count(value, "_") < 2 || !(class{upper | digit, "_"}).covers(value) {
+		return false
+	}
+	for word := range strings.SplitSeq(value, "_") {
+		if len(word) > longestWord {
+			return false
+		}
+	}
+	return true
+}
+
+// isPublic reports whether a value says of itself that it is a digest, a date, a version, a constant's name, encrypted, or meant to be published.
 func isPublic(value string) bool {
 	if _, isDate := matchShape("{digit:4}-{digit:2}-{digit:2}", value, 0); isDate {
 		return true
 	}
-	if _, isVersion := matchShape("v{digit:1-2}.{digit:1-3}.{digit:1-3}-", value, 0); isVersion {
+	if _, isVersion := matchShape("{digit:1-2}.{digit:1-3}.{digit:1-3}-", strings.TrimPrefix(value, "v"), 0); isVersion || isConstantName(value) {
 		return true
 	}
 	for _, prefix := range [...]string{
@@ -187,5 +201,5 @@ func isPublic(value string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(value, "0x") && len(value) != len("0x")+64 // an address, unless it is as long as a wallet's key
+	return strings.HasPrefix(value, "0x") && !isWalletKey(value) // an address, unless it is as long as a wallet's key
 }

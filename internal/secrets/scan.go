@@ -81,17 +81,24 @@ func (s Scanner) findOthers(text string, layers int) (found []Finding) {
 	for _, known := range s.Known {
 		found = known.AppendAll(found, text)
 	}
-	found = appendLiterals(found, text)
 	if !s.eager {
 		found = appendRandomOptions(found, text)
 	}
 	for _, extra := range s.Extra {
 		found = append(found, extra(text)...)
 	}
+	inner := func(decoded string) []Finding { return s.find(decoded, layers-1) }
 	if layers > 0 {
-		inner := func(decoded string) []Finding { return s.find(decoded, layers-1) }
 		found = appendEscaped(found, text, inner)
-		found = appendBase64(found, text, inner)
+	}
+	// A long run of letters and digits may be a secret, or encode one.
+	literals, encodedFrom := literalSearch{text: text}, 0
+	for start, end := nextRun(text, 0, minLiteral); start >= 0; start, end = nextRun(text, end, minLiteral) {
+		found = literals.appendAt(found, start, end)
+		if layers > 0 && end-start >= minEncoded && start >= encodedFrom {
+			encodedFrom = wrappedEnd(text, start, end)
+			found = appendBase64(found, text, start, encodedFrom, inner)
+		}
 	}
 	return found
 }

@@ -290,6 +290,7 @@ func BenchmarkScan(b *testing.B) {
 		"code":     "func (c *Client) Lookup(key string) (*Entry, error) {\n\treturn nil, fmt.Errorf(\"no %s\\n\", key)\n}\n\n// The next part is plain prose, as comments are.\n",
 		"prefixes": "-sk-ant-", "names": "token=", "escapes": `\\`, "urls": "://a:", "keys": "-----BEGIN PRIVATE KEY-----",
 		"ends": "-----END PRIVATE KEY-----", "options": "curl -u ", "base64": "Vm0wd2Qy", "jwts": "-eyJ", "quoted": `token="a `,
+		"literals": `"Zq8wKd3x71Tb",`, "words": "Zq8wKd3x71Tb ", "dotted": "Zq8wKd3x71Tb.", "manifests": "kind: Secret\n", "kinds": `"kind":"Secret",`,
 	} {
 		text := strings.Repeat(piece, size/len(piece))
 		b.Run(name, func(b *testing.B) {

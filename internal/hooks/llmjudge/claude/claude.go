@@ -40,10 +40,10 @@ func (API) Answer(ctx context.Context, question llmjudge.Question, env utils.Env
 	// A whole anthropic.Client would link every other service too.
 	messages := anthropic.NewMessageService(options...)
 	reply, err := messages.New(ctx, anthropic.MessageNewParams{
-		Model:        question.Model,
-		MaxTokens:    maxTokens,
-		System:       []anthropic.TextBlockParam{{Text: question.System}},
-		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(question.Data))},
+		Model:     question.Model,
+		MaxTokens: maxTokens,
+		System:    []anthropic.TextBlockParam{{Text: question.System}},
+		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(question.Data))},
 		OutputConfig: anthropic.OutputConfigParam{
 			Effort: effortFor(question.Model),
 			Format: anthropic.JSONOutputFormatParam{Schema: verdictSchema()},
