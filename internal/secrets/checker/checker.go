@@ -107,7 +107,7 @@ func (c Checker) Unmarked(source Source) []Hit {
 		if hit.End == 0 {
 			line = 0 // a rule for paths alone
 		}
-		return hit.Marked || c.ignored().Has(c.place(source), line, hit.Rule)
+		return hit.Marked || c.options.readsIgnoreFile() && c.ignored().Has(c.place(source), line, hit.Finding)
 	})
 }
 

@@ -22,6 +22,8 @@ type Options struct {
 	*hook.RuleFlags
 	Scanner external.Scanner
 	Extra   []func(text string) []secrets.Finding
+	// IsLinter is set when a person or a script runs the scan, and not a client.
+	IsLinter bool
 
 	rulePaths []string
 	rules     rulefile.Set
@@ -59,6 +61,9 @@ func (o *Options) Load() error {
 
 // Extended returns the files that those of -rules extend.
 func (o *Options) Extended() []string { return o.rules.Extended }
+
+// readsIgnoreFile keeps a clone's .gitleaksignore from loosening the hook, unless its user has turned to gitleaks' files.
+func (o *Options) readsIgnoreFile() bool { return o.IsLinter || len(o.rulePaths) > 0 }
 
 // SharedRules returns the rules of -rules, for the other hooks to mask with.
 func (o *Options) SharedRules() []secrets.SharedRule { return o.rules.Shared() }

@@ -133,6 +133,7 @@ func (l *Linter) prepare(dir string, env utils.Env) error {
 		}
 		l.options.Extra = append(l.options.Extra, find)
 	}
+	l.options.IsLinter = true
 	return l.options.Load()
 }
 

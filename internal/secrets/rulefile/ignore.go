@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -41,8 +42,12 @@ func ReadIgnored(dir string) Ignored {
 	return ignored
 }
 
-// Has reports whether a finding of the rule that starts on the line is excused.
-func (i Ignored) Has(place Place, line int, rule string) bool {
+// Has reports whether a finding that starts on the line is excused.
+func (i Ignored) Has(place Place, line int, f secrets.Finding) bool {
 	ids := slices.Concat(i[ignoredLine{place, line}], i[ignoredLine{Place{Path: place.Path}, line}])
-	return slices.ContainsFunc(ids, func(id string) bool { return names(id, rule) })
+	return slices.ContainsFunc(ids, func(id string) bool {
+		// Where only one of the two programs knows a token's format, the other reports it under another rule.
+		mayBeTheSame := f.Rule == secrets.GenericRule || names(id, secrets.GenericRule) || !isDefault(id)
+		return names(id, f.Rule) || !f.Custom && mayBeTheSame
+	})
 }

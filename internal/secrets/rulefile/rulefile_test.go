@@ -165,7 +165,7 @@ func TestEveryRenamedDefaultMeansBuiltInRules(t *testing.T) {
 
 func TestIgnoredLines(t *testing.T) {
 	dir := t.TempDir()
-	text := "\ufeff./a.go:gcp-api-key:3\r\n#b.go:jwt:1\r\n  abc:src\\c.go:jwt:2 \r\nnonsense\r\n"
+	text := "\ufeff./a.go:gcp-api-key:3\r\n#b.go:jwt:1\r\n  abc:src\\c.go:jwt:2 \r\nd:generic-api-key:1\ne:unheard-of:1\nnonsense\r\n"
 	if err := os.WriteFile(filepath.Join(dir, ".gitleaksignore"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -177,9 +177,10 @@ func TestIgnoredLines(t *testing.T) {
 	}{
 		{Place{"a.go", ""}, 3, "google-api-key", true}, {Place{"a.go", "abc"}, 3, "google-api-key", true},
 		{Place{"a.go", ""}, 4, "google-api-key", false}, {Place{"a.go", ""}, 3, "jwt", false}, {Place{"#b.go", ""}, 1, "jwt", false},
+		{Place{"a.go", ""}, 3, secrets.GenericRule, true}, {Place{"d", ""}, 1, "jwt", true}, {Place{"e", ""}, 1, "jwt", true}, {Place{"e", ""}, 1, "acme", false},
 		{Place{"src/c.go", "abc"}, 2, "jwt", true}, {Place{"src/c.go", ""}, 2, "jwt", false},
 	} {
-		if ReadIgnored(dir).Has(c.place, c.line, c.rule) != c.want {
+		if ReadIgnored(dir).Has(c.place, c.line, secrets.Finding{Rule: c.rule, Custom: c.rule == "acme"}) != c.want {
 			t.Errorf("%+v is wrong", c)
 		}
 	}
