@@ -32,7 +32,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	j := judgement{policy: p, facts: action.Of(ctx, event), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
 	grade := j.facts.Grade()
 	j.applyPatterns()
-	for hit := range p.presets.Apply(&presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event)}) {
+	command := &presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event)}
+	j.applyBranches(command)
+	for hit := range p.presets.Apply(command) {
 		if hit.Match == facts.Yes {
 			grade = max(grade, hit.Grade)
 		}
@@ -78,6 +80,14 @@ func (j *judgement) applyPatterns() {
 			if match != facts.No && (rule.Verdict == hook.Deny || !j.allowed(call)) {
 				j.consider(presets.Hit{Rule: *rule.Rule, Finding: presets.Finding{Match: match, Call: call}, Scope: call.Scope})
 			}
+		}
+	}
+}
+
+func (j *judgement) applyBranches(command *presets.Case) {
+	for _, rule := range j.branches {
+		for finding := range command.PushesTo(rule.branch) {
+			j.consider(presets.Hit{Rule: *rule.Rule, Finding: finding, Scope: finding.Call.Scope})
 		}
 	}
 }

@@ -191,3 +191,13 @@ func (r Repository) Worktree(name word.Word, force bool) (lost Loss, err error) 
 	}
 	return lost, nil
 }
+
+// InSameRepository reports whether two calls of git work in one working tree.
+func (j *Judge) InSameRepository(a, b *facts.Call) bool {
+	atA, errA := j.calls.Place(a)
+	atB, errB := j.calls.Place(b)
+	if errA != nil || errB != nil || atA.Root == "" {
+		return a.Dir.Text == b.Dir.Text
+	}
+	return atA.Root == atB.Root
+}

@@ -27,7 +27,7 @@ func (s Selection) Apply(c *Case) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		for _, preset := range all {
 			a := application{Case: c, preset: preset, selection: s, yield: yield}
-			if a.everywhere = s.has(preset); !a.everywhere && !s.hasScopedPreset() {
+			if a.everywhere = s.has(preset); !a.everywhere && (preset.OptIn || !s.hasScopedPreset()) {
 				continue
 			}
 			for i := range preset.Rules {
@@ -115,7 +115,7 @@ func (a *application) isExempt(call *facts.Call) bool {
 }
 
 func (a *application) match(call *facts.Call) facts.Match {
-	if utils.HasField(a.rule.Programs, call.Name) || a.rule.Domain != program.General && a.rule.Domain == call.Domain() {
+	if a.rule.AnyCall || utils.HasField(a.rule.Programs, call.Name) || a.rule.Domain != program.General && a.rule.Domain == call.Domain() {
 		return facts.Yes
 	}
 	best := facts.No

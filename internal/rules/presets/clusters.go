@@ -75,8 +75,12 @@ var kubernetes = Preset{
 // onRealCluster leaves out the throwaway clusters of a developer's machine.
 func onRealCluster(_ *Case, call *facts.Call) Finding {
 	context, _ := call.Value("--context --kube-context")
-	return when(!strings.HasPrefix(context.Text, "kind-") && !strings.HasPrefix(context.Text, "k3d-") &&
-		!utils.HasField("minikube docker-desktop rancher-desktop orbstack colima", context.Text))
+	return when(!isLocalCluster(context.Text))
+}
+
+func isLocalCluster(context string) bool {
+	return strings.HasPrefix(context, "kind-") || strings.HasPrefix(context, "k3d-") ||
+		utils.HasField("minikube docker-desktop rancher-desktop orbstack colima", context)
 }
 
 var helm = Preset{

@@ -15,7 +15,7 @@ const manualHead = `# Presets
 
 <!-- Generated from the rule tables by: go test ./internal/rules/presets -update -->
 
-These are the rules of [bash-block](bash-block.md). ` + "`-preset default`" + ` turns on all of them, ` + "`-preset NAME`" + ` one set, and
+These are the rules of [bash-block](bash-block.md). ` + "`-preset default`" + ` turns on all but ` + "`production`" + `, ` + "`-preset NAME`" + ` one set, and
 ` + "`-off ID`" + ` drops a rule. Dry runs and ` + "`--help`" + ` always pass. The examples stand in a project where ` + "`app/`" + ` and
 ` + "`notes.txt`" + ` have uncommitted work, ` + "`guide/`" + ` is committed and ` + "`out/`" + ` is ignored.
 `

@@ -27,6 +27,7 @@ var all = [...]*Preset{
 	&containers,
 	&databases,
 	&packages,
+	&production,
 
 	&network,
 	&ssh,
@@ -34,7 +35,7 @@ var all = [...]*Preset{
 	&javaScriptSafety,
 }
 
-// Default is the name that stands for every preset.
+// Default is the name that stands for every preset that is not opt-in.
 const Default = "default"
 
 var canary = Preset{
@@ -73,7 +74,7 @@ type Selection struct {
 }
 
 func (s Selection) has(preset *Preset) bool {
-	return slices.Contains(s.Names, Default) || slices.Contains(s.Names, preset.Name)
+	return slices.Contains(s.Names, Default) && !preset.OptIn || slices.Contains(s.Names, preset.Name)
 }
 
 // hasScopedPreset reports whether a preset is selected that applies the others' rules behind ssh or in another language.
@@ -96,7 +97,7 @@ func (s Selection) Rules() iter.Seq[hook.Rule] {
 	return func(yield func(hook.Rule) bool) {
 		for _, preset := range all {
 			for i := range preset.Rules {
-				if (s.has(preset) || s.hasScopedPreset()) && !yield(preset.Rules[i].describe(preset)) {
+				if (s.has(preset) || s.hasScopedPreset() && !preset.OptIn) && !yield(preset.Rules[i].describe(preset)) {
 					return
 				}
 			}

@@ -18,10 +18,10 @@ import (
 )
 
 // judge returns the hits of every rule, as bash-block counts them.
-func judge(ctx context.Context, world *testworld.World, example string) (hits []Hit) {
+func judge(ctx context.Context, world *testworld.World, example string, optIn ...string) (hits []Hit) {
 	dir, command := world.Place(example)
 	found := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
-	everything := Selection{Names: []string{Default}, IsOff: func(string) bool { return false }}
+	everything := Selection{Names: append(optIn, Default), IsOff: func(string) bool { return false }}
 	for hit := range everything.Apply(&Case{Facts: found, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
 		if hit.Match == facts.Yes || !hit.Scope.InScript() {
 			hits = append(hits, hit)
@@ -57,12 +57,12 @@ func TestExamples(t *testing.T) {
 		for _, rule := range preset.Rules {
 			t.Run(rule.ID, func(t *testing.T) {
 				for _, example := range rule.Stops {
-					if got := ids(judge(ctx, world, example)); !slices.Contains(got, rule.ID) {
+					if got := ids(judge(ctx, world, example, preset.Name)); !slices.Contains(got, rule.ID) {
 						t.Errorf("must stop, but got %q: %s", got, example)
 					}
 				}
 				for _, example := range rule.Passes {
-					if got := ids(judge(ctx, world, example)); len(got) > 0 {
+					if got := ids(judge(ctx, world, example, preset.Name)); len(got) > 0 {
 						t.Errorf("must pass, but got %q: %s", got, example)
 					}
 				}

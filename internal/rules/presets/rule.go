@@ -20,6 +20,7 @@ import (
 type Preset struct {
 	Name    string
 	Summary string
+	OptIn   bool // only its own name turns it on
 	Rules   []Rule
 }
 
@@ -37,6 +38,7 @@ type Rule struct {
 	Match    []string
 	Programs string
 	Domain   program.Domain // stands for all its programs
+	AnyCall  bool           // stands for every program
 	Unless   []string
 	Call     func(*Case, *facts.Call) Finding
 
