@@ -14,7 +14,6 @@ import (
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/rules/permit"
-	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -113,11 +112,10 @@ func (a *App) checkWithHooks(ctx context.Context, traceFile string, options *cha
 	if err = cmp.Or(err, chain.Err()); err != nil {
 		return permit.Report{}, err
 	}
-	ctx, env := git.WithCache(ctx), a.place().Env
+	ctx, worlds := git.WithCache(ctx), &worlds{app: a, chain: chain, built: map[string]*world{}}
+	defer worlds.remove()
 	report := trace.Check("hooks", func(action permit.Action) permit.Rule {
-		tool, input := action.Call()
-		event, failure := hook.NewToolEvent(tool, input, a.Dir, env)
-		opinion := catalog.Strictest(chain.Opinions(ctx, event))
+		opinion, failure := worlds.judge(ctx, action)
 		if failure == nil && opinion.Rule == hook.FailureRule {
 			failure = errors.New(opinion.Reason)
 		}

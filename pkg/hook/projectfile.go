@@ -235,3 +235,13 @@ func (f *ProjectFile) holds() func(path string) bool {
 		return slices.ContainsFunc(worktrees, func(root string) bool { return utils.Within(path, root) })
 	}
 }
+
+// Moved returns the policy file as it would be in a copy of its project at root.
+func (in *Instance) Moved(f *ProjectFile, root string) *ProjectFile {
+	moved := &ProjectFile{Root: f.Root, Name: f.Name, Ignored: f.Ignored, Trusted: f.Trusted}
+	if !f.Ignored {
+		moved.read(in, nil)
+	}
+	moved.Root, moved.realRoot = root, utils.Resolve(root)
+	return moved
+}

@@ -28,6 +28,7 @@ type Action struct {
 	Path, Command, URL, Target  string
 	Metadata                    hook.JSON
 	Expect                      Effect
+	World                       *World // its own, or else the trace's; nil to judge it in the folder as it is
 }
 
 // ReadTrace reads and checks a trace file, and infers the kinds that are missing.
@@ -36,13 +37,23 @@ func ReadTrace(path string) (*Trace, error) {
 	return &trace, readJSON(path, &trace)
 }
 
-func (t *Trace) read(root fields) error { return root.each("actions", t.readAction) }
+func (t *Trace) read(root fields) error {
+	shared, err := readWorld(root)
+	if err != nil {
+		return err
+	}
+	return root.each("actions", func(f fields) error { return t.readAction(f, shared) })
+}
 
-func (t *Trace) readAction(f fields) error {
+func (t *Trace) readAction(f fields, shared *World) error {
+	own, err := readWorld(f)
+	if err != nil {
+		return err
+	}
 	action := Action{
 		ID: f.text("id"), Tool: f.text("tool"), Kind: f.text("kind"), Description: f.text("description"),
 		Path: f.text("path"), Command: f.text("command"), URL: f.text("url"), Target: f.text("target"),
-		Metadata: f.values["metadata"], Expect: Effect(f.text("expect")),
+		Metadata: f.values["metadata"], Expect: Effect(f.text("expect")), World: cmp.Or(own, shared),
 	}
 	switch {
 	case action.ID == "":
