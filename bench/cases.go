@@ -27,6 +27,7 @@ func tables() []table {
 	return []table{
 		{"Default guards", guardCases()},
 		{"Other hooks", otherHookCases()},
+		{"A project's policy file", policyCases()},
 		{"A call that needs git", gitCases()},
 		{"A recursive search", searchCases()},
 		{"Large inputs", largeCases()},

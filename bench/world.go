@@ -78,7 +78,7 @@ func (w world) process(input, program string, args ...string) process {
 
 // hook is the job of one hook answering one event, with the flags that the installer gives it.
 func (w world) hook(name string, e event) job {
-	return job{{w.process(e(w), filepath.Join(w.bin, name), must(catalog.Lookup(name)).Args...)}}
+	return job{{w.process(e(w), filepath.Join(w.bin, name), must(catalog.Lookup(name)).StartArgs()...)}}
 }
 
 func (w world) hookctl(args ...string) job { return w.single(filepath.Join(w.bin, "hookctl"), args...) }

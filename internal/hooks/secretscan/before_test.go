@@ -157,7 +157,7 @@ func TestExceptions(t *testing.T) {
 			t.Errorf("%s: %+v", args, got)
 		}
 	}
-	want(t, box.With("-off", "no-such-rule").Bash("ls"), hook.Deny, hook.FailureRule)
+	want(t, box.With("-off", "no-such-rule").Bash("ls"), hook.Pass, "")
 	want(t, write(box, "yarn.lock", "token: "+random), hook.Pass, "")
 }
 

@@ -40,13 +40,18 @@ func (c *Case) targetsOf(call *facts.Call) (targets []target) {
 	}
 	for _, option := range slices.Concat(call.Globals, call.Options) {
 		switch {
-		case option.Is("--prod --production") && option.Value.Text != "false":
+		case isProductionSwitch(option) && option.Value.Text != "false":
 			targets = append(targets, target{"option", option.Spelled})
 		case call.NamesTarget(option), option.Is("-var-file"), option.Is("-a -e -g -s -P") && !isKubernetes(call):
 			targets = append(targets, target{cmp.Or(kindOf(option), "target"), valueOf(call, option)})
 		}
 	}
 	return append(targets, c.impliedTargets(call)...)
+}
+
+// isProductionSwitch goes by the spelling, since few grammars list these.
+func isProductionSwitch(option program.Option) bool {
+	return option.Spelled == "--prod" || option.Spelled == "--production"
 }
 
 func kindOf(option program.Option) string {
