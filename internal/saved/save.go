@@ -148,7 +148,7 @@ func (s *Store) End(ctx context.Context, key string, inBackground bool) (Report,
 	ended := time.Now()
 	name, err := os.Readlink(s.markPath(key))
 	if err != nil {
-		return Report{}, nil //nolint:nilerr // the call only read, or a second copy of the hook has ended it
+		return Report{}, nil // the call only read, or a second copy of the hook has ended it
 	}
 	p, err := s.existing(ctx, filepath.Join(s.Dir, "projects", filepath.Base(name)))
 	if err != nil {

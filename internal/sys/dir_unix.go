@@ -62,7 +62,7 @@ func ReadSmall(path string, buffer []byte, expected int64) (size int, err error)
 	if err != nil {
 		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	defer unix.Close(fd) //nolint:errcheck // it was only read
+	defer unix.Close(fd)
 	for size < len(buffer) {
 		n, err := retried(func() (int, error) { return unix.Read(fd, buffer[size:]) })
 		if err != nil {

@@ -56,7 +56,9 @@ func (w *world) content() string {
 func (w *world) paths(wanted func(fs.DirEntry) bool) (paths []string) {
 	_ = filepath.WalkDir(w.Dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil, entry.Name() == ".git" && !entry.IsDir(), entry.Name() == ".gitattributes":
+		case err != nil:
+			return err
+		case entry.Name() == ".git" && !entry.IsDir(), entry.Name() == ".gitattributes":
 		case entry.Name() == ".git" || entry.Name() == "node_modules":
 			return fs.SkipDir
 		case path != w.Dir && wanted(entry):
