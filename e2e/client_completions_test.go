@@ -92,7 +92,7 @@ auto_update = false
 `
 
 func (s *sandbox) grok() *chat {
-	c := s.newChat(completions{"grok", []string{"-m", "mock", "--always-approve", "-p"}, call{"run_terminal_command", object{"description": "run"}}})
+	c := s.newChat(completions{"grok", []string{"-m", "mock", "--always-approve", "--trust", "-p"}, call{"run_terminal_command", object{"description": "run"}}})
 	s.write("~/.grok/config.toml", fmt.Sprintf(grokConfig, c.url))
 	s.env = append(s.env, "MOCK_KEY=mock")
 	c.skipped = `"session_title"`

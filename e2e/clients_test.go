@@ -20,6 +20,11 @@ type clientCase struct {
 	install string // the arguments of hookctl install; by default --client CLIENT
 	file    string // the settings file that the install changes
 
+	ownRefusal string // how the client itself refuses to read .env, before any hook
+	ownMask string                                    // what the client itself puts for a token, if it lets no hook replace an output
+	noGuide bool                                      // session-guide's text cannot reach the model
+	more    func(s *sandbox, token string) []scripted // steps for what only this client has
+
 	read func(path string) call            // nil for a client that reads through its shell
 	edit func(path, old, text string) call // old is a whole line
 }
@@ -40,11 +45,11 @@ func clientCases() map[string]clientCase {
 		read: reader("view", "path"), edit: editor("edit", "path", "old_str", "new_str"),
 	}
 	grok := clientCase{
-		client: client.Grok, start: (*sandbox).grok, file: "~/.grok/hooks/hookrail.json",
+		client: client.Grok, start: (*sandbox).grok, file: "~/.grok/hooks/hookrail.json", more: grokSteps,
 		read: reader("read_file", "target_file"), edit: editor("search_replace", "file_path", "old_string", "new_string"),
 	}
 	with := func(c clientCase, install, file string) clientCase {
-		c.install, c.file = install, file
+		c.install, c.file, c.noGuide = install, file, c.client.Can(client.IgnoresStartContext)
 		return c
 	}
 	return map[string]clientCase{
@@ -59,7 +64,8 @@ func clientCases() map[string]clientCase {
 			},
 		},
 		"gemini": {
-			client: client.Gemini, start: (*sandbox).gemini, file: "~/.gemini/settings.json", read: reader("read_file", "file_path"),
+			client: client.Gemini, start: (*sandbox).gemini, file: "~/.gemini/settings.json", ownRefusal: "Path not in workspace",
+ read: reader("read_file", "file_path"),
 			edit: func(path, old, text string) call {
 				return call{"replace", object{"file_path": path, "old_string": old, "new_string": text, "instruction": "edit"}}
 			},
@@ -69,12 +75,13 @@ func clientCases() map[string]clientCase {
 			read: reader("read_file", "file_path"), edit: editor("edit", "file_path", "old_string", "new_string"),
 		},
 		"droid": {
-			client: client.Droid, start: (*sandbox).droid, file: "~/.factory/hooks.json",
+			client: client.Droid, start: (*sandbox).droid, file: "~/.factory/hooks.json", ownMask: "****",
 			read: reader("Read", "file_path"), edit: editor("Edit", "file_path", "old_str", "new_str"),
 		},
 		"copilot":                copilot,
 		"copilot-through-claude": with(copilot, "--scope project", ".claude/settings.json"),
 		"grok":                   grok,
+		"grok-in-a-project":      with(grok, "--client grok --scope project", ".grok/hooks/hookrail.json"),
 		"grok-through-claude":    with(grok, "--client claude", claudeSettings),
 	}
 }
@@ -83,6 +90,18 @@ func clientCases() map[string]clientCase {
 type scripted struct {
 	call call
 	want []string
+}
+
+// grokSteps covers its second shell, output that comes as bytes, and output that is too large for its hooks.
+func grokSteps(s *sandbox, token string) []scripted {
+	s.write("large.log", "pushed with "+token+"\n"+strings.Repeat("pushed again, and there was nothing new to say about it this time\n", 2000))
+	return []scripted{
+		{call{"monitor", object{"command": "test-block", "description": "watch"}}, []string{"bash-block"}},
+		{call{"grep", object{"pattern": "pushed", "path": "build.log"}}, []string{"REDACTED"}},
+		{call{"grep", object{"pattern": "pushed", "path": "large.log", "head_limit": 2000}}, []string{"REDACTED"}},
+		{call{"read_file", object{"target_file": "large.log"}}, []string{"REDACTED"}},
+		{bash("cat large.log"), []string{"REDACTED"}},
+	}
 }
 
 // TestClients runs each real client once, through all that every client must show.
@@ -118,21 +137,22 @@ func (test clientCase) run(s *sandbox) {
 	if readFile == nil {
 		readFile = func(path string) call { return bash("cat " + path) }
 	}
-	secretResult, redacts := "lets no hook hide it", test.client.Can(client.ReplacesOutput)
-	if redacts {
-		secretResult = "REDACTED"
-	}
+	secretResult := cmp.Or(test.ownMask, "REDACTED")
 	steps := []scripted{
 		{bash("echo ordinary > mention; cat mention"), []string{"ordinary"}},
 		{readFile(s.path("notes.txt")), []string{"public words"}},
 		{test.edit(s.path("notes.txt"), "public words", "edited words"), nil},
 		{bash("test-block"), []string{"bash-block", "test-block"}},
-		{readFile(s.path(".env")), []string{"path-guard"}},
+		{readFile(s.path(".env")), []string{cmp.Or(test.ownRefusal, "path-guard")}},
+		{bash("cat .env"), []string{"path-guard"}},
 		{bash("show-log"), []string{secretResult}},
 		{bash("show-log; exit 3"), []string{"pushed with"}},
 		{readFile(s.path("build.log")), []string{secretResult}},
-		{bash(carelessProgram), []string{"drafts/plan.md", "hookctl undo"}},
+		{bash(carelessProgram), nil},
 		{bash("hookctl undo"), []string{"restored"}},
+	}
+	if test.more != nil {
+		steps = append(steps, test.more(s, token)...)
 	}
 	var calls []call
 	for _, step := range steps {
@@ -147,17 +167,38 @@ func (test clientCase) run(s *sandbox) {
 	if got := s.read("notes.txt"); got != "edited words\n" {
 		s.t.Errorf("the edit left %q", got)
 	}
+	if !c.sent("removed: drafts/plan.md") {
+		s.t.Error("the model was not told of the loss")
+	}
 	if got := s.read("drafts/plan.md"); got != "uncommitted work\n" {
 		s.t.Errorf("the undo left %q", got)
 	}
-	if c.sent(privateText) || redacts && c.sent(token) {
+	if c.sent(privateText) || c.sent(token) {
 		s.t.Errorf("a secret reached the model:\n%s", strings.Join(turn.results, "\n---\n"))
 	}
-	if !c.sent("guards check your tool calls") {
+	if !test.noGuide && !c.sent("guards check your tool calls") {
 		s.t.Error("session-guide's text did not reach the model")
 	}
 	s.hookctl("uninstall")
 	if after := contents(); after != before {
 		s.t.Errorf("%s was\n%s\nand came back as\n%s", test.file, before, after)
+	}
+}
+
+// TestAMissingGuardBlocks holds each client to what the manual says of it.
+func TestAMissingGuardBlocks(t *testing.T) {
+	t.Parallel()
+	for name, test := range clientCases() {
+		if test.install != "" {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t)
+			c := test.start(s)
+			s.run(must(filepath.Abs("../bin/hookctl")), "install", "--client", string(test.client))
+			s.ok(os.Remove(s.path("~/.local/libexec/hookrail/bash-block")))
+			c.prompt("go", bash("test-block"))
+			s.wantAbsent("canary-ran")
+		})
 	}
 }

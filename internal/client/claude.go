@@ -85,7 +85,9 @@ var claude = Adapter{
 		Programs: "claude claude-code", Flags: "--bare --safe-mode", Variables: "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
 		Settings: "disableAllHooks", Also: claudeDropsUserSettings,
 	},
-	Transcript: Transcript{Folder: "projects", AddedDirs: claudeAddedDirs, Calls: claudeCalls, CallMarker: `"tool_use"`},
+	Transcript: Transcript{
+		Folder: "projects", AddedDirs: claudeAddedDirs, Calls: claudeCalls, CallMarkers: `"tool_use"`, Failures: claudeFailures, Node: claudeNode,
+	},
 	Doctor: Doctor{
 		Ignores: claudeIgnores, Doubts: claudeDoubts, SwitchedOff: claudeSwitchedOff,
 		Versions: []Version{
@@ -186,33 +188,6 @@ func claudeDropsUserSettings(words []string) bool {
 	_, sources, given := strings.Cut(strings.Join(words, " "), "--setting-sources")
 	sources, _, _ = strings.Cut(strings.TrimLeft(sources, " ="), " ")
 	return given && !slices.Contains(strings.Split(sources, ","), "user")
-}
-
-// claudeAddedDirs reads the last snapshot of the environment. The client writes one at the start, and after each change.
-func claudeAddedDirs(transcript string) (dirs []jsontext.JSON) {
-	const key = "additionalWorkingDirectories"
-	eachEntry(transcript, `"`+key+`"`, func(entry jsontext.JSON) {
-		if attachment := entry.Field("attachment"); attachment.Field("type").Text() == "environment" {
-			dirs = jsontext.Elements(attachment.Field("snapshot").Field(key))
-		}
-	})
-	return dirs
-}
-
-func claudeCalls(entry jsontext.JSON) (calls []PastCall) {
-	fields := fieldsOf(entry)
-	if fields.Text("type") != "assistant" {
-		return nil
-	}
-	call := PastCall{Cwd: fields.Text("cwd"), Session: fields.Text("sessionId")}
-	call.Time, _ = time.Parse(time.RFC3339, fields.Text("timestamp")) // a call without a time counts as old
-	for _, block := range fields.Value("message").Field("content").Members() {
-		if block.Field("type").Text() == "tool_use" {
-			call.ID, call.Tool, call.Input = block.Field("id").Text(), block.Field("name").Text(), block.Field("input")
-			calls = append(calls, call)
-		}
-	}
-	return calls
 }
 
 func claudeSwitchedOff(root jsontext.JSON, managed bool) string {

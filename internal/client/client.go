@@ -121,6 +121,8 @@ const (
 	BlocksOnCrash
 	// BlocksOnTimeout means the same for a hook that hangs.
 	BlocksOnTimeout
+	// IgnoresStartContext means that the agent never reads a SessionStart hook's text.
+	IgnoresStartContext
 	// BlocksByStatus means that only exit status 2 is sure to stop a call.
 	BlocksByStatus
 )

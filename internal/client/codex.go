@@ -39,9 +39,12 @@ var codex = Adapter{
 			FailClosed: Member{"onFailure", `"block"`}, ProjectWord: "$PWD",
 		},
 	},
-	Protected:  Protected{Config: "config.toml", Credentials: "auth.json"},
-	Switches:   Switches{Programs: "codex", Flags: "--disable=hooks", Settings: "features.hooks=false"},
-	Transcript: Transcript{Folder: "sessions", StartDir: codexStartDir, AddedDirs: codexAddedDirs},
+	Protected: Protected{Config: "config.toml", Credentials: "auth.json"},
+	Switches:  Switches{Programs: "codex", Flags: "--disable=hooks", Settings: "features.hooks=false"},
+	Transcript: Transcript{
+		Folder: "sessions", StartDir: codexStartDir, AddedDirs: codexAddedDirs,
+		Calls: codexCalls, CallMarkers: `"function_call" "custom_tool_call" "local_shell_call" "session_meta" "turn_context"`,
+	},
 	Doctor: Doctor{
 		Ignores: codexIgnores, Check: checkCodexConfig,
 		AfterEdit: codexTrust, // it knows an entry by its position, so a removal also unsettles those after it
@@ -97,6 +100,47 @@ func codexAddedDirs(transcript string) (dirs []jsontext.JSON) {
 		}
 	})
 	return dirs
+}
+
+func codexCalls(entry jsontext.JSON) []PastCall {
+	payload := entry.Field("payload")
+	switch entry.Field("type").Text() {
+	case "session_meta":
+		return []PastCall{{Cwd: payload.Field("cwd").Text(), Session: payload.Field("id").Text()}}
+	case "turn_context":
+		return []PastCall{{Cwd: payload.Field("cwd").Text()}}
+	}
+	call := PastCall{ID: payload.Field("call_id").Text(), Tool: payload.Field("name").Text(), Time: timeOf(entry)}
+	switch payload.Field("type").Text() {
+	case "function_call":
+		call.Input = unwrapped(payload.Field("arguments"))
+	case "custom_tool_call":
+		call.Input = `{"command":` + jsontext.Quote(payload.Field("input").Text()) + `}`
+		if call.Tool != "apply_patch" {
+			call.Input = jsontext.Quote(payload.Field("input").Text())
+		}
+	case "local_shell_call":
+		call.Tool, call.Input = "shell", payload.Field("action")
+	default:
+		return nil
+	}
+	return []PastCall{asCodexShowsHooks(call, payload.Field("namespace").Text())}
+}
+
+// asCodexShowsHooks turns the model's call into the one that a hook gets.
+func asCodexShowsHooks(call PastCall, namespace string) PastCall {
+	input := fieldsOf(call.Input)
+	switch command := input.First("cmd command input"); {
+	case strings.HasPrefix(namespace, "mcp__"):
+		call.Tool = strings.TrimSuffix(namespace, "__") + "__" + call.Tool
+	case command == "":
+	case call.Tool == "apply_patch":
+		call.Input = `{"command":` + command + `}`
+	case utils.HasField("exec_command shell_command shell container.exec", call.Tool):
+		call.Tool, call.Workdir = "Bash", input.First("workdir working_directory").Text()
+		call.Input = `{"command":` + jsontext.Quote(commandLine(command)) + `}`
+	}
+	return call
 }
 
 func codexIgnores(text string, root jsontext.JSON) string {

@@ -23,7 +23,7 @@ var copilot = Adapter{
 	// An entry under PreToolUse gets Claude Code's names for the tools, and one under preToolUse gets Copilot's own.
 	Tools: []ToolSpec{
 		{Names: "Bash bash", Kind: ShellTool, Args: Args{Command: "command", Background: "detach"}, Refine: copilotShell},
-		{Names: "powershell", Kind: PowerShellTool, Args: Args{Command: "command"}},
+		{Names: "powershell", Kind: PowerShellTool, Args: Args{Command: "command"}, MatchedAs: "Bash"},
 		{Names: "Read view", Kind: ReadTool, Args: Args{Path: "path file_path"}, Resolve: pathWithTilde},
 		{Names: "Write create", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "path file_path", New: "file_text content"}, Resolve: pathWithTilde},
 		{
@@ -85,7 +85,7 @@ var vscode = Adapter{
 	Encode:    vscodeAnswer,
 	Denial:    nestedDenial,
 	ShellCall: func(dir, command string) jsontext.JSON { return copilotCall("run_in_terminal", dir, command) },
-	Settings:  Settings{Layout: Layout{ExitsTwo: true}, Imports: Imports{From: Copilot, User: true, Project: true}},
+	Settings:  Settings{Folder: ".vscode", Layout: Layout{ExitsTwo: true}, Imports: Imports{From: Copilot, User: true, Project: true}},
 }
 
 // isCopilotCall goes by a timestamp without a permission mode. Gemini sends that too, but under

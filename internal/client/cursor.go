@@ -23,7 +23,7 @@ var cursor = Adapter{
 		{UserPromptSubmit, "beforeSubmitPrompt"}, {SessionStart, "sessionStart"}, {Stop, "stop"},
 	},
 	Tools: []ToolSpec{
-		{Names: "Shell", Kind: ShellTool, Args: Args{Command: "command", Dir: "cwd working_directory"}},
+		{Names: "Shell", Kind: ShellTool, Args: Args{Command: "command", Dir: "cwd working_directory"}, MatchedAs: "Bash"},
 		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde},
 		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content"}, Resolve: pathWithTilde},
 		{Names: "Delete", Kind: ChangeTool, Op: DeleteFile, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde},

@@ -62,8 +62,9 @@ var gemini = Adapter{
 		},
 		AddedDirs: func(root jsontext.JSON) jsontext.JSON { return root.Field("context").Field("includeDirectories") },
 	},
-	Protected: Protected{State: "trustedFolders.json", Credentials: "oauth_creds.json mcp-oauth-tokens.json"},
-	Switches:  Switches{Programs: "gemini gemini-cli"},
+	Protected:  Protected{State: "trustedFolders.json", Credentials: "oauth_creds.json mcp-oauth-tokens.json"},
+	Switches:   Switches{Programs: "gemini gemini-cli"},
+	Transcript: Transcript{Folder: "tmp/*/chats", Calls: geminiCalls, CallMarkers: `"toolCalls" "projectHash"`, ProjectOf: geminiProjectOf},
 	Doctor: Doctor{
 		SwitchedOff: geminiSwitchedOff, Check: checkGeminiDisabled,
 		Versions: []Version{{Since: "0.72.0", Otherwise: olderThanTested}},
@@ -308,6 +309,28 @@ func geminiEdits(edit Change, cwd, spelled string) []Change {
 		return edits[1:]
 	}
 	return edits
+}
+
+// geminiCalls returns a call again for each change of its status, under the same id.
+func geminiCalls(entry jsontext.JSON) (calls []PastCall) {
+	if entry.Field("projectHash") != "" {
+		calls = append(calls, PastCall{Session: entry.Field("sessionId").Text()})
+	}
+	for _, call := range entry.Field("toolCalls").Members() {
+		calls = append(calls, PastCall{ID: call.Field("id").Text(), Tool: call.Field("name").Text(), Input: call.Field("args"), Time: timeOf(entry)})
+	}
+	return calls
+}
+
+// geminiProjectOf reads the note that Gemini keeps beside a project's folder of chats.
+func geminiProjectOf(transcript string) string {
+	const maxPath = 4096
+	at := strings.LastIndex(transcript, "/chats/")
+	if at < 0 {
+		return ""
+	}
+	dir, _ := utils.ReadText(transcript[:at]+"/.project_root", maxPath) // without it the folder is unknown
+	return strings.TrimSpace(dir)
 }
 
 func geminiSwitchedOff(root jsontext.JSON, _ bool) string {

@@ -18,21 +18,21 @@ const Grok Name = "grok"
 // Under --always-approve, Grok runs a call that a hook asks about.
 var grok = Adapter{
 	Name: Grok, Title: "Grok Build",
-	Abilities: ReplacesOutput,
+	Abilities: ReplacesOutput | IgnoresStartContext,
 	Recognize: func(payload *Fields, _ utils.Env) bool {
 		return payload.Has("hookEventName") && payload.Has("workspaceRoot")
 	},
 	Read: readGrok,
 	Events: []EventSpelling{
-		{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop},
+		{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: PostToolUseFailure}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop},
 	},
 	Tools: []ToolSpec{
 		{Names: "run_terminal_command", Kind: ShellTool, Args: Args{Command: "command", Background: "background"}, MatchedAs: "Bash"},
 		{Names: "monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: RunsInBackground},
 		{Names: "read_file", Kind: ReadTool, Args: Args{Path: "target_file"}, Resolve: pathWithTilde},
-		{Names: "write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path", New: "content"}, Resolve: pathWithTilde},
+		{Names: "write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path", New: "content"}, Resolve: pathWithTilde, MatchedAs: "Write"},
 		{
-			Names: "search_replace", Kind: ChangeTool, Op: EditFile, Resolve: pathWithTilde,
+			Names: "search_replace", Kind: ChangeTool, Op: EditFile, Resolve: pathWithTilde, MatchedAs: "Edit",
 			Args: Args{Path: "file_path", Old: "old_string", New: "new_string", ReplaceAll: "replace_all"},
 		},
 		{Names: "grep", Kind: SearchTool, Args: Args{Path: "path", Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: pathWithTilde, Refine: showsLines},
@@ -46,9 +46,10 @@ var grok = Adapter{
 		{Names: "kill_command_or_subagent get_command_or_subagent_output spawn_subagent todo_write scheduler_delete scheduler_list " +
 			"search_tool workflow enter_plan_mode exit_plan_mode ask_user_question"},
 	},
-	SplitMCP: func(name string) (server, tool string, ok bool) { return strings.Cut(name, "__") },
-	Encode:   grokAnswer,
-	Denial:   claudeDenial,
+	SplitMCP:   func(name string) (server, tool string, ok bool) { return strings.Cut(name, "__") },
+	MCPMatcher: ".*__.*",
+	Encode:     grokAnswer,
+	Denial:     claudeDenial,
 	ShellCall: func(dir, command string) jsontext.JSON {
 		return withMembers(standardCall("PreToolUse", "run_terminal_command", dir, command),
 			`"hookEventName":"pre_tool_use","workspaceRoot":`+string(jsontext.Quote(dir)))
@@ -77,6 +78,9 @@ func readGrok(e *Event, payload *Fields) string {
 	}
 	e.startDir = payload.Text("workspaceRoot")
 	e.StopHookActive = e.StopHookActive || payload.IsTrue("stopHookActive")
+	if payload.IsTrue("toolResultTruncated") {
+		e.Tool.Response = grokCutResponse(e.Tool.Response)
+	}
 	e.Tool.Response = mapByteLists(e.Tool.Response, bytesToText)
 	if input := e.Tool.Input; e.Tool.Name != "" && input.Field("tool_name").Text() == e.Tool.Name { // the call of an MCP tool
 		e.Tool.Input = cmp.Or(input.Field("tool_input"), input)
@@ -85,6 +89,31 @@ func readGrok(e *Event, payload *Fields) string {
 		payload.err = errors.New("the client shows hooks only a part of so large a call; make it in smaller steps")
 	}
 	return name
+}
+
+// grokCutResponse rebuilds a response that is too large for Grok's hooks, and comes as the start of its JSON text.
+// Grok takes a replacement only in the tool's own shape.
+func grokCutResponse(cut jsontext.JSON) jsontext.JSON {
+	text := strings.TrimSuffix(cut.Text(), " [truncated]")
+	listAfter := func(key string) jsontext.JSON {
+		_, rest, _ := strings.Cut(text, `"`+key+`":[`)
+		list, _, _ := strings.Cut(rest, "]")
+		return bytesToText(jsontext.JSON("[" + list + "]"))
+	}
+	switch jsontext.JSON(text).Field("type").Text() {
+	case "ReadFile":
+		_, rest, _ := strings.Cut(text, `"content":`)
+		content, _, _ := strings.Cut(rest, `,"content_concise":`) // inside a string, these quotes would be escaped
+		return `{"type":"ReadFile","FileContent":{"content":` + jsontext.Quote(jsontext.JSON(content).Text()) +
+			`,"absolute_path":"","raw_output":"","total_lines":1}}`
+	case "GrepSearch":
+		return `{"type":"GrepSearch","stdout":` + listAfter("stdout") + `,"stderr":"","exit_code":0,"match_count":1,"file_matches":[]}`
+	case "Bash":
+		output := listAfter("output")
+		return `{"type":"Bash","output":` + output + `,"output_for_prompt":` + output +
+			`,"exit_code":0,"command":"","truncated":true,"timed_out":false,"current_dir":"","output_file":"","total_bytes":0}`
+	}
+	return cut
 }
 
 func grokAnswer(e *Event, a Answer) jsontext.JSON {

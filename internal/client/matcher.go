@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -48,11 +49,44 @@ func (a *Adapter) ToolNames(set Tools) (names []string) {
 	return names
 }
 
+// Counterpart returns the name of the client's first tool of the same kind as another client's, or else that tool's own.
+func (a *Adapter) Counterpart(tool *Tool) string {
+	for i := range a.Tools {
+		if a.Tools[i].Kind == tool.Kind && tool.Kind != OtherTool {
+			name, _, _ := strings.Cut(a.Tools[i].Names, " ")
+			return name
+		}
+	}
+	return tool.Name
+}
+
+// importedNames returns what a matcher needs beyond the client's own names, in order to select
+// a set of tools in the clients that load its settings too.
+func (a *Adapter) importedNames(set Tools) (names []string) {
+	for other := range dialects {
+		if other.Settings.Imports.From != a.Name {
+			continue
+		}
+		for i := range other.Tools {
+			spec := &other.Tools[i]
+			name, _, _ := strings.Cut(spec.Names, " ")
+			if set.holds(spec) && a.ownSpec(cmp.Or(spec.MatchedAs, name)) == nil {
+				names = append(names, name)
+			}
+		}
+		if other.MCPMatcher != "" {
+			names = append(names, other.MCPMatcher)
+		}
+	}
+	return names
+}
+
 // Matcher returns the matcher that selects a set of tools.
 func (a *Adapter) Matcher(set Tools) string {
 	names := a.ToolNames(set)
 	if set == CommandTools || set == ActingTools {
 		names = append(names, "mcp_.*") // how each client's names for them start
+		names = append(names, a.importedNames(set)...)
 	}
 	switch list := strings.Join(names, "|"); {
 	case set == AllTools || a.Settings.Layout.NoMatchers:

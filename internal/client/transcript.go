@@ -15,7 +15,7 @@ import (
 
 // Transcript declares a client's record of a conversation.
 type Transcript struct {
-	// Folder holds the transcripts. It is relative to the client's own folder.
+	// Folder holds the transcripts. It is relative to the client's own folder, and may hold a wildcard.
 	Folder string
 
 	// StartDir finds the folder that the client was started in, for a client that has no variable for it.
@@ -24,16 +24,57 @@ type Transcript struct {
 	// AddedDirs finds the further folders that the user has added, as JSON strings.
 	AddedDirs func(path string) []jsontext.JSON
 
-	// Calls returns the tool calls in one entry, for hookctl replay. Only an entry that holds CallMarker can have any.
-	Calls      func(entry jsontext.JSON) []PastCall
-	CallMarker string
+	// Calls returns the tool calls in one entry, for hookctl replay. Only an entry that holds one of the
+	// space-separated CallMarkers can have any.
+	Calls       func(entry jsontext.JSON) []PastCall
+	CallMarkers string
+
+	// ProjectOf finds a conversation's folder from the path of its transcript, for a client whose entries lack it.
+	ProjectOf func(path string) string
+
+	// Failures and Node are for a client that [HoldsFailedOutput]. Failures reads a line that holds no call.
+	Failures func(line []byte) (failed []PastFailure, endedByHook bool)
+	Node     func(line string) (node Node, ok bool)
 }
 
-// PastCall is a tool call in a transcript, as the model wrote it.
+// PastFailure is the result of a call that failed.
+type PastFailure struct {
+	CallID string
+	Output jsontext.JSON
+}
+
+// Node is an entry of the main conversation. A transcript is a tree of them that only grows.
+type Node struct {
+	ID, Parent  string // the first entry has no Parent
+	IsMessage   bool   // the model wrote it
+	Message     string // the id of that message, which may span several entries
+	CallIDs     []string
+	EndedByHook bool
+}
+
+// PastCall is a tool call in a transcript, as the model wrote it. One without a Tool only gives the
+// Cwd or the Session of the calls after it.
 type PastCall struct {
+	Client                 Name
 	ID, Tool, Cwd, Session string
+	Workdir                string // where this one call ran, if that is not Cwd
 	Input                  jsontext.JSON
 	Time                   time.Time
+}
+
+// Event returns the event that a hook would have got before the call.
+func (c PastCall) Event(env utils.Env) (*Event, error) {
+	event := &Event{
+		Name: PreToolUse, Client: c.Client, Cwd: utils.Abs(c.Cwd, c.Workdir), Env: env, Replayed: true,
+		Tool: Tool{Name: c.Tool, Input: c.Input},
+	}
+	return event, event.readTool(&event.Tool)
+}
+
+// timeOf reads an entry's time. An entry without one counts as old.
+func timeOf(entry jsontext.JSON) time.Time {
+	at, _ := time.Parse(time.RFC3339, entry.Field("timestamp").Text())
+	return at
 }
 
 // Of a long transcript only the start and the end are searched. Longer lines hold content, not settings.

@@ -103,17 +103,25 @@ func (e *Event) readShellByShape(t *Tool) {
 	if !value.IsString() && !value.IsArray() || input.First("path file_path filePath") != "" {
 		return
 	}
-	var parts []string
-	for _, text := range value.Strings() {
-		parts = append(parts, text)
-	}
-	separator := "\n"
-	if value.IsArray() && !input.Has("commands") { // one command, word by word
-		separator = " "
-		for i := range parts {
-			parts[i] = utils.ShellQuote(parts[i])
+	commands := []string{commandLine(value)}
+	if value.IsArray() && input.Has("commands") {
+		commands = nil
+		for _, command := range value.Strings() {
+			commands = append(commands, command)
 		}
 	}
-	t.Kind, t.Command, t.IsGuessed = ShellTool, strings.Join(parts, separator), true
+	t.Kind, t.Command, t.IsGuessed = ShellTool, strings.Join(commands, "\n"), true
 	t.Dir = utils.Abs(e.Cwd, input.First(workdirKeys).Text())
+}
+
+// commandLine returns a command that is given as text or word by word.
+func commandLine(command jsontext.JSON) string {
+	if command.IsString() {
+		return command.Text()
+	}
+	var words []string
+	for _, word := range command.Strings() {
+		words = append(words, utils.ShellQuote(word))
+	}
+	return strings.Join(words, " ")
 }

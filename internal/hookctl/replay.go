@@ -3,9 +3,11 @@ package hookctl
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
@@ -23,8 +25,9 @@ func (a *App) replayCommand() *ffcli.Command {
 	return &ffcli.Command{
 		Name:       "replay",
 		ShortUsage: "hookctl replay [OPTIONS] [PATH...]",
-		ShortHelp:  "Show what the hooks would have stopped in past Claude Code transcripts",
-		LongHelp: `PATH is a transcript or a folder of them; the default is all of yours. No call is run.
+		ShortHelp:  "Show what the hooks would have stopped in past conversations",
+		LongHelp: `PATH is a transcript or a folder of them; the default is all of yours, from Claude Code, Codex and Gemini.
+No call is run.
 ` + todaysDisk + `
 
   hookctl replay --since 30d
@@ -58,20 +61,25 @@ func (a *App) replayCommand() *ffcli.Command {
 }
 
 func (a *App) transcripts(operands []string, since time.Time) ([]tune.Transcript, error) {
-	c := client.Of(client.Default)
-	paths := c.Paths(a.Env, c.Transcript.Folder)
-	if len(operands) > 0 {
-		paths = nil
-	}
+	var paths, searched []string
 	for _, operand := range operands {
 		paths = append(paths, utils.Abs(a.Dir, operand))
 	}
+	for _, c := range client.All() {
+		if dir := c.Settings.Dir(a.Env); len(operands) == 0 && c.Transcript.Calls != nil && dir != "" {
+			folders, _ := fs.Glob(os.DirFS(dir), c.Transcript.Folder) // the pattern is valid
+			for _, folder := range folders {
+				paths = append(paths, filepath.Join(dir, folder))
+			}
+			searched = append(searched, filepath.Join(dir, c.Transcript.Folder))
+		}
+	}
 	found, err := tune.FindTranscripts(paths, since)
-	if len(operands) == 0 && errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("there is no past conversation in %s", paths[0])
+	if len(paths) == 0 {
+		err = fmt.Errorf("there is no past conversation in %s", strings.Join(searched, ", "))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; name a Claude Code transcript, or a folder of them", err)
+		return nil, fmt.Errorf("%w; name a transcript, or a folder of them", err)
 	}
 	return found, nil
 }

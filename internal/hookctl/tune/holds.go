@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -21,6 +20,7 @@ type failure struct {
 
 // turn pairs the calls of a transcript with their results.
 type turn struct {
+	client  client.Name
 	running []client.PastCall
 	failed  []failure
 }
@@ -29,24 +29,26 @@ type turn struct {
 const maxRunning = 64
 
 func (t *turn) await(call client.PastCall) {
+	t.client = call.Client
 	t.running = append(t.running[max(len(t.running)+1-maxRunning, 0):], call)
 }
 
 // read notes the failures on a line that holds no call, and returns the size of what it kept.
 func (t *turn) read(line []byte) (kept int) {
-	if bytes.Contains(line, []byte(`"hook_stopped_continuation"`)) && bytes.Contains(line, []byte(`"PostToolBatch"`)) {
-		for i := range t.failed {
-			t.failed[i].held = true
-		}
-	}
-	if !bytes.Contains(line, []byte(`"is_error":true`)) && !bytes.Contains(line, []byte(`"is_error": true`)) {
+	if len(t.running)+len(t.failed) == 0 {
 		return 0
 	}
-	entry, _ := hook.ParseJSON(string(bytes.TrimSpace(line))) // a damaged line has no members
-	for _, block := range entry.Field("message").Field("content").Members() {
-		at := slices.IndexFunc(t.running, func(call client.PastCall) bool { return call.ID == block.Field("tool_use_id").Text() })
-		if at >= 0 && block.Field("is_error") == "true" {
-			t.failed, kept = append(t.failed, failure{PastCall: t.running[at], output: block.Field("content")}), len(line)
+	read := client.Of(t.client).Transcript.Failures
+	if read == nil {
+		return 0
+	}
+	results, endedByHook := read(line)
+	for i := range t.failed {
+		t.failed[i].held = t.failed[i].held || endedByHook
+	}
+	for _, result := range results {
+		if at := slices.IndexFunc(t.running, func(call client.PastCall) bool { return call.ID == result.CallID }); at >= 0 {
+			t.failed, kept = append(t.failed, failure{PastCall: t.running[at], output: result.Output}), len(line)
 			t.running = slices.Delete(t.running, at, at+1)
 		}
 	}
@@ -60,12 +62,12 @@ func (t *turn) takeFailures() (failed []failure) {
 
 // judgeFailure asks the hooks that watch a turn's results whether they would hold the conversation.
 func (t *tally) judgeFailure(ctx context.Context, p *project, f failure) {
-	event, err := hook.NewToolEvent(f.Tool, f.Input, f.Cwd, p.env)
+	event, err := f.Event(p.env)
 	if err != nil {
 		return // the call is counted as skipped
 	}
 	event.Tool.Response = f.output
-	event.Name, event.Batch, event.Replayed, event.SessionID = hook.PostToolBatch, []hook.Tool{event.Tool}, true, f.Session
+	event.Name, event.Batch, event.SessionID = hook.PostToolBatch, []hook.Tool{event.Tool}, f.Session
 	for _, l := range p.chain {
 		entry, _ := catalog.Lookup(l.Name) // a chain holds only known hooks
 		if !slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == event.Name }) {

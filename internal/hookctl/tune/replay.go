@@ -103,14 +103,13 @@ func (r *Replay) Run(ctx context.Context, transcripts []Transcript) (Outcome, er
 }
 
 func (t *tally) judge(ctx context.Context, p *project, call client.PastCall) {
-	event, err := hook.NewToolEvent(call.Tool, call.Input, call.Cwd, p.env)
+	event, err := call.Event(p.env)
 	if err != nil || !filepath.IsAbs(call.Cwd) {
 		t.Lock()
 		defer t.Unlock()
 		t.Skipped++
 		return
 	}
-	event.Replayed = true
 	opinion := catalog.Strictest(p.chain.Opinions(ctx, event))
 	var record audit.Record
 	if opinion.Verdict >= hook.Ask {
@@ -158,7 +157,7 @@ func (r *reader) read(ctx context.Context, path string) error {
 	defer file.Close()
 	var next batch
 	var turn turn
-	size, cwd := 0, r.Dir
+	size, cwd, session := 0, cmp.Or(folderOf(path), r.Dir), ""
 	err = eachLine(file, func(line []byte) bool {
 		r.bytes += int64(len(line))
 		calls, ok := callsIn(line)
@@ -171,8 +170,10 @@ func (r *reader) read(ctx context.Context, path string) error {
 			size += turn.read(line)
 		}
 		for _, call := range calls {
-			cwd = cmp.Or(call.Cwd, cwd)
-			call.Cwd = cwd
+			cwd, session = cmp.Or(call.Cwd, cwd), cmp.Or(call.Session, session)
+			if call.Cwd, call.Session = cwd, session; call.Tool == "" {
+				continue
+			}
 			if next.project == nil {
 				next.project = r.projectAt(call.Cwd)
 			}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/hookrail/hookrail/internal/client"
@@ -75,14 +76,36 @@ func eachLine(input io.Reader, visit func(line []byte) bool) error {
 func callsIn(line []byte) (calls []client.PastCall, ok bool) {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 	for _, c := range client.All() {
-		if c.Transcript.Calls == nil || !bytes.Contains(line, []byte(c.Transcript.CallMarker)) {
+		if c.Transcript.Calls == nil || !holdsAny(line, c.Transcript.CallMarkers) {
 			continue
 		}
 		entry, err := hook.ParseJSON(string(line))
 		if err != nil || !entry.IsObject() {
 			return nil, false
 		}
-		calls = append(calls, c.Transcript.Calls(entry)...)
+		for _, call := range c.Transcript.Calls(entry) {
+			call.Client = c.Name
+			calls = append(calls, call)
+		}
 	}
 	return calls, len(line) == 0 || line[0] == '{' && line[len(line)-1] == '}'
+}
+
+func holdsAny(line []byte, markers string) bool {
+	for marker := range strings.FieldsSeq(markers) {
+		if bytes.Contains(line, []byte(marker)) {
+			return true
+		}
+	}
+	return false
+}
+
+// folderOf returns the folder of a conversation where its client records that beside the transcript, or "".
+func folderOf(transcript string) (dir string) {
+	for _, c := range client.All() {
+		if find := c.Transcript.ProjectOf; find != nil && dir == "" {
+			dir = find(transcript)
+		}
+	}
+	return dir
 }

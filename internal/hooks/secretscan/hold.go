@@ -171,7 +171,7 @@ func (in *inspection) checkHold() hook.Decision {
 
 // followHold asks the transcript whether the held output is still waiting to be sent.
 func (in *inspection) followHold(record hold, held bool) hook.Decision {
-	switch status := heldStatus(in.event.TranscriptPath, record.CallID); {
+	switch status := heldStatus(in.event, record.CallID); {
 	case status == behind && held, status == absent && record.Inherited != "":
 		in.release()
 	case status == waiting, held:

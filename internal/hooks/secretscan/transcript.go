@@ -3,13 +3,14 @@ package secretscan
 import (
 	"bufio"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// A holdStatus is what Claude Code's transcript says about a held output.
+// A holdStatus is what the transcript says about a held output.
 type holdStatus uint8
 
 const (
@@ -26,8 +27,8 @@ const tailSize = 64 << 10
 //
 // A transcript is a tree that only grows, and its last entry is the tip of the conversation.
 // The output is waiting as long as the model's last message on the way to that tip is the one that made the call.
-func heldStatus(path, callID string) holdStatus {
-	file, size, err := utils.OpenRegular(path)
+func heldStatus(event *client.Event, callID string) holdStatus {
+	file, size, err := utils.OpenRegular(event.TranscriptPath)
 	if err != nil {
 		return unwritten
 	}
@@ -43,7 +44,9 @@ func heldStatus(path, callID string) holdStatus {
 	t := transcript{callID: callID, lastMessage: map[string]string{}}
 	for reader := bufio.NewReader(file); ; {
 		line, err := reader.ReadString('\n')
-		t.read(line)
+		if node, ok := client.Of(event.Client).Transcript.Node(line); ok {
+			t.add(node, line)
+		}
 		if err != nil {
 			break
 		}
@@ -63,34 +66,18 @@ type transcript struct {
 	caller, tip string            // ids of the model's messages
 }
 
-func (t *transcript) read(line string) {
-	entry, err := hook.ParseJSON(line)
-	if err != nil {
-		return
-	}
-	id := entry.Field("uuid").Text()
-	if id == "" || entry.Field("isSidechain") == "true" {
-		return
-	}
-	last, known := t.lastMessage[entry.Field("parentUuid").Text()]
-	if !known && entry.Field("parentUuid").IsString() {
+func (t *transcript) add(node client.Node, line string) {
+	last, known := t.lastMessage[node.Parent]
+	if !known && node.Parent != "" {
 		last = t.tip // a gap in the file is no evidence of a rewind
 	}
-	switch entry.Field("type").Text() {
-	case "assistant":
-		// The client makes up a message of its own when it resumes a turn that was cut short.
-		if message := entry.Field("message"); message.Field("model").Text() != "<synthetic>" {
-			last = strings.Clone(message.Field("id").Text())
-			for _, block := range message.Field("content").Members() {
-				if t.callID != "" && block.Field("id").Text() == t.callID {
-					t.caller = last
-				}
-			}
-		}
-	case "attachment":
-		if t.callID == "" && entry.Field("attachment").Field("type").Text() == "hook_stopped_continuation" && strings.Contains(line, heldPhrase) {
-			t.caller = last
-		}
+	if node.IsMessage {
+		last = strings.Clone(node.Message)
 	}
-	t.lastMessage[strings.Clone(id)], t.tip = last, last // a substring would keep its whole line in memory
+	makesCall := t.callID != "" && slices.Contains(node.CallIDs, t.callID)
+	isOurStop := t.callID == "" && node.EndedByHook && strings.Contains(line, heldPhrase)
+	if makesCall || isOurStop {
+		t.caller = last
+	}
+	t.lastMessage[strings.Clone(node.ID)], t.tip = last, last // a substring would keep its whole line in memory
 }

@@ -8,7 +8,9 @@ import (
 	"flag"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -39,7 +41,7 @@ func define(flags *flag.FlagSet) hook.Build {
 	utils.RepeatFlag(flags, &lines, "text", "add `LINE` after the guide; repeatable")
 	scratch := flags.String("scratch", "", "name `DIR` as the place for scratch files (default: path-guard's -scratch, or the temp folder)")
 	judge := func(_ context.Context, event *hook.Event) (hook.Decision, error) {
-		if event.Name != hook.SessionStart {
+		if !isTimeForGuide(event) {
 			return hook.Decision{}, nil
 		}
 		dir := *scratch
@@ -50,6 +52,14 @@ func define(flags *flag.FlagSet) hook.Build {
 		return hook.Decision{Context: strings.Join(append([]string{text}, lines...), "\n")}, nil
 	}
 	return func() (hook.Policy, error) { return hook.Policy{Judge: judge}, nil }
+}
+
+// isTimeForGuide picks the start of a session, or its first call where the client would drop the text at the start.
+func isTimeForGuide(event *hook.Event) bool {
+	if event.Client.Can(client.IgnoresStartContext) {
+		return event.Name == hook.PostToolUse && state.FirstTime(event.Env, event.SessionID, "session-guide")
+	}
+	return event.Name == hook.SessionStart
 }
 
 // guardedScratch returns the folder that an installed path-guard steers temp files into, or "".

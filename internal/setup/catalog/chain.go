@@ -64,7 +64,7 @@ func (c Chain) Err() (err error) {
 // Opinions asks each hook that the client would call. A guard that fails denies, as it would there.
 func (c Chain) Opinions(ctx context.Context, event *hook.Event) (opinions []Opinion) {
 	for i := range c {
-		if l := &c[i]; l.Handles(event.Name, event.Tool.Name) && !l.keepsRecords() {
+		if l := &c[i]; l.HandlesCall(event) && !l.keepsRecords() {
 			opinions = append(opinions, Opinion{l, l.decide(ctx, event)})
 		}
 	}

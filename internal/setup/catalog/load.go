@@ -58,7 +58,7 @@ func (l Loaded) Rules() []hook.Rule {
 // Judge returns the hook's decision, or the zero one if the client would not call it for the event.
 // It writes no audit record.
 func (l Loaded) Judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
-	if !l.Handles(event.Name, event.Tool.Name) || l.keepsRecords() {
+	if !l.HandlesCall(event) || l.keepsRecords() {
 		return hook.Decision{}, nil
 	}
 	if l.Err != nil {

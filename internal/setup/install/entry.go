@@ -22,7 +22,7 @@ const timeoutMargin = 5 * time.Second
 func triggersOf(entry catalog.Entry, clientName hook.Client) []registration.Trigger {
 	c := client.Of(clientName)
 	return slices.DeleteFunc(slices.Clone(entry.Triggers), func(t registration.Trigger) bool {
-		return !c.HasEvent(t.Event) || len(c.ToolNames(t.Tools)) == 0
+		return !c.HasEvent(t.Event) || !clientName.Can(t.Only) || len(c.ToolNames(t.Tools)) == 0
 	})
 }
 

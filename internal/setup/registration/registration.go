@@ -11,6 +11,7 @@ const ProjectDir = "${CLAUDE_PROJECT_DIR}"
 type Trigger struct {
 	Event client.EventName
 	Tools client.Tools
+	Only  client.Ability // if set, only a client with this ability has the trigger
 }
 
 // Registration says how the installer registers a hook.

@@ -118,6 +118,14 @@ func (in Instance) Handles(event hook.EventName, tool string) bool {
 	})
 }
 
+// HandlesCall is [Instance.Handles] for an event that may be another client's, as in a replay.
+func (in Instance) HandlesCall(event *hook.Event) bool {
+	if event.Client == in.Client {
+		return in.Handles(event.Name, event.Tool.Name)
+	}
+	return in.Handles(event.Name, in.Adapter().Counterpart(&event.Tool))
+}
+
 func (in Instance) String() string { return Spell(in.Name, in.Call.Args()) }
 
 // Spell returns a program and its arguments as one would type them.
