@@ -20,10 +20,10 @@ type clientCase struct {
 	install string // the arguments of hookctl install; by default --client CLIENT
 	file    string // the settings file that the install changes
 
-	ownRefusal string // how the client itself refuses to read .env, before any hook
-	ownMask string                                    // what the client itself puts for a token, if it lets no hook replace an output
-	noGuide bool                                      // session-guide's text cannot reach the model
-	more    func(s *sandbox, token string) []scripted // steps for what only this client has
+	ownRefusal string                                    // how the client itself refuses to read .env, before any hook
+	ownMask    string                                    // what the client itself puts for a token, if it lets no hook replace an output
+	noGuide    bool                                      // session-guide's text cannot reach the model
+	more       func(s *sandbox, token string) []scripted // steps for what only this client has
 
 	read func(path string) call            // nil for a client that reads through its shell
 	edit func(path, old, text string) call // old is a whole line
@@ -65,7 +65,7 @@ func clientCases() map[string]clientCase {
 		},
 		"gemini": {
 			client: client.Gemini, start: (*sandbox).gemini, file: "~/.gemini/settings.json", ownRefusal: "Path not in workspace",
- read: reader("read_file", "file_path"),
+			read: reader("read_file", "file_path"),
 			edit: func(path, old, text string) call {
 				return call{"replace", object{"file_path": path, "old_string": old, "new_string": text, "instruction": "edit"}}
 			},

@@ -18,6 +18,7 @@ func (a *Adapter) Features() []Feature {
 		{"MCP output is redacted", can(ReplacesOutput) || can(ReplacesMCPOutput), "a secret in MCP output is reported, not redacted"},
 		{"A missing or crashed guard blocks", failsClosed || layout.ExitsTwo || can(BlocksOnCrash), "a call runs if a guard is missing"},
 		{"A guard that hangs blocks", failsClosed, "a call runs if the client's own timeout passes"},
+		{"The agent reads session-guide at the start", !can(IgnoresStartContext), "the agent reads session-guide only after its first call"},
 		{"`hookctl replay` reads its transcripts", a.Transcript.Calls != nil, "hookctl replay cannot read its transcripts"},
 		{"Tested against the real client", !a.Untested, "hookrail is tested only on replayed payloads of it"},
 	}

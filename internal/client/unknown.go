@@ -18,7 +18,8 @@ var unknown = Adapter{
 
 // devin is Devin CLI, which loads Claude Code's settings. Its calls have no folder, and tools in small letters.
 var devin = Adapter{
-	Name: "devin", Abilities: BlocksByStatus,
+	Name: "devin", Title: "Devin CLI", Untested: true,
+	Abilities: BlocksByStatus,
 	Recognize: func(payload *Fields, env utils.Env) bool {
 		isItsTool := utils.HasField("exec read write edit glob grep", payload.Value("tool_name").Text())
 		return !payload.Has("cwd") && payload.Has("hook_event_name") && (isItsTool || env.Get("DEVIN_PROJECT_DIR") != "")
@@ -33,6 +34,7 @@ var devin = Adapter{
 		{Names: "read", Kind: ReadTool, Args: Args{Path: "file_path"}, Resolve: pathWithTilde},
 	},
 	SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
+	Switches: Switches{Programs: "devin"},
 	Settings: Settings{Imports: Imports{From: Claude, User: true, Project: true}},
 }
 

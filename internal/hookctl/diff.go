@@ -23,7 +23,7 @@ func (a *App) diffCommand() *ffcli.Command {
 			}
 			preview := request()
 			preview.Acknowledged = preview.Posture == install.SoleGate // looking commits to nothing
-			return a.carryOut(preview, true)
+			return a.forEachClient(preview, func(one install.Install) error { return a.carryOut(one, true) })
 		},
 	}
 }

@@ -15,6 +15,7 @@ func (a *App) doctorCommand() *ffcli.Command {
 	flags := newFlags("doctor")
 	var clientName hook.Client
 	flags.Var(&clientName, "client", "check only `CLIENT`: "+client.Choices())
+	allowAllClients(flags, &clientName)
 	asJSON := jsonFlag(flags)
 	return &ffcli.Command{
 		Name:       "doctor",
@@ -22,6 +23,7 @@ func (a *App) doctorCommand() *ffcli.Command {
 		ShortHelp:  "Check the set-up, and say how to fix each fault",
 		LongHelp: `It checks the settings files, the binaries, their flags, switches such as disableAllHooks, double
 registration and the client's version, and hands the canary to the installed bash-block.
+For each client on this machine it says whether it is guarded, and what it cannot do.
 It changes nothing. The exit status is 1 if there is a fault.`,
 		FlagSet: flags,
 		Exec: func(ctx context.Context, operands []string) error {

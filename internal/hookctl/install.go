@@ -26,6 +26,7 @@ func (a *App) installCommand() *ffcli.Command {
 to upgrade or repair: it keeps flags that you changed, and everything else in the file.
 
   hookctl install --with bash-allow,file-format
+  hookctl install --client all
   hookctl install --scope project
   hookctl install --client codex`,
 		FlagSet: flags,
@@ -33,10 +34,16 @@ to upgrade or repair: it keeps flags that you changed, and everything else in th
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
-			if err := a.carryOut(request(), *dryRun); err != nil || *dryRun {
-				return err
+			err := a.forEachClient(request(), func(one install.Install) error {
+				if err := a.carryOut(one, *dryRun); err != nil || *dryRun {
+					return err
+				}
+				return a.showCanary(ctx, one.Client)
+			})
+			if err == nil && !*dryRun && request().Client != allClients {
+				a.nameOtherClients()
 			}
-			return a.showCanary(ctx, request().Client)
+			return err
 		},
 	}
 }
@@ -45,6 +52,7 @@ to upgrade or repair: it keeps flags that you changed, and everything else in th
 func installFlags(flags *flag.FlagSet) func() install.Install {
 	var request install.Install
 	target := targetFlags(flags)
+	allowAllClients(flags, &target.Client)
 	flags.StringVar(&request.Prefix, "prefix", "", "put the binaries under `DIR` (default: as last time, or ~/.local)")
 	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: "+strings.Join(catalog.Optional(), ", ")+"; repeatable, or comma-separated")
 	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; default undoes that")

@@ -11,6 +11,7 @@ import (
 func (a *App) uninstallCommand() *ffcli.Command {
 	flags := newFlags("uninstall")
 	target, dryRun := targetFlags(flags), dryRunFlag(flags)
+	allowAllClients(flags, &target.Client)
 	return &ffcli.Command{
 		Name:       "uninstall",
 		ShortUsage: "hookctl uninstall [OPTIONS]",
@@ -23,11 +24,12 @@ With --client or --scope it removes only our entries in that one settings file, 
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
-			var request install.Uninstall
-			if *target != (install.Target{}) {
-				request.Only = new(withDefaults(*target))
+			if *target == (install.Target{}) || *target == (install.Target{Client: allClients}) {
+				return a.carryOut(install.Uninstall{}, *dryRun)
 			}
-			return a.carryOut(request, *dryRun)
+			return a.forEachClient(install.Install{Target: withDefaults(*target)}, func(one install.Install) error {
+				return a.carryOut(install.Uninstall{Only: &one.Target}, *dryRun)
+			})
 		},
 	}
 }

@@ -41,12 +41,10 @@ func heldStatus(event *client.Event, callID string) holdStatus {
 			return absent
 		}
 	}
-	t := transcript{callID: callID, lastMessage: map[string]string{}}
+	t := transcript{client: event.Client, callID: callID, lastMessage: map[string]string{}}
 	for reader := bufio.NewReader(file); ; {
 		line, err := reader.ReadString('\n')
-		if node, ok := client.Of(event.Client).Transcript.Node(line); ok {
-			t.add(node, line)
-		}
+		t.read(line)
 		if err != nil {
 			break
 		}
@@ -61,12 +59,17 @@ func heldStatus(event *client.Event, callID string) holdStatus {
 }
 
 type transcript struct {
+	client      client.Name
 	callID      string
 	lastMessage map[string]string // for each entry, the id of the model's last message at or before it
 	caller, tip string            // ids of the model's messages
 }
 
-func (t *transcript) add(node client.Node, line string) {
+func (t *transcript) read(line string) {
+	node, ok := client.Of(t.client).Transcript.Node(line)
+	if !ok {
+		return
+	}
 	last, known := t.lastMessage[node.Parent]
 	if !known && node.Parent != "" {
 		last = t.tip // a gap in the file is no evidence of a rewind
