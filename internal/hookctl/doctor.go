@@ -30,7 +30,10 @@ It changes nothing. The exit status is 1 if there is a fault.`,
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
-			findings := append(a.installer().Examine(ctx, clientName), a.examineSavedWork(ctx)...)
+			if clientName == allClients {
+				clientName = ""
+			}
+			findings := append(a.installer().Survey(ctx, clientName), a.examineSavedWork(ctx)...)
 			err := a.printFindings(findings, *asJSON)
 			if err == nil && slices.ContainsFunc(findings, func(f install.Finding) bool { return f.Status == install.Fault }) {
 				return errFindings
