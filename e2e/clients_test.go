@@ -79,6 +79,7 @@ func clientCases() map[string]clientCase {
 			read: reader("Read", "file_path"), edit: editor("Edit", "file_path", "old_str", "new_str"),
 		},
 		"copilot":                copilot,
+		"copilot-in-a-project":   with(copilot, "--client copilot --scope project", ".github/hooks/hookrail.json"),
 		"copilot-through-claude": with(copilot, "--scope project", ".claude/settings.json"),
 		"grok":                   grok,
 		"grok-in-a-project":      with(grok, "--client grok --scope project", ".grok/hooks/hookrail.json"),

@@ -129,6 +129,7 @@ func TestAnUnknownDialectIsJudgedAndSaysSo(t *testing.T) {
 		`{"hookName":"tool_call","workspaceRoots":["/p"],"tool_call":{"name":"run","input":{"commands":["pwd","%s"]}}}`,
 		`{"toolCall":{"name":"run","args":{"CommandLine":"%s","Cwd":"/p"}}}`,
 		`{"agent_action_name":"pre_run_command","tool_info":{"command_line":"%s"}}`,
+		`{"type":"before","tool":"sh","args":{"command":"%s"}}`,
 		`{"event":"PreToolUse","tool_name":"sh","tool_input":{"cmd":["bash","-c","%s"]}}`,
 	} {
 		if result := s.Raw(fmt.Sprintf(form, "test-block")); result.Status != 2 || !strings.Contains(result.Stderr, "test-block") {
@@ -148,6 +149,10 @@ func TestAShellIsKnownByItsShape(t *testing.T) {
 	guard.Tool("NewTerminal", `{"command":"test-block"}`).Want(t, hook.Deny, "")
 	guard.Tool("NewEditor", `{"command":"test-block","path":"a"}`).Want(t, hook.Pass, "")
 	guard.Tool("read_file", `{"uri":"a"}`).Want(t, hook.Pass, "") // a borrowed name with other arguments
+	guard.Tool("Bash", `{"cmd":"test-block"}`).Want(t, hook.Deny, "canary.test-block")
+	files := hooktest.New(t, pathguard.Hook(), "-deny", "private")
+	files.Tool("Read", `{"filePath":"private"}`).Want(t, hook.Deny, "")
+	files.Tool("Read", `{"filePath":"public"}`).Want(t, hook.Pass, "")
 	approver := hooktest.New(t, bashallow.Hook())
 	approver.Bash("pwd").Want(t, hook.Allow, "")
 	approver.Tool("NewTerminal", `{"command":"pwd"}`).Want(t, hook.Pass, "")

@@ -213,21 +213,32 @@ func (e *Event) readTool(t *Tool) error {
 		return errors.New("tool_name is missing")
 	}
 	if spec := Of(e.Client).ownSpec(t.Name); spec != nil {
-		return spec.read(e, t)
+		err := spec.read(e, t)
+		if errors.Is(err, errMissing) && e.readBorrowed(t) {
+			return nil
+		}
+		return err
 	}
 	if _, _, ok := MCPName(e.Client, t.Name); ok {
 		t.Kind = MCPTool
-		return nil
+	} else {
+		e.readBorrowed(t)
 	}
-	// Clients borrow each other's names for tools with other arguments, so a declaration counts only if it fits.
+	return nil
+}
+
+var errMissing = errors.New("is missing")
+
+// readBorrowed reads a tool that the client does not declare in this form, and reports whether it could.
+// Clients borrow each other's names for tools with other arguments, so another's declaration counts only if it fits.
+func (e *Event) readBorrowed(t *Tool) bool {
 	for _, other := range slices.Concat(all, guests) {
 		if spec, trial := other.ownSpec(t.Name), *t; spec != nil && spec.read(e, &trial) == nil {
 			*t = trial
-			return nil
+			return true
 		}
 	}
-	e.readShellByShape(t)
-	return nil
+	return e.readByShape(t)
 }
 
 // read fills a tool's typed fields, or says why its input does not fit the declaration.
@@ -252,7 +263,7 @@ func (s *ToolSpec) read(e *Event, t *Tool) error {
 	case input.err != nil:
 		return fmt.Errorf("tool_input.%w", input.err)
 	case missing != "":
-		return fmt.Errorf("tool_input.%s is missing", strings.Fields(missing)[0])
+		return fmt.Errorf("tool_input.%s %w", strings.Fields(missing)[0], errMissing)
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ const Unknown Name = "unknown"
 
 var unknown = Adapter{
 	Name: Unknown, Abilities: BlocksByStatus,
-	Read: readByShape, SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
+	Read: readUnknown, SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
 }
 
 // devin is Devin CLI, which loads Claude Code's settings. Its calls have no folder, and tools in small letters.
@@ -48,6 +48,8 @@ const (
 	eventKeys   = "hook_event_name hookEventName hookName event agent_action_name"
 	folderKeys  = "cwd working_dir workspaceRoot workspaceRoots workspace_roots workspacePaths"
 	commandKeys = "command cmd commands command_line commandLine CommandLine"
+	pathKeys    = "path file_path filePath file filename target_file TargetFile AbsolutePath"
+	toolKeys    = "toolName tool toolCall tool_call"
 	workdirKeys = "cwd Cwd workdir working_directory directory dir_path"
 )
 
@@ -62,13 +64,13 @@ func isUnknownDialect(e *Event, payload *Fields) bool {
 		return false // it has many events that no hook answers
 	}
 	if e.Name == "" {
-		return payload.First(eventKeys).IsString() || payload.Has("toolCall")
+		return payload.First(eventKeys).IsString() || payload.First(toolKeys) != ""
 	}
 	return !utils.HasField(answered, string(e.Name)) && !utils.HasField(unanswered, string(e.Name))
 }
 
-// readByShape takes each part of a call from the keys that clients are known to use for it.
-func readByShape(e *Event, payload *Fields) string {
+// readUnknown takes each part of a call from the keys that clients are known to use for it.
+func readUnknown(e *Event, payload *Fields) string {
 	name := payload.First(eventKeys).Text()
 	e.SessionID = payload.First("session_id sessionId conversation_id taskId").Text()
 	e.Prompt = payload.Value("prompt").Text()
@@ -82,6 +84,9 @@ func readByShape(e *Event, payload *Fields) string {
 		Input:    unwrapped(cmp.Or(call.First("input args arguments"), payload.First("tool_input toolInput toolArgs tool_info input args arguments"))),
 		Response: payload.First("tool_response tool_result tool_output toolResult"),
 	}
+	if !e.Tool.Input.IsObject() && e.Tool.Name == "" {
+		e.Tool = Tool{} // an "input" that belongs to no tool
+	}
 	words := utils.NameWords(name)
 	isAfter := e.Tool.Response != "" || hasAny(words, "post after result")
 	switch {
@@ -94,16 +99,20 @@ func readByShape(e *Event, payload *Fields) string {
 	case e.Prompt != "":
 		return string(UserPromptSubmit)
 	}
-	return name
+	return cmp.Or(name, "Notification")
 }
 
-// readShellByShape takes a tool that no client declares for a shell if its input has a command. Beside a
-// path, "command" is what an editor is to do with that file.
-func (e *Event) readShellByShape(t *Tool) {
+// readByShape takes a tool that no client declares for a shell if its input has a command, and reports whether
+// the guards have anything to go by. Beside a path, "command" is what an editor is to do with that file.
+func (e *Event) readByShape(t *Tool) bool {
 	input := fieldsOf(t.Input)
+	if input.First(pathKeys).Text() != "" {
+		t.Kind, t.IsGuessed = OtherTool, true
+		return true
+	}
 	value := input.First(commandKeys)
-	if !value.IsString() && !value.IsArray() || input.First("path file_path filePath") != "" {
-		return
+	if !value.IsString() && !value.IsArray() {
+		return false
 	}
 	commands := []string{commandLine(value)}
 	if value.IsArray() && input.Has("commands") {
@@ -114,6 +123,7 @@ func (e *Event) readShellByShape(t *Tool) {
 	}
 	t.Kind, t.Command, t.IsGuessed = ShellTool, strings.Join(commands, "\n"), true
 	t.Dir = utils.Abs(e.Cwd, input.First(workdirKeys).Text())
+	return true
 }
 
 // commandLine returns a command that is given as text or word by word.
