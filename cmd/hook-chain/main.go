@@ -2,13 +2,6 @@
 // See docs/hook-chain.md.
 package main
 
-import (
-	"os"
+import "github.com/hookrail/hookrail/internal/hookchain"
 
-	"github.com/hookrail/hookrail/internal/hookchain"
-	"github.com/hookrail/hookrail/pkg/hook"
-)
-
-func main() {
-	os.Exit(hookchain.Main(hook.Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
-}
+func main() { hookchain.Run() }

@@ -90,7 +90,7 @@ func checkTools(t *testing.T, c *client.Adapter) {
 // newInstaller returns an installer for an empty home and project, with stand-ins for the binaries.
 func newInstaller(t *testing.T) install.Installer {
 	root := utils.Resolve(t.TempDir())
-	for _, name := range append(catalog.Names(), "hookctl") {
+	for _, name := range append(catalog.Binaries(), "hookctl") {
 		write(t, root+"/release/"+name, name)
 	}
 	project := root + "/home/project"

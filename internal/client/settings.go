@@ -32,6 +32,7 @@ type Settings struct {
 	Layout   Layout
 
 	Imports Imports
+	Shim    Shim
 
 	// Plugins finds the client's plugins that bring hooks, and is nil if it has none.
 	Plugins *Plugins

@@ -29,7 +29,12 @@ Flags:
   -version
     	print the version`
 
-// Main is the program with its I/O injected. It returns the exit status.
+// Run is the program's whole main function.
+func Run() {
+	os.Exit(Main(hook.Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
+}
+
+// Main is [Run] with its I/O injected. It returns the exit status.
 func Main(p hook.Process) int {
 	first := ""
 	if len(p.Args) > 0 && strings.HasPrefix(p.Args[0], "-") {
@@ -77,15 +82,12 @@ func Parse(args []string) (chain hook.Chain) {
 
 func linkOf(entries []catalog.Entry, name string, args []string) hook.Link {
 	at := slices.IndexFunc(entries, func(entry catalog.Entry) bool { return entry.Name == name })
-	if at < 0 {
-		_, err := catalog.Lookup(name)
+	if at < 0 || entries[at].SendsCalls {
+		_, err := catalog.Chainable(name)
 		return mistake(err)
 	}
 	entry := &entries[at]
-	switch {
-	case entry.SendsCalls:
-		return mistake(fmt.Errorf("%s uses the network, and needs an entry of its own", name))
-	case name == secretscan.Hook().Name:
+	if name == secretscan.Hook().Name {
 		entry.Hook = secretscan.Chained()
 	}
 	return hook.Link{Hook: entry.Hook, Args: args, Concerns: entry.Concerns, Last: entry.KeepsRecords}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
@@ -56,6 +57,13 @@ func installFlags(flags *flag.FlagSet) func() install.Install {
 	flags.StringVar(&request.Prefix, "prefix", "", "put the binaries under `DIR` (default: as last time, or ~/.local)")
 	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: "+strings.Join(catalog.Optional(), ", ")+"; repeatable, or comma-separated")
 	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; default undoes that")
+	flags.BoolFunc("merged", "run the hooks in one process, hook-chain, which is faster; --merged=false undoes that", func(value string) error {
+		merged, err := strconv.ParseBool(value)
+		if request.Form = install.Separate; merged {
+			request.Form = install.Merged
+		}
+		return err
+	})
 	flags.BoolVar(&request.Acknowledged, "acknowledge", false, "agree that sole-gate is for a container or VM without regulated data")
 	return func() install.Install {
 		request.Target = withDefaults(*target)

@@ -3,6 +3,7 @@ package hookctl
 import (
 	"flag"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -30,6 +31,14 @@ func (a *App) carryOut(request install.Request, dryRun bool) error {
 	for _, c := range plan.Copies {
 		copied = append(copied, c.To)
 	}
+	deleted := slices.Clone(plan.Deletes)
+	for _, shim := range plan.Shims {
+		if shim.Text == "" {
+			deleted = append(deleted, shim.Path)
+		} else {
+			copied = append(copied, shim.Path)
+		}
+	}
 	a.printPaths(verbs[0], copied)
 	for _, edit := range plan.Edits {
 		if dryRun {
@@ -38,7 +47,7 @@ func (a *App) carryOut(request install.Request, dryRun bool) error {
 			a.printEdit(edit)
 		}
 	}
-	a.printPaths(verbs[1], plan.Deletes)
+	a.printPaths(verbs[1], deleted)
 	if plan.Empty() {
 		a.printf("Nothing to change.\n")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/hookrail/hookrail/internal/hookchain"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -18,7 +19,7 @@ import (
 
 // TestMain puts hookctl and every hook on the scripts' PATH, side by side as `go install` would.
 func TestMain(m *testing.M) {
-	programs := map[string]func(){"hookctl": scriptMain}
+	programs := map[string]func(){"hookctl": scriptMain, "hook-chain": hookchain.Run}
 	for _, entry := range catalog.All() {
 		programs[entry.Name] = func() { hook.Run(entry.Hook) }
 	}
@@ -38,7 +39,7 @@ func writeRelease(env *testscript.Env) error {
 	release := filepath.Join(env.WorkDir, ".release")
 	env.Setenv("RELEASE", release)
 	err := os.Mkdir(release, 0o700)
-	for _, name := range append(catalog.Names(), "hookctl") {
+	for _, name := range append(catalog.Binaries(), "hookctl") {
 		program, missing := exec.LookPath(name)
 		script := "#!/bin/sh\nexec " + utils.ShellQuote(program) + ` "$@"` + "\n"
 		err = errors.Join(err, missing, os.WriteFile(filepath.Join(release, name), []byte(script), 0o700))

@@ -15,7 +15,7 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-const ownPrograms = registration.HookNames + " hookctl"
+const ownPrograms = registration.Programs
 
 func (j *judgement) setup() settings.Place {
 	return settings.Place{Env: j.event.Env, Project: j.here.Start()}

@@ -44,6 +44,18 @@ func Lookup(name string) (Entry, error) {
 	return Entry{}, fmt.Errorf("%q is not a hook; use %s", name, strings.Join(Names(), ", "))
 }
 
+// Chainable is [Lookup] for a hook that is to run in hook-chain, which links no network code.
+func Chainable(name string) (Entry, error) {
+	entry, err := Lookup(name)
+	if entry.SendsCalls {
+		err = fmt.Errorf("%s uses the network, and needs an entry of its own", name)
+	}
+	return entry, err
+}
+
+// Binaries returns the name of every program that a client may start.
+func Binaries() []string { return append(Names(), registration.Chain) }
+
 // IsSingle reports [registration.Registration.Single] for a hook's name.
 func IsSingle(name string) bool {
 	entry, _ := Lookup(name)

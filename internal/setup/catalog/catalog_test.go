@@ -76,7 +76,7 @@ func TestEveryBinaryIsListed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, binary := range binaries {
-		if name := binary.Name(); name != "hookctl" && name != registration.Chain && !slices.Contains(Names(), name) {
+		if name := binary.Name(); name != "hookctl" && !slices.Contains(Binaries(), name) {
 			t.Errorf("cmd/%s is missing from hooks.go", name)
 		}
 	}

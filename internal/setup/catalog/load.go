@@ -5,7 +5,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -72,4 +74,16 @@ func (l Loaded) Judge(ctx context.Context, event *hook.Event) (hook.Decision, er
 func (l Loaded) keepsRecords() bool {
 	entry, _ := Lookup(l.Name) // an unknown hook has no policy to try
 	return entry.KeepsRecords
+}
+
+// Handles reports whether the hook is called for an event. A chain gets every tool, and picks its hooks itself.
+func (l Loaded) Handles(event hook.EventName, tool string) bool {
+	if !l.IsChained() {
+		return l.Instance.Handles(event, tool)
+	}
+	entry, _ := Lookup(l.Name) // only hooks of the catalog count as links
+	selects := func(t registration.Trigger) bool {
+		return t.Event == event && (tool == "" || l.Adapter().Matches(l.Adapter().Matcher(t.Tools), tool))
+	}
+	return l.Instance.Handles(event, tool) && slices.ContainsFunc(entry.Triggers, selects)
 }

@@ -28,6 +28,7 @@ func (a Add) fill(p *Plan) error {
 	if err != nil {
 		return err
 	}
+	d.chooseForm(AsInstalled)
 	if err := p.useInstalled(a.Hook); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -31,15 +32,21 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	}
 	p.usePrefix(utils.Abs(p.Dir, prefix))
 
-	for _, name := range catalog.Names() {
-		from, to := filepath.Join(source, name), filepath.Join(p.hooksDir, name)
-		switch {
-		case exists(from):
-			if err := p.copy(from, to); err != nil {
+	p.source = source
+	for _, name := range catalog.Binaries() {
+		if from := filepath.Join(source, name); exists(from) {
+			if err := p.copy(from, filepath.Join(p.hooksDir, name)); err != nil {
 				return err
 			}
-		case slices.Contains(needed, name) && !exists(to):
-			return fmt.Errorf("%s is not in %s; run hookctl from a release archive, after `go install ./cmd/...`, or through `make install-user`", name, source)
+		}
+	}
+	for _, name := range needed {
+		_, notChainable := catalog.Chainable(name)
+		isOnlyInChain := notChainable == nil && !exists(filepath.Join(source, name)) && exists(filepath.Join(source, registration.Chain))
+		if isOnlyInChain && p.form != Separate {
+			p.hasOnlyChain = true
+		} else if err := p.require(name); err != nil {
+			return err
 		}
 	}
 	// A second hookctl on PATH would hide the upgrades of one that `go install` looks after.
@@ -53,15 +60,25 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	return p.copy(self, target)
 }
 
+// require returns an error unless a binary is in place once the plan has been applied.
+func (p *Plan) require(name string) error {
+	to := filepath.Join(p.hooksDir, name)
+	if exists(to) || slices.ContainsFunc(p.Copies, func(c Copy) bool { return c.To == to }) {
+		return nil
+	}
+	return fmt.Errorf("%s is not in %s; run hookctl from a release archive, after `go install ./cmd/...`, or through `make install-user`", name, cmp.Or(p.source, p.hooksDir))
+}
+
 func (p *Plan) usePrefix(prefix string) {
 	p.manifest.Prefix, p.hooksDir = prefix, hooksDirOf(prefix)
 	target, _ := os.Readlink(p.link())
 	p.relink = target != p.hooksDir
 }
 
-// hasHooks wants all the default ones: a single namesake beside hookctl is someone else's program.
+// hasHooks wants hook-chain, or all the default ones: a single namesake beside hookctl is someone else's program.
 func hasHooks(dir string) bool {
-	return !slices.ContainsFunc(catalog.All(), func(e catalog.Entry) bool { return e.Default && !exists(filepath.Join(dir, e.Name)) })
+	isMissing := func(e catalog.Entry) bool { return e.Default && !exists(filepath.Join(dir, e.Name)) }
+	return exists(filepath.Join(dir, registration.Chain)) || !slices.ContainsFunc(catalog.All(), isMissing)
 }
 
 func (p *Plan) onPath(dir string) bool {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
@@ -48,7 +47,7 @@ func (in Installer) trusts(instance settings.Instance) bool {
 		return true
 	}
 	state, err := in.Env.StateDir()
-	return err == nil && utils.Resolve(instance.Program) == utils.Resolve(filepath.Join(state, settings.SharedLink, instance.Name))
+	return err == nil && utils.Resolve(instance.Program) == utils.Resolve(filepath.Join(state, settings.SharedLink, filepath.Base(instance.Program)))
 }
 
 func (in Installer) run(ctx context.Context, instance catalog.Loaded, input string) (string, error) {
@@ -56,7 +55,7 @@ func (in Installer) run(ctx context.Context, instance catalog.Loaded, input stri
 	defer cancel()
 	var output strings.Builder
 	complaint, err := child.Command{
-		Argv: slices.Concat([]string{instance.Program}, instance.Args, []string{"-log", "off"}),
+		Argv: append(instance.Argv(), "-log", "off"),
 		Dir:  in.Project, Env: in.Env, Stdin: strings.NewReader(input), Stdout: &output,
 	}.Run(ctx)
 	if err != nil {

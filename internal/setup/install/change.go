@@ -103,7 +103,11 @@ func (in Installer) Mains(instances []Numbered) (mains []Numbered) {
 				inFile[n.File] = d.mains(entry)
 			}
 		}
-		if contains(inFile[n.File], n.Handlers[0]) {
+		isInstance := func(h settings.Handler) bool {
+			call, _ := h.Hook()
+			return isSameCall(call, n.Call)
+		}
+		if slices.ContainsFunc(inFile[n.File], isInstance) {
 			mains = append(mains, n)
 		}
 	}
@@ -126,10 +130,15 @@ func (p *Plan) openInstance(instance settings.Instance) (*draft, catalog.Entry, 
 	if err != nil {
 		return nil, entry, nil, err
 	}
-	for _, now := range p.Instances(d.old) {
-		if now.Program == instance.Program && slices.Equal(now.Args, instance.Args) {
+	for _, now := range p.InstancesAmong(d.file, d.handlers) {
+		if isSameCall(now.Call, instance.Call) {
 			return d, entry, now.Handlers, nil
 		}
 	}
 	return nil, entry, nil, fmt.Errorf("%s is no longer in %s", instance, instance.Path)
+}
+
+// isSameCall compares the words, wherever they stand.
+func isSameCall(a, b settings.Call) bool {
+	return slices.EqualFunc(a, b, func(a, b settings.Word) bool { return a.Value == b.Value })
 }

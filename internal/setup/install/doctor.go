@@ -186,6 +186,7 @@ func (e *examination) checkBinaries() string {
 			}
 		}
 	}
+	e.checkShims()
 	if len(e.instances) == 0 {
 		e.report(Fault, e.reinstall(settings.User), "no hook is registered")
 	}

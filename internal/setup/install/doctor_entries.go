@@ -133,8 +133,10 @@ func misspelling(h settings.Handler) (fault, fix string) {
 	command := h.JSON.Field("command").Text()
 	words := strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`/'"`, r) })
 	_, isHook := h.Hook()
-	switch {
-	case !slices.ContainsFunc(catalog.Names(), func(name string) bool { return slices.Contains(words, name) }):
+	switch mistake := chainMistake(h); {
+	case mistake != nil:
+		return "blocks every call: " + mistake.Error(), "mend the entry's list of hooks"
+	case !slices.ContainsFunc(catalog.Binaries(), func(name string) bool { return slices.Contains(words, name) }):
 	case strings.Contains(command, "\u00a0-"): // pasted from a web page
 		return "has a no-break space", "type a plain space"
 	case h.IsBadShell():

@@ -29,6 +29,7 @@ type draft struct {
 	handlers []settings.Handler // as in the old document; removals wait for finish, so these stay valid
 	removals []settings.Handler
 	changes  []string
+	chains
 }
 
 func (p *Plan) open(file settings.File) (*draft, error) {
@@ -37,8 +38,10 @@ func (p *Plan) open(file settings.File) (*draft, error) {
 		return nil, refusal(err)
 	}
 	d := &draft{plan: p, old: old, record: p.manifest.recordOf(file), handlers: p.Handlers(old)}
-	d.editor, err = newEditor(old, d.record.WasEmpty)
-	return d, err
+	if d.editor, err = newEditor(old, d.record.WasEmpty); err != nil {
+		return nil, err
+	}
+	return d, d.openChains()
 }
 
 func refusal(cause error) error {
@@ -71,8 +74,11 @@ func (p *Plan) openToAdd(target Target) (*draft, error) {
 
 // finish adds the draft to its plan, if anything changed.
 func (d *draft) finish() error {
+	if err := d.closeChains(); err != nil {
+		return err
+	}
 	if len(d.changes) == 0 {
-		return nil
+		return d.keepShim(d.old)
 	}
 	d.remove(d.removals)
 	edited, err := d.document()
@@ -94,7 +100,7 @@ func (d *draft) finish() error {
 	if note := d.file.Adapter().Doctor.AfterEdit; note != "" && len(d.plan.Handlers(edited)) > 0 {
 		d.plan.notef("%s", note)
 	}
-	return nil
+	return d.keepShim(edited)
 }
 
 func (d *draft) changed(verb, name string, args []string) {
@@ -106,15 +112,19 @@ func (d *draft) register(entry catalog.Entry, args []string, tell bool) (prepare
 	if entry.Role == hook.Approver && !d.file.Client.Can(client.Approves) {
 		return prepared{}, fmt.Errorf("%s does not let a hook approve a call, so %s would do nothing", d.file.Client, entry.Name)
 	}
-	launcher := quote(filepath.Join(d.plan.hooksDir, entry.Name), d.file.Client)
-	if d.file.Scope == settings.Project {
-		launcher = sharedLauncher(d.file.Client, entry.Name, tell)
-	}
-	r, err := register(d.plan.Place, d.file.Client, entry, launcher, args)
+	r, err := register(d.plan.Place, d.file.Client, entry, d.launcher(entry.Name, tell), args)
 	for _, notice := range r.notices {
 		d.plan.notef("%s: %s.", entry.Name, notice)
 	}
 	return r, err
+}
+
+// launcher returns the shell text that starts one of the binaries from this file.
+func (d *draft) launcher(name string, tell bool) string {
+	if d.file.Scope == settings.Project {
+		return sharedLauncher(d.file.Client, name, tell)
+	}
+	return quote(filepath.Join(d.plan.hooksDir, name), d.file.Client)
 }
 
 // withDialect puts -client before the flags of a hook for another client than the default one.
@@ -129,16 +139,17 @@ func withDialect(clientName hook.Client, args []string) []string {
 func (d *draft) ours(name string) []settings.Handler {
 	return slices.DeleteFunc(slices.Clone(d.handlers), func(h settings.Handler) bool {
 		call, ok := h.Hook()
-		switch {
-		case !ok || call.Name() != name:
-			return true
-		case d.file.Scope == settings.Project:
-			return !h.IsShared()
-		}
-		dir := filepath.Dir(call[0].Value)
-		return !slices.Contains(d.plan.manifest.Files, call[0].Value) &&
-			(!filepath.IsAbs(dir) || utils.Resolve(dir) != utils.Resolve(hooksDirOf(d.plan.manifest.Prefix)))
+		return !ok || call.Name() != name || !d.startsOurs(h, call)
 	})
+}
+
+// startsOurs reports whether an entry's call is of a binary that hookctl has put in place.
+func (d *draft) startsOurs(h settings.Handler, call settings.Call) bool {
+	if d.file.Scope == settings.Project {
+		return h.IsShared()
+	}
+	dir := filepath.Dir(call[0].Value)
+	return d.plan.manifest.holds(call[0].Value) || filepath.IsAbs(dir) && utils.Resolve(dir) == utils.Resolve(hooksDirOf(d.plan.manifest.Prefix))
 }
 
 func argsOf(h settings.Handler) []string {
@@ -215,7 +226,7 @@ func (d *draft) complete(r prepared, present []settings.Handler) bool {
 func (d *draft) update(entry catalog.Entry, h settings.Handler, args []string) error {
 	call, _ := h.Hook()
 	program, sameArgs := call[0].Value, slices.Equal(args, call.Args())
-	if slices.Contains(d.plan.manifest.Files, program) {
+	if d.plan.manifest.holds(program) && h.Link == nil {
 		program = filepath.Join(d.plan.hooksDir, entry.Name)
 	}
 	r, err := d.register(entry, args, false)
@@ -279,4 +290,9 @@ func (d *draft) discard(h settings.Handler) {
 	} else {
 		addOnce(&d.changes, "remove "+h.JSON.Field("command").Text())
 	}
+}
+
+// isOurMatcher reports whether hookctl has written a matcher for a trigger, in this release or an earlier one.
+func (d *draft) isOurMatcher(matcher string, trigger registration.Trigger) bool {
+	return matcher == d.file.Adapter().Matcher(trigger.Tools)
 }

@@ -69,8 +69,10 @@ func (r prepared) timeout() time.Duration {
 
 // element returns what registers the instance in the array of a trigger's event.
 func (r prepared) element(trigger registration.Trigger) hook.JSON {
-	c := client.Of(r.clientName)
-	return c.Settings.Layout.Encode(client.Entry{
-		Matcher: c.Matcher(trigger.Tools), Command: r.command(), Timeout: r.timeout(), FailClosed: r.Blocks(trigger.Event),
-	})
+	return client.Of(r.clientName).Settings.Layout.Encode(r.entry(trigger))
+}
+
+func (r prepared) entry(trigger registration.Trigger) client.Entry {
+	matcher := client.Of(r.clientName).Matcher(trigger.Tools)
+	return client.Entry{Matcher: matcher, Command: r.command(), Timeout: r.timeout(), FailClosed: r.Blocks(trigger.Event)}
 }

@@ -42,6 +42,7 @@ type Install struct {
 	With         []string
 	Posture      Posture
 	Acknowledged bool
+	Form         Form
 }
 
 func (in Install) fill(p *Plan) error {
@@ -54,6 +55,7 @@ func (in Install) fill(p *Plan) error {
 	if err != nil {
 		return err
 	}
+	d.chooseForm(in.Form)
 	wasSoleGate := d.record.SoleGate != nil
 	if err := in.recordPosture(d); err != nil {
 		return err

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -81,6 +83,11 @@ func (m *manifest) encode() string {
 	}
 	data, _ := json.MarshalIndent(kept, "", "  ") // it holds nothing that can fail to encode
 	return string(data) + "\n"
+}
+
+// holds reports whether a hook was installed at path, by itself or as a part of the hook-chain beside it.
+func (m *manifest) holds(path string) bool {
+	return slices.Contains(m.Files, path) || slices.Contains(m.Files, filepath.Join(filepath.Dir(path), registration.Chain))
 }
 
 func (m *manifest) recordOf(file settings.File) *record {

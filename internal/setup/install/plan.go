@@ -36,6 +36,7 @@ type Installer struct {
 type Plan struct {
 	Copies  []Copy
 	Edits   []*Edit
+	Shims   []Shim
 	Deletes []string
 	Notes   []string // what the user should know
 
@@ -47,6 +48,10 @@ type Plan struct {
 	relink      bool     // settings.SharedLink must be pointed at hooksDir
 	swept       []string // files that an interrupted run may have begun to write
 	dirs        []string // to remove, if they are empty
+
+	form         Form   // of the file that the request adds to
+	source       string // where the binaries come from
+	hasOnlyChain bool   // source has hook-chain in place of the hooks, as in the plugin
 }
 
 // Copy installs one binary.
@@ -115,7 +120,7 @@ func (in Installer) Apply(request Request) (*Plan, error) {
 }
 
 // Empty reports whether the plan changes neither a binary nor a settings file.
-func (p *Plan) Empty() bool { return len(p.Copies)+len(p.Edits)+len(p.Deletes) == 0 }
+func (p *Plan) Empty() bool { return len(p.Copies)+len(p.Edits)+len(p.Shims)+len(p.Deletes) == 0 }
 
 func (p *Plan) steps() []func() error {
 	var steps []func() error
@@ -125,8 +130,19 @@ func (p *Plan) steps() []func() error {
 	if p.relink {
 		steps = append(steps, func() error { return sys.Symlink(p.hooksDir, p.link()) })
 	}
+	// A shim denies every call while its settings file is missing.
+	for _, shim := range p.Shims {
+		if shim.Text == "" {
+			steps = append(steps, func() error { return removeFile(shim.Path) })
+		}
+	}
 	for _, edit := range p.Edits {
 		steps = append(steps, edit.backUp, edit.apply)
+	}
+	for _, shim := range p.Shims {
+		if shim.Text != "" {
+			steps = append(steps, func() error { return writeFile(shim.Path, []byte(shim.Text), 0o644) })
+		}
 	}
 	for _, path := range p.Deletes {
 		steps = append(steps, func() error { return removeFile(path) })
@@ -174,6 +190,7 @@ func (p *Plan) backupPath(file string) string {
 	return filepath.Join(p.state, "backups", fmt.Sprintf("%x", sum[:4]), stamp+"-"+filepath.Base(file))
 }
 
+// apply copies in one write, so that the kernel caches the file in large pieces, from which a program starts faster.
 func (c Copy) apply() error {
 	data, err := os.ReadFile(c.From)
 	if err != nil {

@@ -119,11 +119,11 @@ func (p *Plan) clear(file settings.File, binaries []string, readOnly bool) (need
 	}
 	written := d.writtenByUs()
 	for _, h := range d.handlers {
-		used := p.binariesUsed(h, file, binaries)
+		used := p.binariesUsed(d.written(h), file, binaries)
 		if len(used) == 0 && !contains(written, h) {
 			continue
 		}
-		isOurs := func(call settings.Call) bool { return utils.HasField(registration.HookNames+" hookctl", call.Name()) }
+		isOurs := func(call settings.Call) bool { return utils.HasField(registration.Programs, call.Name()) }
 		if !readOnly && (!hasOwnCommand(h, isOurs) || isMisquoted(h, used)) {
 			d.discard(h)
 			continue

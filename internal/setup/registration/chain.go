@@ -10,6 +10,8 @@ import (
 const (
 	// Chain is the program that runs several hooks in one process.
 	Chain = "hook-chain"
+	// Programs lists all of hookrail's programs, separated by spaces.
+	Programs = HookNames + " " + Chain + " hookctl"
 	// ChainSeparator stands between two hooks in its arguments.
 	ChainSeparator = "--"
 )

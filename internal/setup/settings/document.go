@@ -72,6 +72,11 @@ func (d *Document) SwitchedOff() string {
 	return ""
 }
 
+// Groups returns the number of elements in an event's array.
+func (d *Document) Groups(event string) int {
+	return len(jsontext.Elements(d.Layout().Events(d.JSON).Field(event)))
+}
+
 // Handler is one entry under "hooks", whoever wrote it.
 type Handler struct {
 	Event        string // in the client's spelling
@@ -79,6 +84,9 @@ type Handler struct {
 	Group, Index int // its place: hooks[Event][Group].hooks[Index], or in a flat layout hooks[Event][Group]
 	JSON         hook.JSON
 	Calls        []Call // the programs that it starts
+
+	// Link is set if the entry starts hook-chain. Each of its hooks then has a Handler, all with the same place.
+	Link Call
 }
 
 // Handlers lists the entries of a document, in order.
@@ -104,7 +112,7 @@ func (p Place) Handlers(d *Document) []Handler {
 				entries = jsontext.Elements(group.Field("hooks"))
 			}
 			for i, entry := range entries {
-				handlers = append(handlers, Handler{event, group.Field("matcher").Text(), g, i, entry, vars.callsOf(entry)})
+				handlers = append(handlers, Handler{event, group.Field("matcher").Text(), g, i, entry, vars.callsOf(entry), nil}.perHook()...)
 			}
 		}
 	}
@@ -113,6 +121,9 @@ func (p Place) Handlers(d *Document) []Handler {
 
 // Hook returns the call of one of hookrail's hooks, if the entry has one.
 func (h Handler) Hook() (Call, bool) {
+	if h.Link != nil {
+		return h.Link, true
+	}
 	for _, call := range h.Calls {
 		if utils.HasField(registration.HookNames, call.Name()) {
 			return call, true

@@ -53,10 +53,13 @@ func (p Place) Documents(clientName hook.Client) ([]*Document, error) {
 }
 
 // Instances returns hookrail's hooks in one document.
-func (p Place) Instances(d *Document) []Instance {
+func (p Place) Instances(d *Document) []Instance { return p.InstancesAmong(d.File, p.Handlers(d)) }
+
+// InstancesAmong returns hookrail's hooks in some entries of a file.
+func (p Place) InstancesAmong(file File, handlers []Handler) []Instance {
 	var instances []Instance
 	byCommand := map[string]int{}
-	for _, handler := range p.Handlers(d) {
+	for _, handler := range handlers {
 		call, ok := handler.Hook()
 		if !ok {
 			continue
@@ -66,7 +69,11 @@ func (p Place) Instances(d *Document) []Instance {
 		at, known := byCommand[key]
 		if !known {
 			at, byCommand[key] = len(instances), len(instances)
-			instances = append(instances, Instance{File: d.File, Name: call.Name(), Program: p.Program(handler, call), Args: args, Call: call})
+			started := call
+			if handler.Link != nil {
+				started, _ = handler.Chain()
+			}
+			instances = append(instances, Instance{File: file, Name: call.Name(), Program: p.Program(handler, started), Args: args, Call: call})
 		}
 		instances[at].Handlers = append(instances[at].Handlers, handler)
 	}
