@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,7 +53,7 @@ func clientCases() map[string]clientCase {
 		c.install, c.file, c.noGuide = install, file, c.client.Can(client.IgnoresStartContext)
 		return c
 	}
-	return map[string]clientCase{
+	cases := map[string]clientCase{
 		"claude": {
 			client: client.Claude, start: (*sandbox).claude, file: claudeSettings,
 			read: read, edit: editor("Edit", "file_path", "old_string", "new_string"),
@@ -85,6 +86,8 @@ func clientCases() map[string]clientCase {
 		"grok-in-a-project":      with(grok, "--client grok --scope project", ".grok/hooks/hookrail.json"),
 		"grok-through-claude":    with(grok, "--client claude", claudeSettings),
 	}
+	maps.Copy(cases, shimCases())
+	return cases
 }
 
 // scripted is one call of the scripted model, with the texts that its result must hold.

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	// Installing needs the network, so it comes first.
-	for _, name := range strings.Fields("claude codex gemini copilot qwen grok droid goreleaser hookctl prettier shfmt gitleaks betterleaks") {
+	for _, name := range strings.Fields("claude codex gemini copilot qwen grok droid opencode1 opencode2 kilo pi goreleaser hookctl prettier shfmt gitleaks betterleaks") {
 		_, err := toolPath(name)
 		check(err)
 	}

@@ -75,7 +75,7 @@ func Decode(input string, name Name, env utils.Env) (*Event, error) {
 }
 
 // sniffedKeys name the event and the tool, and tell the clients apart.
-const sniffedKeys = "hook_event_name tool_name hookEventName toolName workspaceRoot cursor_version timestamp permission_mode cwd"
+const sniffedKeys = "hook_event_name tool_name hookEventName toolName workspaceRoot cursor_version timestamp permission_mode cwd " + shimKey
 
 // Sniff returns the names of the event and the tool in input that is cut off or malformed.
 func Sniff(input string, name Name, env utils.Env) *Event {

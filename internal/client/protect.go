@@ -53,6 +53,11 @@ func ByProgram(name string) *Adapter {
 // ControlFiles returns the absolute paths of the files and folders that decide which of the client's hooks run in a project.
 func (a *Adapter) ControlFiles(env utils.Env, project string) []string {
 	paths := a.Settings.paths(env, project)
+	if shim := a.Settings.Shim.File; shim != "" {
+		for _, path := range slices.Clone(paths) {
+			paths = append(paths, filepath.Join(filepath.Dir(path), shim))
+		}
+	}
 	add := func(dir, names string) {
 		for name := range strings.FieldsSeq(names) {
 			paths = append(paths, filepath.Join(dir, name))
@@ -85,7 +90,7 @@ func IsSettingsName(path string) bool {
 			return true
 		}
 	}
-	return false
+	return isShimName(path)
 }
 
 // MentionsOffSetting reports whether text holds a setting that switches some client's hooks off.
@@ -141,7 +146,7 @@ func (a *Adapter) droppedBy(own utils.Env, exported func(name string) (value str
 	}
 	// In another folder, the client finds other settings.
 	moved := slices.Clip(own)
-	for name := range strings.FieldsSeq(a.Settings.HomeVariable + " " + a.Settings.FolderVariable) {
+	for name := range strings.FieldsSeq(a.Settings.HomeVariable + " " + a.Settings.FolderVariable + " " + a.Settings.ParentVariable) {
 		if value, ok := exported(name); ok {
 			moved = append(moved, name+"="+value)
 		}

@@ -23,6 +23,8 @@ type Settings struct {
 	// Folder is the client's own folder, relative to the home. FolderVariable names a variable that
 	// moves that folder, and HomeVariable one that moves the home around it.
 	Folder, FolderVariable, HomeVariable string
+	// ParentVariable names a variable that moves the folder's parent.
+	ParentVariable string
 
 	User           string // relative to the client's own folder
 	Project, Local string // relative to the project; "" if the client has no such file
@@ -119,6 +121,9 @@ type Member struct {
 func (s *Settings) Dir(env utils.Env) string {
 	if dir := variable(env, s.FolderVariable); dir != "" {
 		return dir
+	}
+	if parent := variable(env, s.ParentVariable); parent != "" {
+		return filepath.Join(parent, filepath.Base(s.Folder))
 	}
 	if home := cmp.Or(variable(env, s.HomeVariable), env.Home()); home != "" {
 		return filepath.Join(home, s.Folder)

@@ -55,6 +55,10 @@ const (
 	Qwen    = client.Qwen
 	Grok    = client.Grok
 	Droid   = client.Droid
+
+	OpenCode = client.OpenCode
+	Kilo     = client.Kilo
+	Pi       = client.Pi
 )
 
 // Ability is something that a client does and others may not.
