@@ -1,7 +1,12 @@
 // This part speaks both versions of OpenCode's plugin interface. Kilo has the first.
 import { createHash } from "node:crypto";
 
-const attachmentMarker = "\n--- Attached by the client ---\n";
+// Returns what the user typed, followed by the names and the texts of the files that go with it.
+function withAttachments(typed, urls, texts = []) {
+  const names = urls.filter((url) => url?.startsWith("file:")).map((url) => `Content from @${fileURLToPath(url)}:`);
+  const attached = [...names, ...texts].join("\n");
+  return attached ? `${typed}\n--- Attached by the client ---\n${attached}` : typed;
+}
 
 // What both versions do alike. The host can look up a session's parent, show a notice, and send the agent a message.
 function conversations(cwd, host) {
@@ -70,9 +75,9 @@ async function server({ client: api, directory }) {
   return {
     async "chat.message"({ sessionID }, { parts }) {
       const texts = (attached) => parts.filter((part) => part.type === "text" && Boolean(part.synthetic) === attached).map((part) => part.text);
-      const attached = texts(true).join("\n");
+      const urls = parts.map((part) => part.url);
       interrupted.delete(sessionID);
-      await hooks.prompt(sessionID, texts(false).join("\n") + (attached && attachmentMarker + attached));
+      await hooks.prompt(sessionID, withAttachments(texts(false).join("\n"), urls, texts(true)));
     },
 
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
@@ -117,7 +122,10 @@ async function setup(ctx) {
   const callOf = (event) => [event.sessionID, event.tool, event.input, `${event.id}:${event.tool}`];
   const approved = new Set();
 
-  await ctx.session.hook("prompt", (event) => hooks.prompt(event.sessionID, event.prompt.text));
+  await ctx.session.hook("prompt", ({ sessionID, prompt }) => {
+    const urls = (prompt.files ?? []).map((file) => file.uri);
+    return hooks.prompt(sessionID, withAttachments(prompt.text, urls));
+  });
 
   await ctx.session.hook("context", async (event) => {
     const text = await hooks.context(event.sessionID);
