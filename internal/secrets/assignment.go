@@ -89,6 +89,9 @@ func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool)
 		return a, false
 	} else if !a.isEnvStyle(text, nameStart, at) {
 		stops = lineStops + ",;&|)]}"
+		if a.keepsAmpersand(text, nameStart, at) {
+			stops = lineStops + ",;|)]}"
+		}
 	}
 	a.start = skipScheme(text, at)
 	a.end = a.start + valueLength(text[a.start:], stops)
@@ -196,6 +199,13 @@ func valueLength(text, stops string) int {
 		}
 	}
 	return len(text)
+}
+
+// keepsAmpersand reports whether & is a letter like any other: after "password = " or ";Password=", which are neither a URL nor a command.
+func (a *assignment) keepsAmpersand(text string, nameStart, valueStart int) bool {
+	isSetting := text[valueStart-1] == ' ' && a.separator != ' '
+	inConnectionString := strings.HasSuffix(text[:nameStart], ";") && a.name == "Password"
+	return inConnectionString || isSetting && strings.EqualFold(a.name, "password")
 }
 
 // isEnvStyle reports whether this is NAME=value at the start of a line, where the value may hold any punctuation.

@@ -27,9 +27,9 @@ func (l literal) callName() label {
 	}
 	head := words[len(words)-1]
 	switch {
-	case utils.HasField("connect connection pdo mysqli sequelize ftp", head):
+	case utils.HasField("connect connection pdo mysqli sequelize ftp", head), callee == "ldap_bind":
 		return passwordAt(position >= 2) // after a host and a user
-	case utils.HasField(lookupWords, words[0]):
+	case utils.HasField(lookupWords, words[0]), head == "user":
 		return label{}
 	case receiver == "wifi", strings.HasSuffix(receiver, "jwt"), receiver == "credentials", words[0] == "login":
 		return passwordAt(position >= 1)

@@ -47,6 +47,12 @@ func TestTheShapeOfANamedValue(t *testing.T) {
 		"token = '"+punctuated+"'", "password = Zq8wKd3"+"x71T{bLp9Rm4Hs", "token = Zq8wKd3"+".x71TbLp9.Rm4Hs", "?key="+strings.Repeat("§", 7))
 }
 
+func TestANumberIsASecretOnlyInASetting(t *testing.T) {
+	const number = "83920571" + "64902738"
+	wantEach(t, true, isFound, "api_key = "+number)
+	wantEach(t, false, isFound, "token = "+number, "foo_key = "+number, "rawToken('"+number+"')", "API_KEY="+number[1:], "api_key = 1234567890123456")
+}
+
 func TestFingerprintsAndLocations(t *testing.T) {
 	isPublicName := func(text string) bool {
 		head, value, _ := strings.Cut(text, " ")

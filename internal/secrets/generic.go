@@ -105,6 +105,11 @@ func (a *assignment) holdsSecret(value string, words []string, strength telling)
 	if len(value) < least || tooLong || !chars.covers(value) || isCode {
 		return false
 	}
+	if (class{kinds: digit}).covers(value) {
+		// A number under a plain name, or in a call, is more often a lexer's token.
+		isSetting := strength == tells && len(words) > 1 && a.separator != ' '
+		return isSetting && len(value) >= minSuggestive && !isPatterned(value)
+	}
 	if plain, ok := decodeWhole(value); ok {
 		// Basic authentication, or a Kubernetes secret.
 		user, password, _ := strings.Cut(plain, ":")

@@ -97,7 +97,7 @@ func namesOnlyAVendor(words []string) bool {
 // types, conversions, defaults and attributes.
 const fillers = "string str static const char wchar optional option some text nvarchar varchar as get set new from " +
 	"field default unwrap or else bytes byte encoding utf utf8 ascii buffer base64 b64decode decode std b r u l n " +
-	"value cdata android translatable false true type serialize by lazy return q"
+	"value cdata android translatable false true type serialize by lazy return q qq c ns"
 
 func isFiller(word string) bool {
 	if word == "SecretStr" {
@@ -223,10 +223,11 @@ func (d declaration) givesWord(after string) bool {
 	switch {
 	case hasAnySuffix(gap, ">", "CDATA["):
 		return hasAnyPrefix(strings.TrimLeft(after, " \t\r\n"), "</", "]]")
-	case strings.HasSuffix(d.lead, "${"), hasAnySuffix(gap, "={", " q{", "= [["):
+	case strings.HasSuffix(d.lead, "${"), hasAnySuffix(gap, "={", " q{", " qq{", "= [["):
 		return hasAnyPrefix(after, "}", "]]")
 	case strings.Contains(gap, "\n") && strings.HasSuffix(gap, "-"):
-		return strings.HasPrefix(d.joint, ":") || strings.HasPrefix(d.name, "--")
+		// Compose lists the names of its secrets.
+		return strings.HasPrefix(d.joint, ":") && d.name != "secrets" || strings.HasPrefix(d.name, "--")
 	case hasAnyPrefix(gap, ": &", ": !", " +=", " ::="), strings.HasPrefix(gap, ":") && strings.HasSuffix(gap, " value:"):
 		return true
 	case gap == "" || gap == ` \`:

@@ -9,7 +9,7 @@ func TestMask(t *testing.T) {
 	// # stands for the password in the input, and for the mask in the output.
 	for _, shape := range []string{
 		"psql --password # -h db", "tool --password=# run", `tool --api-key "#"`, "tool --token #", "mysql -uroot -p# shop",
-		"/usr/bin/mysqldump -p'#' shop", "curl -u bob:# https://host/", "curl -su 'bob:#' host", "curl --user=bob:# host",
+		"/usr/bin/mysqldump -p'#' shop", "curl -u bob:# https://host/", "curl -su 'bob:#' host", "curl --user=bob:# host", "curl --user bob:'#' host", `curl -u "bob":"#" host`,
 		`curl -H "Authorization: Bearer #" host`, "curl -H 'authorization: Basic #'", "curl -H 'X-Api-Key: #' host",
 		"curl -H 'Cookie: #' host", "NAME_TOKEN=# make", "export PGPASSWORD='#'; psql", "sshpass -p # ssh -p 22 host",
 		"docker login -u bob -p # registry", "redis-cli -a # ping", "git clone https://bob:#@host/repo",
@@ -41,7 +41,7 @@ func TestMaskKeepsOrdinaryText(t *testing.T) {
 	for _, text := range []string{
 		"", "git status", "mkdir -p a/b && ssh -p 22 host", "mysql -p shop", "mysql shop; mkdir -pv a", "sort -u a:b",
 		"docker login --password-stdin registry", "echo $AWS_SECRET_ACCESS_KEY", `TOKEN=$(cat f) make`, `TOKEN="a$(rm -r b)"`,
-		`curl -H "Authorization: Bearer $TOKEN"`, "MAX_TOKENS=100 CACHE_KEY=abc run", "curl -u bob host",
+		`curl -H "Authorization: Bearer $TOKEN"`, "MAX_TOKENS=100 CACHE_KEY=abc run", "curl -u bob host", "curl -u 'bob:' host",
 		"bash-block [print-token]: it prints the token: gh auth token", "https://host:8080/a@b", Marker("jwt"),
 		"echo text | sudo tee a", "echo text | sudo ls -S", "echo text | sort -S 1G", "echo text || sudo -S ls", "echo $PW | sudo -S ls", "echo rm -r a | su",
 		"echo text | sudo -E ls -S", "echo text | sudo -E RUNS", "echo text | sudo -n true", "echo text | git config set a", "echo text | gh secret list", "echo text | cat stdin",

@@ -51,7 +51,7 @@ const (
 		"pinecone datadog newrelic honeycomb pagerduty opsgenie rollbar bugsnag splunk sumologic grafana sendgrid mailgun mailchimp " +
 		"postmark sendinblue twilio vonage nexmo messagebird plivo algolia algoliasearch etherscan bscscan polygonscan infura " +
 		"alchemy openweather openweathermap accuweather tmdb omdb giphy unsplash flickr yelp serpapi rapidapi shodan virustotal " +
-		"ipinfo finnhub coinmarketcap airtable zendesk intercom hubspot contentful snyk codecov coveralls browserstack saucelabs"
+		"ipinfo finnhub coinmarketcap airtable zendesk intercom hubspot contentful snyk codecov coveralls browserstack saucelabs launchdarkly"
 	// Other services, whose names stand before ids and hashes too.
 	otherVendors = "heroku digitalocean linode vercel netlify fastly bitbucket atlassian jira confluence jenkins travis sonar " +
 		"artifactory jfrog okta discord twitter twitch facebook linkedin telegram dropbox shopify paypal plaid coinbase " +

@@ -54,6 +54,13 @@ func recordAround(before, after string) (owner, record string) {
 		}
 	}
 	if !isBraced {
+		if strings.HasSuffix(before, "- ") { // the first field of an item in YAML, so the name is on the next line
+			_, next, _ := strings.Cut(after, "\n")
+			next, _, _ = strings.Cut(next, "\n")
+			if strings.HasPrefix(strings.TrimSpace(next), "name:") {
+				return "", next
+			}
+		}
 		return "", before[start:]
 	}
 	if _, word, joint := cutLastWord(before[:start]); !strings.ContainsAny(joint, ",}") {
