@@ -53,6 +53,12 @@ func TestANumberIsASecretOnlyInASetting(t *testing.T) {
 	wantEach(t, false, isFound, "token = "+number, "foo_key = "+number, "rawToken('"+number+"')", "API_KEY="+number[1:], "api_key = 1234567890123456")
 }
 
+// An ordinary command must not pay for the index of hints.
+func TestPathsAndNamesAreNotTakenForGenerated(t *testing.T) {
+	wantEach(t, true, mayBeGenerated, "§", "3f9a1c0be47d52a8")
+	wantEach(t, false, mayBeGenerated, "/home/dev/project/src", "--no-verify-signatures", "max_retry_count_2", "1234567890123456", "0x3f9a1c0be47d52a8")
+}
+
 func TestFingerprintsAndLocations(t *testing.T) {
 	isPublicName := func(text string) bool {
 		head, value, _ := strings.Cut(text, " ")

@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -23,16 +22,17 @@ var (
 )
 
 func buildHints() {
-	commands := keywordsIn(placeHints)
+	const commands, all = 32, 224 // room for each list, so that it is allocated once
+	list := appendKeywords(make([]keyword, 1, commands), placeHints)
 	for _, c := range &secretCommands {
-		commands = append(commands, keyword{text: c.words})
+		list = append(list, keyword{text: c.words})
 	}
-	commandHints.build(slices.Values(commands))
-	names := append(keywordsIn(nameKeywords, nameHints, providerWords, apiVendors, otherVendors), keyword{text: "pw "})
-	hints.build(slices.Values(append(names, commands...)))
+	commandHints.build(list)
+	list = append(append(make([]keyword, 0, all), list...), keyword{text: "pw "})
+	hints.build(appendKeywords(list, nameKeywords, nameHints, providerWords, apiVendors, otherVendors))
 }
 
-func keywordsIn(lists ...string) (keywords []keyword) {
+func appendKeywords(keywords []keyword, lists ...string) []keyword {
 	for _, list := range lists {
 		for word := range strings.SplitSeq(list, " ") {
 			if len(word) >= len(urlKeyword) {

@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"encoding/binary"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -90,8 +89,9 @@ func trigramHash(three uint32) uint32 {
 	return (three | 0x202020) * 0x9E377900 >> (32 - filterBits)
 }
 
-func (x *keywordIndex) build(keywords iter.Seq[keyword]) {
-	x.keywords = slices.AppendSeq(append(make([]keyword, 0, 448), keyword{}), keywords)
+// build indexes all but the first keyword, whose place stands for none.
+func (x *keywordIndex) build(keywords []keyword) {
+	x.keywords = keywords
 	// Backwards, so that each bucket lists its formats in the tables' order.
 	for i := len(x.keywords) - 1; i > 0; i-- {
 		k := &x.keywords[i]
@@ -145,7 +145,7 @@ func findByKeyword(text string, from, to int, eager bool) []Finding {
 	if isPlainWithoutIndex(text) {
 		return nil
 	}
-	indexOnce.Do(func() { index.build(allKeywords) })
+	indexOnce.Do(func() { index.build(slices.AppendSeq(make([]keyword, 1, 448), allKeywords)) })
 	s := search{text: text, eager: eager}
 	part := text[:min(to+2, len(text))]
 	for at, next := index.nextCandidate(part, from); at >= 0; at, next = index.nextCandidate(part, at+1) {

@@ -94,7 +94,7 @@ func isInCode(text string, start, end int) bool {
 	return start > 0 && text[start-1] == '('
 }
 
-// mayBeGenerated quickly rules out numbers and most identifiers: they seldom change between digits, lower and upper case.
+// mayBeGenerated quickly rules out numbers, paths and most identifiers: they seldom change between digits, lower and upper case.
 func mayBeGenerated(run string) bool {
 	if len(run) > maxLiteral || strings.HasPrefix(run, "0x") && !isWalletKey(run) {
 		return false
@@ -102,13 +102,11 @@ func mayBeGenerated(run string) bool {
 	changes, previous := 0, byte(0)
 	for i := range len(run) {
 		// Bits 5 and 6 tell digits, upper case and lower case apart.
-		group := run[i] & 0x60
-		if group != previous {
-			changes++
+		if c := run[i]; c >= '0' && c != '_' && c&0x60 != previous {
+			changes, previous = changes+1, c&0x60
 		}
-		previous = group
 	}
-	return changes*4 > len(run) && mayBeRandom(run)
+	return changes*5 > len(run) && mayBeRandom(run)
 }
 
 // literalAround widens a run to its quotes, or else to the whole word.

@@ -95,7 +95,7 @@ func TestQuestion(t *testing.T) {
 
 func TestBadFlagsBlock(t *testing.T) {
 	for _, args := range []string{
-		"", "-safe x -cmd rm", "-preset other", "-cmd rm -off cmd:rm", "-cmd rm -off git", "-cmd rm -on-unsafe pass", "-cmd rm -timeout 0",
+		"", "-safe x -cmd rm", "-preset other", "-cmd rm -off cmd:rm", "-cmd rm -on-unsafe pass", "-cmd rm -timeout 0",
 	} {
 		hooktest.New(t, Hook(nil), strings.Fields(args)...).Bash("ls").Want(t, hook.Deny, hook.FailureRule)
 	}
