@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-const cloudOptions = commonOptions + " -a= -p= -o= -g= -y --local"
+const cloudOptions = commonOptions + " -a= -p= -o= -g= -y --local --db-url="
 
 // cloudTools are the clients of clouds and hosting platforms.
 var cloudTools = []Spec{
 	{
 		Names: "aws", Domain: Cloud, Style: GroupFirst | Remote, Refine: refineAws,
-		Options: commonOptions + " --no-cli-pager --cli-auto-prompt --no-cli-auto-prompt --cli-binary-format= --no-paginate " +
+		Options: commonOptions + " --bucket= --key= --no-cli-pager --cli-auto-prompt --no-cli-auto-prompt --cli-binary-format= --no-paginate " +
 			"--no-verify-ssl --no-sign-request --recursive --delete --dryrun --dry-run --color= --ca-bundle=load " +
 			"--cli-read-timeout= --cli-connect-timeout= --exclude= --include= --acl= --desired-count= --command=code --parameters= --change-batch=",
 	},

@@ -14,7 +14,7 @@ const (
 		"--certificate-authority=load --client-certificate=load --client-key=load --insecure-skip-tls-verify! --cache-dir=! -h|--help " +
 		"--tls-server-name=! --as-uid=! --as-user-extra=! --username=! --password=! --profile=! --profile-output=! --kuberc=! --log-flush-frequency=! --vmodule=!"
 	kubectlObjects = "-f|--filename=load -k|--kustomize=load -R|--recursive -l|--selector= --field-selector= -A|--all-namespaces -o|--output= "
-	kubectlChanges = kubectlObjects + "--all --dry-run=? --force --grace-period= --timeout= --replicas= --prune " +
+	kubectlChanges = kubectlObjects + "--all --wait --now --ignore-not-found --cascade=? --dry-run=? --force --grace-period= --timeout= --replicas= --prune " +
 		"-p|--patch= --type= --from-file= --from-env-file=load --from-literal= --image="
 	ansibleOptions = "-i|--inventory|--inventory-file=load -l|--limit= -e|--extra-vars= -t|--tags= " +
 		"--skip-tags= -u|--user= -c|--connection= -f|--forks= -T|--timeout= " +

@@ -77,6 +77,7 @@ var databaseClients = []Spec{
 		Options: postgresLogin + "-d|--dbname= -c|--clean -C|--create -l|--list -f|--file=write -j|--jobs= -n|--schema= -t|--table= -F|--format=",
 		Style:   Prefixes, DryRun: "-l", Effect: Outside,
 	},
+	{Names: "createdb createuser", Options: postgresLogin + "--maintenance-db= -O|--owner= -T|--template= -E|--encoding= -l|--locale= -D|--tablespace=", Effect: Outside},
 	{Names: "mysqladmin|mariadb-admin", Options: mysqlLogin, Effect: Outside},
 	{Names: "mongorestore mongoimport", Options: "--drop --dryRun --uri= -d|--db= -c|--collection= -h|--host=", Effect: Outside},
 }

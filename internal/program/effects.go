@@ -71,7 +71,7 @@ type Effects struct {
 	Prints    Printing
 	Output    word.Word // set through Print
 	Sure      bool      // it does not fail
-	Milestone bool      // it saves work, so a later step may ask whether it has succeeded
+	Milestone bool      // it saves work or makes something, so a later step may ask whether it has succeeded
 	Decodes   bool      // Output is a decoded form of the input, which a route should mention
 	Stores    []Setting // settings that it stores for later calls of git
 	// CopiesInBulk is set if it copies or moves more than MaxPlacements files, whose contents are then not followed.
@@ -164,6 +164,7 @@ func Describe(inv *Invocation, world World) *Effects {
 		run := &e.Runs[i]
 		run.Env, run.Remote = append(slices.Clip(env), run.Env...), run.Remote || spec.Style&Remote != 0
 	}
+	e.Milestone = e.Milestone || mayMake(inv)
 	if args := e.otherReading(); args != nil {
 		e.Runs = append(e.Runs, Run{Argv: args})
 	}

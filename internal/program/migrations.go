@@ -38,11 +38,11 @@ const (
 var migrationTools = []Spec{
 	{
 		Names:   schemaTools,
-		Options: migrationOptions + " -c= -m= -e= -d= -t= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
+		Options: migrationOptions + " -c= -m= -e= -d= -t= -u= -x= --migrations-dir= --source= --knexfile= --dataSource= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
 	},
 	{
 		Names:   singleDashTools,
-		Options: "-dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
+		Options: "-url= -locations= -configFiles= -dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
 		Style:   SingleDash, Domain: Migrations, Refine: byMigration,
 	},
 	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, Refine: refineAtlas},
@@ -236,22 +236,4 @@ func rollsBackAll(e *Effects, verb int) bool {
 	allByDefault := len(after) == 0 && target.Text == "" && utils.HasField("migrate sqitch", e.Name)
 	inProduction := e.Name == "artisan" && e.Has("--force") || strings.HasPrefix(Stage(e.Invocation, e.World), "prod")
 	return e.Has("--all -all -a") || toFirstVersion || allByDefault || inProduction
-}
-
-// Stage returns the environment that a framework's command is told to work in, such as "test", or "".
-func Stage(inv *Invocation, world Surroundings) string {
-	if stage, ok := inv.Value("--env -e -env"); ok {
-		return stage.Text
-	}
-	for name := range strings.FieldsSeq("RAILS_ENV RACK_ENV MIX_ENV APP_ENV NODE_ENV HANAMI_ENV") {
-		for _, operand := range inv.Operands {
-			if stage, ok := strings.CutPrefix(operand.Text, name+"="); ok {
-				return stage
-			}
-		}
-		if stage, ok := world.Getenv(name); ok {
-			return stage.Text
-		}
-	}
-	return ""
 }

@@ -28,5 +28,6 @@ var tables = [...]*[]Spec{
 	&migrationTools,
 	&packageManagers,
 	&serviceTools,
+	&deviceTools,
 	&queryTools,
 }

@@ -24,6 +24,11 @@ var presetRules = [...]struct {
 		ID: "mcp-destroy", Preset: "mcp", Verdict: hook.Ask,
 		Reason: "this MCP tool destroys something, which git cannot bring back",
 	}, isDestructive},
+	{hook.Rule{
+		ID: "mcp-statement", Preset: "mcp", Verdict: hook.Ask,
+		Reason:  "these statements drop or empty a table, a collection or a database, or change every row",
+		Instead: "add a WHERE clause or a filter, or take a backup and let the user confirm",
+	}, sendsWipe},
 }
 
 func (g *toolGuard) isOn(rule hook.Rule) bool {

@@ -3,6 +3,8 @@ package query
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const (
@@ -21,6 +23,8 @@ const MaxNesting = 8
 type Report struct {
 	Wipes      []string // each as a short phrase: "DROP TABLE users"
 	Emptied    []string // the tables, schemas and databases among them that lose all their rows
+	Losses     []string // the wipes that lose stored values, and not only an index, a view or the like
+	Databases  []string // those that it creates, and fails to if they exist
 	Includes   []string // the files that it tells the client to run
 	TooDeep    bool     // it nests deeper than MaxNesting, so a part was not read
 	OpensOther bool     // it turns to another database
@@ -34,6 +38,9 @@ func SQL(text string, dialect Dialect) Report {
 	for i, wipe := range r.wipes {
 		if !wipe.undone && (wipe.definition == "" || r.made[wipe.definition] <= i) {
 			r.Wipes = append(r.Wipes, wipe.phrase)
+			if !wipe.keepsData {
+				r.Losses = append(r.Losses, wipe.phrase)
+			}
 			if wipe.empties != "" {
 				r.Emptied = append(r.Emptied, wipe.empties)
 			}
@@ -46,6 +53,7 @@ type wipe struct {
 	phrase     string
 	empties    string // the name of what loses all its rows
 	definition string // the name of a dropped view, index or the like
+	keepsData  bool
 	undone     bool
 	commits    bool // MySQL cannot roll it back
 }
@@ -55,7 +63,7 @@ type reader struct {
 	dialect     Dialect
 	wipes       []wipe
 	made        map[string]int  // for each name, the number of wipes before it was last created
-	fresh       map[string]bool // tables that hold only what the text puts there
+	fresh       map[string]bool // tables, and columns as "table column", that hold only what the text puts there
 	transaction int             // the number of wipes at BEGIN, or -1
 }
 
@@ -188,6 +196,9 @@ func (r *reader) create(s statement) {
 	r.made[strings.ToLower(name)] = len(r.wipes)
 	if s.at(i).is("TABLE DATABASE SCHEMA") && (s[:i].has("TEMP TEMPORARY") || !s.at(i+1).is("IF") && !s[:i].has("REPLACE")) {
 		r.fresh[strings.ToLower(name)] = true
+		if s.at(i).is("DATABASE") {
+			r.Databases = append(r.Databases, name)
+		}
 	}
 }
 
@@ -197,6 +208,10 @@ func (r *reader) alter(s statement) {
 		next := s.at(i + 1)
 		switch {
 		case !s.at(1).is("TABLE"):
+		case t.is("ADD"):
+			if column := s.skip(i+1, "COLUMN"); !s.at(column).is("IF") {
+				r.fresh[strings.ToLower(table+" "+s.at(column).text)] = true
+			}
 		case t.is("DROP") && !next.is("CONSTRAINT DEFAULT NOT INDEX KEY PRIMARY FOREIGN CHECK IDENTITY EXPRESSION"), t.is("TRUNCATE"):
 			part, _ := s.name(s.skip(i+1, "COLUMN PARTITION"))
 			r.add(table, wipe{phrase: "ALTER TABLE " + table + " " + strings.ToUpper(t.text) + " " + part, commits: r.dialect == MySQL})
@@ -212,7 +227,7 @@ func (r *reader) verb(s statement, i int) {
 	case t.is("DROP"), t.is("REMOVE") && i == 0:
 		at := s.skip(i+1, modifiers)
 		name, after := s.name(at + 1)
-		found := wipe{phrase: "DROP " + strings.ToUpper(s.at(at).text) + " " + name, commits: r.dialect == MySQL}
+		found := wipe{phrase: "DROP " + strings.ToUpper(s.at(at).text) + " " + name, commits: r.dialect == MySQL, keepsData: s.at(at).is(definitions)}
 		if s.at(at).is(definitions) && !s.at(after).is("CASCADE") {
 			found.definition = strings.ToLower(name)
 		} else if s.at(at).is("TABLE SCHEMA DATABASE") {
@@ -235,7 +250,7 @@ func (r *reader) verb(s statement, i int) {
 		name, _ := s.name(i + 1)
 		r.add(name, wipe{phrase: "DELETE of every row of " + name, empties: name})
 	case t.is("UPDATE") && !next.is("SET STATISTICS"):
-		if name, _ := s.name(i + 1); s.setsColumns(i) && !s.isLimited(i) {
+		if name, _ := s.name(i + 1); s.setsColumns(i) && !s.isLimited(i) && !r.fillsNewColumns(name, s[i:]) {
 			r.add(name, wipe{phrase: "UPDATE of every row of " + name})
 		}
 	}
@@ -260,6 +275,18 @@ func (s statement) deletesRows(i int) bool {
 func (s statement) setsColumns(i int) bool {
 	next := slices.IndexFunc(s[i+1:], func(t token) bool { return t.is("SET UPDATE") })
 	return next >= 0 && s[i+1+next].is("SET")
+}
+
+// fillsNewColumns reports whether an UPDATE sets only columns that the text has added.
+func (r *reader) fillsNewColumns(table string, s statement) (found bool) {
+	for i, t := range s {
+		if t.is("SET ,") && s.at(i+2).is("=") {
+			if found = r.fresh[strings.ToLower(table+" "+s.at(i+1).text)]; !found {
+				return false
+			}
+		}
+	}
+	return found
 }
 
 func (r *reader) add(table string, found wipe) {
@@ -320,6 +347,15 @@ func (s statement) isAlwaysTrue() bool {
 func (s statement) isTautology() bool {
 	if len(s) == 1 {
 		return s[0].is("TRUE 1")
+	}
+	if s.at(0).is("id rowid") { // every row has a key, and keys start at 1
+		rest := ""
+		for _, t := range s[1:min(len(s), 5)] {
+			rest += strings.ToUpper(t.text)
+		}
+		if utils.HasField("ISNOTNULL >0 >=0 >=1 !=0 <>0 >-1", rest) {
+			return true
+		}
 	}
 	return len(s) == 3 && s[1].is("=") && s[0] == s[2]
 }

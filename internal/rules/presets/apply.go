@@ -101,6 +101,9 @@ func (a *application) applyToCalls() bool {
 			finding = a.rule.Call(a.Case, call)
 			finding.Match = min(finding.Match, match)
 		}
+		if finding.Match != facts.No && !a.rule.ReadsStatements && a.destroysOnlyNew(call) {
+			continue
+		}
 		if finding.Call = call; !a.report(finding, call.Scope, "") {
 			return false
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/schema"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -14,9 +15,9 @@ import (
 var databases = Preset{
 	Name: "databases",
 	Summary: "Dropping or emptying databases, tables and collections: by statement, by tool, or by " +
-		"a migration reset. Test, in-memory and temporary databases pass.",
+		"a migration reset. A database that is called a test database, is in memory or the temp folder, or has just been made passes.",
 	Rules: []Rule{{
-		ID: "databases.statement", Verdict: hook.Ask, Grade: 3, Domain: program.Databases, Call: sendsWipe,
+		ID: "databases.statement", Verdict: hook.Ask, Grade: 3, Domain: program.Databases, Call: sendsWipe, ReadsStatements: true,
 		Programs: "nc telnet aws gcloud bq heroku fly railway wrangler supabase turso pscale snow " +
 			"influx prisma rails artisan console manage.py django-admin wp drush",
 		Reason:  "this drops or empties a table, a collection or a database, or changes every row",
@@ -62,7 +63,7 @@ var databases = Preset{
 	}, {
 		ID: "databases.reset", Verdict: hook.Ask, Grade: 3, Domain: program.Migrations, Call: resetsDatabase,
 		Reason:  "this drops or empties the application's database, or rolls back migrations with their data",
-		Instead: "migrate forward, roll back one step, or name the test environment",
+		Instead: "migrate forward, roll back one step, or use a test environment that has a database of its own",
 		Stops: []string{
 			"npx prisma migrate reset --force", "bin/rails db:create db:drop", "php artisan migrate:fresh --seed",
 			"python manage.py flush --noinput", "./manage.py migrate shop zero", "alembic downgrade base",
@@ -94,32 +95,77 @@ var databases = Preset{
 			"bunx drizzle-kit push --force", "atlas schema apply -u $URL --auto-approve", "supabase db reset --linked",
 		},
 		Passes: []string{"prisma db push", "drizzle-kit generate", "atlas schema apply -u $URL --dry-run", "supabase db diff"},
+	}, {
+		ID: "databases.remote-schema", Verdict: hook.Ask, Grade: 3, Domain: program.Migrations, Programs: "supabase wrangler", Call: changesRemoteSchema,
+		Reason:  "this changes the schema of a database on another machine, and may drop its data",
+		Instead: "run it on a local database, and let the user take a backup and apply it there",
+		Stops: []string{
+			"DATABASE_URL=postgres://db.example.com/shop prisma db push", "goose postgres 'host=db.example.com dbname=shop' down",
+			"heroku run npx drizzle-kit push",
+		},
+		Passes: []string{"DATABASE_URL=postgres://localhost/shop prisma db push", "DATABASE_URL=postgres://db.example.com/shop prisma migrate status"},
 	}},
 }
 
-// isRehearsal reports whether a framework's command only shows its help, or works in the test environment.
-func isRehearsal(call *facts.Call) bool {
-	return call.Domain() == program.Migrations &&
-		(call.Args[len(call.Args)-1].Text == "-h" || utils.HasField("test testing", program.Stage(call.Invocation, call.World)))
+// isRehearsal reports whether a framework's command only shows its help, or works on a test database.
+func (c *Case) isRehearsal(call *facts.Call) bool {
+	return call.Domain() == program.Migrations && (call.Args[len(call.Args)-1].Text == "-h" || c.project(call).UsesTestDatabase())
 }
 
-func resetsDatabase(_ *Case, call *facts.Call) Finding {
-	return when(call.Effect == program.Irreversible && !isRehearsal(call))
+func (c *Case) project(call *facts.Call) *schema.Project {
+	return schema.Of(c.Ctx, c.Facts, call, c.Env)
 }
 
-func forcesSchema(_ *Case, call *facts.Call) Finding {
-	if isRehearsal(call) {
+func resetsDatabase(c *Case, call *facts.Call) Finding {
+	return when(call.Effect == program.Irreversible && !c.isRehearsal(call))
+}
+
+// changesRemoteSchema judges a change to another machine's database by the migrations that it would run.
+func changesRemoteSchema(c *Case, call *facts.Call) Finding {
+	change := call.SchemaChange()
+	if change == program.KeepsSchema {
 		return Finding{}
 	}
+	project := c.project(call)
+	remote := project.Target().Remote
+	if remote == "" || c.isRehearsal(call) {
+		return Finding{}
+	}
+	var losses []string
+	var err error
+	known := false
+	switch change {
+	case program.Migrates:
+		losses, err = project.PendingLosses()
+		known = true
+	case program.RollsBack:
+		losses, known = project.RollbackLosses()
+	}
+	switch {
+	case len(losses) > 0:
+		return found("on %s: %s", remote, firstFew(losses, "; "))
+	case err != nil:
+		return Finding{Match: facts.Maybe, Limit: err.Error()}
+	case !known:
+		return found("whatever is in the way on %s; no file says which statements would run", remote)
+	}
+	return Finding{}
+}
+
+func forcesSchema(c *Case, call *facts.Call) Finding {
+	return when(isForcedPush(call) && !c.isRehearsal(call))
+}
+
+func isForcedPush(call *facts.Call) bool {
 	switch command := call.Name + " " + word.Join(call.Operands[:min(len(call.Operands), 2)], " ").Text; {
 	case command == "supabase db reset":
-		return when(true)
+		return true
 	case command == "atlas schema apply":
-		return when(call.Has("--auto-approve"))
+		return call.Has("--auto-approve")
 	case strings.HasPrefix(command, "drizzle-kit push"):
-		return when(call.Has("--force"))
+		return call.Has("--force")
 	}
-	return when(call.Has("--force-reset --accept-data-loss --allow-unsafe"))
+	return call.Has("--force-reset --accept-data-loss --allow-unsafe")
 }
 
 func targetsProduction(_ *Case, call *facts.Call) Finding {

@@ -9,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/lang/query"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/rules/schema"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/detector"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -20,29 +21,27 @@ func isThrowaway(call *facts.Call) bool {
 	if len(names) == 0 && utils.HasField("dropdb psql mysql mongosh", call.Name) && len(call.Operands) > 0 {
 		names = call.Operands[:1]
 	}
-	return len(names) > 0 && !slices.ContainsFunc(names, func(name word.Word) bool { return !isTestName(name.Base().Text) })
-}
-
-func isTestName(name string) bool {
-	return strings.HasSuffix(name, "_test") || strings.HasSuffix(name, "-test") || strings.HasPrefix(name, "test_")
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name word.Word) bool { return !schema.IsTestName(name.Base().Text) })
 }
 
 // isScratchFile reports whether an embedded database is in memory, read-only, or in the temp folder.
 func isScratchFile(c *Case, call *facts.Call) bool {
 	file := call.Operand(0)
-	if file.Text == "" || strings.Contains(file.Text, ":memory:") || strings.Contains(file.Text, "mode=memory") || call.Has("-readonly") {
+	if file.Text == "" || strings.Contains(file.Text, ":memory:") || strings.Contains(file.Text, "mode=memory") || call.IsOn("-readonly") {
 		return true
 	}
 	path := call.World.Resolve(file)
-	return path.Known() && !call.Remote && c.Places.IsScratch(path.Text)
+	return path.Known() && !call.Remote && (c.Places.IsScratch(path.Text) || c.isNewFile(call, path))
 }
 
 func sendsWipe(c *Case, call *facts.Call) Finding {
 	inv := call.Invocation
-	if isRehearsal(call) || isEmulated(call) {
+	if isEmulated(call) {
 		return Finding{}
 	}
 	switch {
+	case inv.Name == "redis-cli" && c.worksInNewContainer(call):
+		return Finding{}
 	case inv.Name == "redis-cli":
 		return wipesRedis(c, call)
 	case utils.HasField("nc telnet", inv.Name), inv.Operand(0).Text == "redis:cli":
@@ -56,19 +55,19 @@ func sendsWipe(c *Case, call *facts.Call) Finding {
 	wipes := reader.wipes(inv, texts)
 	mayWipe := len(wipes) > 0 || reader.unknown
 	staysInOneFile := utils.HasField("sqlite3 duckdb litecli", inv.Name) && !reader.opensOther
-	if mayWipe && staysInOneFile && isScratchFile(c, call) {
+	if !mayWipe || staysInOneFile && isScratchFile(c, call) || c.isRehearsal(call) {
 		return Finding{}
 	}
+	holdsNothing := (isThrowaway(call) || c.destroysOnlyNew(call)) && !reader.opensOther
 	wipes = slices.DeleteFunc(wipes, func(wipe string) bool {
 		if database, whole := strings.CutPrefix(wipe, "DROP DATABASE "); whole {
-			return isTestName(database)
+			return schema.IsTestName(database) || c.isNew(call, call.Database(database)) || c.worksInNewContainer(call)
 		}
-		return isThrowaway(call) && !reader.opensOther
+		return holdsNothing
 	})
-	const shown = 3
 	switch {
 	case len(wipes) > 0:
-		return found("%s", strings.Join(wipes[:min(len(wipes), shown)], "; "))
+		return found("%s", firstFew(wipes, "; "))
 	case reader.limit != "", reader.unknown && inv.Domain() == program.Databases:
 		return Finding{Match: facts.Maybe, Limit: reader.limit}
 	}

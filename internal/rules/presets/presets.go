@@ -26,6 +26,7 @@ var all = [...]*Preset{
 	&services,
 	&containers,
 	&databases,
+	&devices,
 	&packages,
 	&production,
 

@@ -42,6 +42,10 @@ type Rule struct {
 	Unless   []string
 	Call     func(*Case, *facts.Call) Finding
 
+	// A call that can only destroy what the command has made passes, unless the rule sets
+	// ReadsStatements: statements may turn to another database, so that rule decides for itself.
+	ReadsStatements bool
+
 	Access  func(*Case, *facts.Access) Finding
 	Gap     func(*Case, facts.Gap) Finding
 	Command func(*Case) Finding

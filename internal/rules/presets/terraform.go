@@ -1,10 +1,12 @@
 package presets
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -22,6 +24,12 @@ var terraform = Preset{
 			"terragrunt run-all destroy", "terragrunt run --all -- destroy", "pulumi down -s prod -y",
 		},
 		Passes: []string{"terraform plan -destroy -out destroy", "terraform destroy -help", "pulumi destroy --preview-only", "terragrunt run-all plan"},
+	}, {
+		ID: "terraform.destroy-plan", Verdict: hook.Ask, Grade: 3, Match: []string{"terraform apply", "pulumi {up,update}"}, Call: appliesDestroyPlan,
+		Reason:  "this saved plan deletes or replaces resources, with their data",
+		Instead: "show the plan to the user, and let them confirm",
+		Stops:   []string{"terraform apply destroy.tfplan"},
+		Passes:  []string{"terraform show destroy.tfplan"},
 	}, {
 		ID: "terraform.state", Verdict: hook.Ask, Grade: 3,
 		Match: []string{
@@ -64,11 +72,13 @@ func appliesUnseen(c *Case, call *facts.Call) Finding {
 	if call.Name != "terraform" {
 		return when(!call.Has("--plan"))
 	}
+	_, err := os.Lstat(word.Under(call.Dir, call.Operand(0)).Text)
+	mayBeRenamed := err != nil
 	plannedHere := slices.ContainsFunc(c.Calls[:call.Number-1], func(earlier *facts.Call) bool {
 		plan, saves := earlier.Value("-out")
-		return earlier.Name == "terraform" && saves && plan.Base().Text == call.Operand(0).Base().Text
+		return earlier.Name == "terraform" && saves && (plan.Base().Text == call.Operand(0).Base().Text || mayBeRenamed)
 	})
-	return when(!call.Has("-refresh-only") && (len(call.Operands) == 0 || call.Has("-auto-approve") || plannedHere))
+	return when(!call.IsOn("-refresh-only") && (len(call.Operands) == 0 || call.Has("-auto-approve") || plannedHere))
 }
 
 func deletesState(c *Case, access *facts.Access) Finding {

@@ -1,0 +1,252 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/query"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// Resource is something that a server keeps, such as a database, a volume or a bucket.
+type Resource struct {
+	Kind      string // in the program's own words, but the same for all its spellings
+	Name      word.Word
+	Namespace string // the one that it lies in, in a cluster
+}
+
+// The kinds that are told apart outside this file.
+const (
+	NamespaceKind = "namespace"
+	ContainerKind = "container"
+	// PortKind is a port of this machine on which a new container listens.
+	PortKind = "port"
+	// ProjectKind is a project of Docker Compose. Starting one also succeeds if it is there already.
+	ProjectKind = "project"
+)
+
+// resourceCommand is a pair of commands, whose remaining operands name what they make and remove.
+type resourceCommand struct {
+	programs, kind string
+	makes, removes []string
+}
+
+var resourceCommands = [...]resourceCommand{
+	{"createdb", "database", []string{""}, nil},
+	{"dropdb", "database", nil, []string{""}},
+	{"createuser", "role", []string{""}, nil},
+	{"dropuser", "role", nil, []string{""}},
+	{"mysqladmin", "database", []string{"create"}, []string{"drop"}},
+	{"docker podman nerdctl finch", "volume", []string{"volume create"}, []string{"volume rm"}},
+	{"docker podman", "secret", []string{"secret create"}, []string{"secret rm"}},
+	{"helm", "release", []string{"install"}, []string{"uninstall"}},
+	{"aws", "bucket", []string{"s3 mb", "s3api create-bucket"}, []string{"s3 rb", "s3 rm", "s3api delete-bucket", "s3api delete-object*"}},
+	{"gsutil mc s3cmd", "bucket", []string{"mb"}, []string{"rb", "rm"}},
+	{"gcloud", "bucket", []string{"storage buckets create"}, []string{"storage buckets delete", "storage rm"}},
+	{"wrangler", "bucket", []string{"r2 bucket create"}, []string{"r2 bucket delete"}},
+	{"wrangler", "database", []string{"d1 create"}, []string{"d1 delete"}},
+	{"turso", "database", []string{"db create"}, []string{"db destroy"}},
+	{"heroku fly", "app", []string{"create", "apps:create", "apps create"}, []string{"apps:destroy", "apps destroy"}},
+	{"terraform", "workspace", []string{"workspace new"}, []string{"workspace delete"}},
+	{"pulumi", "stack", []string{"stack init"}, []string{"stack rm"}},
+	{"simctl", "simulator", []string{"create"}, []string{"delete", "erase"}},
+	{"lxc incus limactl", "machine", []string{"create"}, []string{"delete"}},
+}
+
+// Makes returns what the call creates. If it succeeds, they were not there before, or it does not say.
+func Makes(inv *Invocation, world Surroundings) []Resource {
+	switch {
+	case inv.DryRun():
+		return nil
+	case inv.Name == "kubectl" || inv.Name == "oc":
+		return makesInCluster(inv)
+	case utils.HasField("psql mysql", inv.Name):
+		return databasesNamed(query.SQL(word.Join(Statements(inv, world), ";\n").Text, query.Standard).Databases, inv.Args)
+	case inv.Domain() == Containers && slices.Contains(inv.Subs, "up"):
+		return composeProject(inv)
+	case inv.Domain() == Containers && utils.HasField("run container/run", strings.Join(inv.Subs, "/")):
+		return makesContainer(inv)
+	}
+	made := named(inv, func(c *resourceCommand) []string { return c.makes })
+	return made[:min(len(made), 1)] // any further operand is a chart, an image or the like
+}
+
+// mayMake is a quick test that holds for every call for which [Makes] returns something, and for the wrappers around one.
+func mayMake(inv *Invocation) bool {
+	if utils.HasField("kubectl oc psql mysql docker podman docker-compose", inv.Name) {
+		return slices.ContainsFunc(inv.Subs, func(sub string) bool { return utils.HasField("create run exec volume secret", sub) }) || inv.Domain() == Databases
+	}
+	return len(named(inv, func(c *resourceCommand) []string { return c.makes })) > 0
+}
+
+// Reaches returns the resources within which all that the call destroys lies, or nil if that is not known.
+func Reaches(inv *Invocation) []Resource {
+	switch {
+	case inv.Name == "kubectl" || inv.Name == "oc":
+		return reachesInCluster(inv)
+	case inv.Domain() == Containers && slices.Contains(inv.Subs, "down"):
+		return composeProject(inv)
+	case utils.HasField("psql mysql pg_restore", inv.Name):
+		names := inv.Values("--dbname --database")
+		if len(names) == 0 && inv.Name != "pg_restore" {
+			names = inv.Operands[:min(len(inv.Operands), 1)]
+		}
+		return resourcesOf("database", "", names)
+	}
+	return named(inv, func(c *resourceCommand) []string { return c.removes })
+}
+
+func resourcesOf(kind, namespace string, names []word.Word) (resources []Resource) {
+	for _, name := range names {
+		resources = append(resources, Resource{Kind: kind, Name: name, Namespace: namespace})
+	}
+	return resources
+}
+
+// databasesNamed makes resources of names that were cut out of the words in from.
+func databasesNamed(names []string, from []word.Word) (databases []Resource) {
+	for _, name := range names {
+		databases = append(databases, Resource{Kind: "database", Name: word.Join(from, "").With(name)})
+	}
+	return databases
+}
+
+// Database returns the resource for a name that stands in the call's statements.
+func (inv *Invocation) Database(name string) Resource {
+	return databasesNamed([]string{name}, inv.Args)[0]
+}
+
+func named(inv *Invocation, commandsOf func(*resourceCommand) []string) []Resource {
+	for i := range resourceCommands {
+		c := &resourceCommands[i]
+		if !utils.HasField(c.programs, inv.Name) {
+			continue
+		}
+		if at := slices.IndexFunc(commandsOf(c), inv.StartsWith); at >= 0 {
+			names := append(inv.Values("--bucket"), inv.Words()[len(strings.Fields(commandsOf(c)[at])):]...)
+			if c.kind == "bucket" {
+				names = bucketsOf(names)
+			}
+			return resourcesOf(c.kind, inv.namespace(), names)
+		}
+	}
+	return nil
+}
+
+// bucketsOf cuts s3://bucket/key and alias/bucket/key after the bucket.
+func bucketsOf(paths []word.Word) (buckets []word.Word) {
+	for _, path := range paths {
+		parts := strings.SplitN(path.Raw(), "/", 4)
+		if strings.Contains(path.Text, "://") {
+			parts = parts[2:3]
+		}
+		buckets = append(buckets, path.With(strings.Join(parts[:min(len(parts), 2)], "/")))
+	}
+	return buckets
+}
+
+func (inv *Invocation) namespace() string {
+	namespace, _ := inv.Value("--namespace")
+	return namespace.String()
+}
+
+func composeProject(inv *Invocation) []Resource {
+	return resourcesOf(ProjectKind, "", inv.GlobalValues("--project-name"))
+}
+
+// makesContainer returns a container and its ports, unless it is given data that was there before.
+func makesContainer(inv *Invocation) []Resource {
+	if inv.Has("--volume --mount --volumes-from --network --pod") {
+		return nil
+	}
+	made := resourcesOf(ContainerKind, "", inv.Values("--name"))
+	for _, mapping := range inv.Values("--publish") {
+		if parts := strings.Split(mapping.Raw(), ":"); len(parts) > 1 {
+			made = append(made, Resource{Kind: PortKind, Name: mapping.With(parts[len(parts)-2])})
+		}
+	}
+	return made
+}
+
+// namespacedKinds are the usual kinds of object that lie in a namespace, each with its short name.
+const namespacedKinds = "pod|po deployment|deploy service|svc job cronjob|cj configmap|cm secret statefulset|sts daemonset|ds replicaset|rs " +
+	"persistentvolumeclaim|pvc ingress|ing serviceaccount|sa role rolebinding all"
+
+// clusterKind returns the usual name of a kind of object, or "" for one that is not known.
+func clusterKind(spelled string) string {
+	spelled, _, _ = strings.Cut(strings.ToLower(spelled), ".")
+	for _, name := range [...]string{spelled, strings.TrimSuffix(spelled, "s"), strings.TrimSuffix(spelled, "es")} {
+		if usual, _, _ := strings.Cut(findName(namespacedKinds+" namespace|ns", name), "|"); usual != "" {
+			return usual
+		}
+	}
+	return ""
+}
+
+func inCluster(inv *Invocation, kind string, names []word.Word) []Resource {
+	if kind == NamespaceKind {
+		return resourcesOf(kind, "", names)
+	}
+	return resourcesOf(kind, inv.namespace(), names)
+}
+
+func makesInCluster(inv *Invocation) []Resource {
+	switch kind := clusterKind(inv.Operand(0).Text); {
+	case inv.Sub() == "run" && len(inv.Operands) > 0:
+		return inCluster(inv, "pod", inv.Operands[:1])
+	case inv.Sub() != "create" || kind == "":
+	case (kind == "secret" || kind == "service") && len(inv.Operands) > 2: // a type stands before the name
+		return inCluster(inv, kind, inv.Operands[2:3])
+	case len(inv.Operands) > 1:
+		return inCluster(inv, kind, inv.Operands[1:2])
+	}
+	return nil
+}
+
+func reachesInCluster(inv *Invocation) (reached []Resource) {
+	if !utils.HasField("delete scale", inv.Sub()) || inv.Has("--all-namespaces --filename --kustomize") {
+		return nil
+	}
+	kinds, names := inv.Operand(0).Text, inv.Operands[min(len(inv.Operands), 1):]
+	if strings.Contains(kinds, "/") {
+		kinds, names = "", inv.Operands
+	} else if len(names) == 0 {
+		names = []word.Word{word.Plain("*")} // --all or a selector, which only a new namespace can cover
+	}
+	for _, name := range names {
+		ownKinds := kinds
+		if kind, bare, hasKind := strings.Cut(name.Raw(), "/"); hasKind {
+			ownKinds, name = kind, name.With(bare)
+		}
+		for kind := range strings.SplitSeq(ownKinds, ",") {
+			if kind = clusterKind(kind); kind == "" {
+				return nil
+			}
+			reached = append(reached, inCluster(inv, kind, []word.Word{name})...)
+		}
+	}
+	return reached
+}
+
+// Server returns text that is the same for two calls only if they are aimed at the same server or account.
+func Server(inv *Invocation, world Surroundings) string {
+	const (
+		options = "--host --port --socket --context --kube-context --kubeconfig --cluster --server --profile --project --endpoint-url " +
+			"--login-path --defaults-file"
+		variables = "PGHOST PGPORT PGSERVICE MYSQL_HOST KUBECONFIG DOCKER_HOST DOCKER_CONTEXT AWS_PROFILE AWS_ENDPOINT_URL CLOUDSDK_CORE_PROJECT"
+	)
+	parts := slices.Concat(inv.GlobalValues(options), inv.Values(options))
+	for name := range strings.FieldsSeq(variables) {
+		if value, ok := world.Getenv(name); ok {
+			parts = append(parts, value)
+		}
+	}
+	for _, operand := range slices.Concat(inv.Operands, inv.Values("--dbname")) {
+		if inv.Domain() == Databases && (strings.ContainsAny(operand.Text, ":=") || operand.Hole() != nil) {
+			parts = append(parts, operand) // a connection string
+		}
+	}
+	slices.SortFunc(parts, func(a, b word.Word) int { return strings.Compare(a.String(), b.String()) })
+	return word.Join(parts, "\n").String()
+}

@@ -1,0 +1,138 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// SchemaChange is what a call does to the schema of a database.
+type SchemaChange uint8
+
+// The changes.
+const (
+	KeepsSchema SchemaChange = iota
+	Migrates                 // it runs the migrations that are pending
+	RollsBack                // it undoes the latest ones
+	Pushes                   // it makes the database fit a model, by statements that are nowhere on disk
+)
+
+// schemaCommand is a command that changes a schema. Its words may hold wildcards.
+type schemaCommand struct {
+	programs string
+	change   SchemaChange
+	commands []string
+}
+
+var schemaCommands = [...]schemaCommand{
+	{"prisma", Pushes, []string{"db push", "migrate dev"}}, // migrate dev resets a database that has drifted
+	{"drizzle-kit", Pushes, []string{"push", "push:*"}},
+	{"typeorm mikro-orm", Pushes, []string{"schema:sync", "schema:update", "schema:fresh"}},
+	{"console", Pushes, []string{"d*:s*:u*"}},
+	{"atlas", Pushes, []string{"schema apply"}},
+
+	{"prisma", Migrates, []string{"migrate deploy"}},
+	{"supabase", Migrates, []string{"db push", "migration up"}},
+	{"wrangler", Migrates, []string{"d1 migrations apply"}},
+	{"drizzle-kit flyway artisan manage.py django-admin phinx tern doctrine-migrations", Migrates, []string{"migrate", "migrations:migrate"}},
+	{"knex kysely", Migrates, []string{"migrate:latest", "migrate:up", "migrate latest", "migrate up"}},
+	{"rails rake sequelize", Migrates, []string{"db:migrate", "db:migrate:up", "db:prepare"}},
+	{"typeorm mikro-orm ace", Migrates, []string{"migration:run", "migration:up"}},
+	{"alembic flask aerich", Migrates, []string{"upgrade", "db upgrade"}},
+	{"migrate dbmate sql-migrate node-pg-migrate db-migrate migrate-mongo", Migrates, []string{"up", "migrate"}},
+	{"goose", Migrates, []string{"up*", "* * up*"}},
+	{"atlas hasura", Migrates, []string{"migrate apply"}},
+	{"sqlx diesel", Migrates, []string{"migrat* run"}},
+	{"console", Migrates, []string{"d*:m*:m*"}},
+	{"mix", Migrates, []string{"ecto.migrate"}},
+	{"dotnet dotnet-ef", Migrates, []string{"ef database update", "database update"}},
+
+	{"artisan knex kysely", RollsBack, []string{"migrate:rollback", "migrate:down", "migrate down"}},
+	{"rails rake sequelize", RollsBack, []string{"db:rollback", "db:migrate:down", "db:migrate:redo", "db:migrate:undo"}},
+	{"typeorm mikro-orm ace", RollsBack, []string{"migration:revert", "migration:down", "migration:rollback"}},
+	{"alembic flask aerich", RollsBack, []string{"downgrade", "db downgrade"}},
+	{"migrate dbmate sql-migrate node-pg-migrate db-migrate migrate-mongo phinx flyway", RollsBack, []string{"down", "rollback", "redo", "undo"}},
+	{"goose", RollsBack, []string{"down*", "redo", "* * down*", "* * redo"}},
+	{"sqlx diesel atlas supabase", RollsBack, []string{"migrat* revert", "migrat* redo", "migrat* down"}},
+	{"mix", RollsBack, []string{"ecto.rollback"}},
+}
+
+// SchemaChange returns what the call does to a schema.
+func (inv *Invocation) SchemaChange() SchemaChange {
+	runs := func(command string) bool {
+		isTask := func(operand word.Word) bool { return operand.Text == command }
+		return inv.StartsWith(command) || utils.HasField(taskRunners, inv.Name) && slices.ContainsFunc(inv.Operands, isTask)
+	}
+	onlyShows := inv.Name == "mikro-orm" && strings.HasPrefix(inv.Operand(0).Text, "schema:") && !inv.Has("--run -r") ||
+		inv.Name == "prisma" && inv.IsOn("--create-only")
+	for i := range schemaCommands {
+		if c := &schemaCommands[i]; !onlyShows && utils.HasField(c.programs, inv.Name) && slices.ContainsFunc(c.commands, runs) {
+			return c.change
+		}
+	}
+	return KeepsSchema
+}
+
+// MigrationFolders returns the folders in which the call is told to look for migrations.
+func (inv *Invocation) MigrationFolders() (folders []word.Word) {
+	for _, value := range inv.Values("--dir -dir --path -path -source --source -locations --migrations-dir --migrations-path --migration-dir") {
+		for folder := range strings.SplitSeq(value.Raw(), ",") {
+			folders = append(folders, value.With(strings.TrimPrefix(strings.TrimPrefix(folder, "file://"), "filesystem:")))
+		}
+	}
+	if schema, ok := inv.Value("--schema"); ok {
+		folders = append(folders, word.Under(folderOf(schema), word.Plain("migrations")))
+	}
+	return folders
+}
+
+// DatabaseAddresses returns the arguments that may say which database the call works on.
+// Those that name a helper, such as a shadow database, are left out.
+func (inv *Invocation) DatabaseAddresses() []word.Word {
+	addresses := inv.Values("--url -url -u --database-url --db-url -database --database --connection --conn-string -x")
+	for _, operand := range inv.Operands {
+		if strings.Contains(operand.Text, "://") || inv.Name == "goose" {
+			addresses = append(addresses, operand)
+		}
+	}
+	return addresses
+}
+
+// Stage returns the environment that a framework's command is told to work in, such as "test", or "".
+// Each framework heeds only its own variables.
+func Stage(inv *Invocation, world Surroundings) string {
+	if stage, ok := inv.Value("--env -e -env"); ok && inv.Name != "dbmate" { // whose --env names a variable
+		return stage.Text
+	}
+	for name := range strings.FieldsSeq(stageVariables(inv.Name)) {
+		for _, operand := range inv.Operands {
+			if stage, ok := strings.CutPrefix(operand.Text, name+"="); ok {
+				return stage
+			}
+		}
+		if stage, ok := world.Getenv(name); ok {
+			return stage.Text
+		}
+	}
+	return ""
+}
+
+func stageVariables(program string) string {
+	switch program {
+	case "rails", "rake":
+		return "RAILS_ENV RACK_ENV APP_ENV"
+	case "hanami":
+		return "HANAMI_ENV RACK_ENV"
+	case "mix":
+		return "MIX_ENV"
+	case "artisan", "console", "symfony":
+		return "APP_ENV"
+	case "flask":
+		return "FLASK_ENV APP_ENV"
+	case "dotnet", "dotnet-ef":
+		return "ASPNETCORE_ENVIRONMENT DOTNET_ENVIRONMENT"
+	}
+	return "NODE_ENV APP_ENV"
+}
