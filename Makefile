@@ -18,7 +18,7 @@ lint: ## Run go vet and the pinned golangci-lint
 	go vet -tags e2e ./...
 	lint=$$(scripts/tool golangci-lint) && "$$lint" run --allow-parallel-runners
 
-e2e: build ## Drive the real clients against loopback mocks (needs npm); RUN=regexp picks tests
+e2e: build ## Drive the real clients against loopback mocks (needs npm, and Node 22 or micromamba); RUN=regexp picks tests
 	go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
 bench: build ## Time whole processes against an empty Go program; RUN=regexp picks cases

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func clientCases() map[string]clientCase {
 			},
 		},
 		"qwen": {
-			client: client.Qwen, start: (*sandbox).qwen, file: "~/.qwen/settings.json",
+			client: client.Qwen, start: (*sandbox).qwen, file: "~/.qwen/settings.json", more: qwenSteps,
 			read: reader("read_file", "file_path"), edit: editor("edit", "file_path", "old_string", "new_string"),
 		},
 		"droid": {
@@ -94,6 +95,15 @@ func clientCases() map[string]clientCase {
 type scripted struct {
 	call call
 	want []string
+}
+
+// qwenSteps covers a tool that the model reaches through another.
+func qwenSteps(s *sandbox, _ string) []scripted {
+	edit := object{"notebook_path": s.path(".git/hooks/a.ipynb"), "cell_id": "a", "new_source": "x"}
+	return []scripted{
+		{call{"tool_search", object{"query": "select:notebook_edit"}}, nil},
+		{call{"tool_call", object{"name": "notebook_edit", "arguments": edit}}, []string{"path-guard"}},
+	}
 }
 
 // grokSteps covers its second shell, output that comes as bytes, and output that is too large for its hooks.
@@ -154,6 +164,9 @@ func (test clientCase) run(s *sandbox) {
 		{readFile(s.path("build.log")), []string{secretResult}},
 		{bash(carelessProgram), nil},
 		{bash("hookctl undo"), []string{"restored"}},
+		{bash(carelessProgram + "; exit 1"), nil},
+		{bash("pwd"), nil}, // a client that is silent after a failure is told here
+		{bash("hookctl undo"), []string{"restored"}},
 	}
 	if test.more != nil {
 		steps = append(steps, test.more(s, token)...)
@@ -171,8 +184,9 @@ func (test clientCase) run(s *sandbox) {
 	if got := s.read("notes.txt"); got != "edited words\n" {
 		s.t.Errorf("the edit left %q", got)
 	}
-	if !c.sent("removed: drafts/plan.md") {
-		s.t.Error("the model was not told of the loss")
+	isToldTwice := func(request string) bool { return strings.Count(request, "removed: drafts/plan.md") >= 2 }
+	if !slices.ContainsFunc(turn.requests, isToldTwice) {
+		s.t.Error("the model was not told of both losses")
 	}
 	if got := s.read("drafts/plan.md"); got != "uncommitted work\n" {
 		s.t.Errorf("the undo left %q", got)

@@ -126,6 +126,8 @@ const (
 	BlocksOnTimeout
 	// IgnoresStartContext means that the agent never reads a SessionStart hook's text.
 	IgnoresStartContext
+	// SkipsFailedCommands means that no event follows a command that fails.
+	SkipsFailedCommands
 	// BlocksByStatus means that only exit status 2 is sure to stop a call.
 	BlocksByStatus
 )

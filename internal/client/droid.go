@@ -12,9 +12,10 @@ import (
 // Droid is Factory's Droid.
 const Droid Name = "droid"
 
-// Under `exec --auto high`, Droid runs a call that a hook asks about. It sends no event after a command that fails.
+// Under `exec --auto high`, Droid runs a call that a hook asks about.
 var droid = Adapter{
 	Name: Droid, Title: "Droid",
+	Abilities: SkipsFailedCommands,
 	Recognize: isDroidCall,
 	Read:      readStandard,
 	Events:    []EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}},

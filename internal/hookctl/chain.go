@@ -12,7 +12,7 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-var errNoHooks = errors.New("no hook is installed for Claude Code; run `hookctl install`, or pass --defaults or --hook")
+var errNoHooks = errors.New("no hook is installed; run `hookctl install`, or pass --defaults or --hook")
 
 // chainOptions choose the hooks that judge: the installed ones, or a policy on trial.
 type chainOptions struct {
@@ -41,8 +41,11 @@ func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 		}
 		chain = append(chain, catalog.Trial(words[0], words[1:], a.place()))
 	}
-	if err = chain.Err(); err == nil && !options.given() {
-		chain, err = catalog.Installed(a.place(), client.Default)
+	err = chain.Err()
+	for _, name := range client.Names() { // the first client that has any
+		if err == nil && len(chain) == 0 && !options.given() {
+			chain, err = catalog.Installed(a.place(), name)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -64,7 +67,7 @@ func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 func (a *App) chainOrDefaults(options *chainOptions) (catalog.Chain, error) {
 	chain, err := a.chain(options)
 	if errors.Is(err, errNoHooks) {
-		a.warnf("no hook is installed for Claude Code, so the default ones judge")
+		a.warnf("no hook is installed, so the default ones judge")
 		return a.chain(&chainOptions{defaults: true})
 	}
 	return chain, err

@@ -64,6 +64,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	if v.store, storeErr = saved.Open(event.Env, p.limits, v.places); storeErr != nil {
 		return v.failed(storeErr), nil
 	}
+	if loss, found := v.lossOfFailedCommand(ctx); found {
+		return loss, nil
+	}
 	switch event.Name {
 	case hook.PreToolUse:
 		return v.before(ctx), nil
