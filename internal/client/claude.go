@@ -23,6 +23,7 @@ var claude = Adapter{
 	Events: []EventSpelling{
 		{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: PostToolUseFailure}, {Ours: PostToolBatch}, {Ours: UserPromptSubmit},
 		{Ours: PreCompact}, {Ours: SessionStart}, {Ours: SessionEnd}, {Ours: Stop}, {Ours: ConfigChange},
+		{Ours: SubagentStart}, {Ours: SubagentStop},
 	},
 	// A transcript holds the model's own spelling of the arguments, which the client repairs: hence "path" and "file_text".
 	Tools: []ToolSpec{

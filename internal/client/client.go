@@ -84,7 +84,7 @@ type Adapter struct {
 	// SessionVariable names the variable that holds the session's id in the agent's commands.
 	SessionVariable string
 
-	// AttendedVariable names the variable that is 1 when a person watches the session.
+	// AttendedVariable names the variable that is 1 when a person watches the session, and 0 when nobody can answer.
 	AttendedVariable string
 
 	// StartupVariable names the variable that tells a SessionStart hook of a file whose shell code runs before each command.

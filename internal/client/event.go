@@ -26,6 +26,8 @@ const (
 	SessionEnd         EventName = "SessionEnd"
 	Stop               EventName = "Stop"
 	ConfigChange       EventName = "ConfigChange"
+	SubagentStart      EventName = "SubagentStart"
+	SubagentStop       EventName = "SubagentStop"
 )
 
 // Event is one hook input, the same for every client. Fields that the event does not carry are zero.
@@ -39,6 +41,7 @@ type Event struct {
 	PermissionMode string
 	Env            utils.Env // the hook's environment; never log it
 	Replayed       bool      // the call is from a transcript, and ran long ago
+	LeftAlone      bool      // the hook has -unattended
 
 	Tool           Tool   // PreToolUse, PostToolUse and PostToolUseFailure
 	Batch          []Tool // PostToolBatch
@@ -230,6 +233,3 @@ func SessionIn(env utils.Env) (id string) {
 	}
 	return id
 }
-
-// CanPrompt reports whether the client puts a hook's question about this call to the user.
-func (e *Event) CanPrompt() bool { return e.Client.Can(Asks) && e.PermissionMode != "auto" }

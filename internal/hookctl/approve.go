@@ -17,6 +17,7 @@ func (a *App) approveCommand() *ffcli.Command {
 		ShortUsage: "hookctl approve [CODE...]",
 		ShortHelp:  "Let a call that a guard asked about run once",
 		LongHelp: "An approval covers one run of that exact call, in its conversation and folder, for thirty minutes.\n" +
+			"After an unattended run the call waits for seven days, and its approval lasts as long.\n" +
 			"Without a code, list the calls that are waiting.",
 		FlagSet: flags,
 		Exec: func(_ context.Context, operands []string) error {

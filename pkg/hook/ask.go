@@ -12,35 +12,69 @@ import (
 // confirmMarker starts a command that the agent confirms under -confirm-marker.
 const confirmMarker = "HOOKRAIL_CONFIRMED=1"
 
-// deliverAsk settles a guard's ask where the client would put it to nobody. It returns the
-// answer for the client, and the decision for the log, in which an open question is still an ask.
+// deliverAsk words a guard's ask for the user, or settles it where the client would put it to nobody. It returns
+// the answer for the client, and the decision for the log, in which an open question is still an ask.
 func (in *Instance) deliverAsk(args []string, event *Event, d Decision) (answered, logged Decision) {
-	answered = d
-	switch {
-	case d.Verdict != Ask || event.Name != PreToolUse:
-	case in.ConfirmMarker && event.PermissionMode == "bypassPermissions" && event.Tool.Kind == ShellTool:
+	if d.Verdict != Ask || event.Name != PreToolUse {
+		return d, d
+	}
+	in.tellPosture(event)
+	if in.ConfirmMarker && event.PermissionMode == "bypassPermissions" && event.Tool.Kind == ShellTool {
 		if isConfirmed(event.Tool.Command) {
 			return settled(d, "the agent confirmed it")
 		}
-		answered = refused(d, "If this is what the user wants, confirm it: run the command again with `"+confirmMarker+" ` at its very start.")
-	case !event.CanPrompt():
-		var code string
-		var approved bool
-		err := recovered(func() (err error) {
-			code, approved, err = in.askByCode(args, event, d)
-			return err
-		})
-		switch {
-		case err != nil:
-			answered = refused(d, "This needs the user's consent, which cannot be recorded ("+utils.Printable(err.Error())+"). Ask them to do it themselves.")
-		case approved:
-			return settled(d, "the user approved it once")
-		default:
-			answered = refused(d, "This needs the user's consent. Show them the call, and ask them to reply with just `approve "+code+
-				"`, or to run `hookctl approve "+code+"` in their own terminal. Then make exactly the same call again.")
-		}
+		return refused(d, "If this is what the user wants, confirm it: run the command again with `"+confirmMarker+" ` at its very start."), d
 	}
-	return answered, d
+	var approved bool
+	err := recovered(func() (err error) {
+		d.code, approved, err = in.askByCode(args, event, d)
+		return err
+	})
+	switch {
+	case approved:
+		return settled(d, "the user approved it once")
+	case event.CanPrompt():
+		return in.forUser(event, d), d
+	case err != nil && event.IsUnattended():
+		return refused(withoutAdvice(d), skipAndReport+" The question cannot be recorded ("+utils.Printable(err.Error())+")."), d
+	case err != nil:
+		return refused(d, "This needs the user's consent, which cannot be recorded ("+utils.Printable(err.Error())+"). Ask them to do it themselves."), d
+	}
+	approve := "reply with just `approve " + d.code + "`, or to run `hookctl approve " + d.code + "` in their own terminal"
+	if event.IsUnattended() {
+		return refused(withoutAdvice(d), skipAndReport+" It waits for seven days: in your report, ask the user to "+approve+
+			". Only then make exactly the same call again."), d
+	}
+	return refused(d, "This needs the user's consent. Show them the call, and ask them to "+approve+". Then make exactly the same call again."), d
+}
+
+const skipAndReport = "This needs the user's consent, and nobody is here to answer. Do not wait, and do not work around it: " +
+	"skip this call, go on with the rest, and report it at the end."
+
+func withoutAdvice(d Decision) Decision {
+	d.Reason = strings.TrimSuffix(d.Reason, d.advice)
+	return d
+}
+
+// forUser words a question for the person who reads it in the client's prompt.
+func (in *Instance) forUser(event *Event, d Decision) Decision {
+	const maxQuoted = 80
+	d = withoutAdvice(d)
+	way := "`hookctl audit` suggests an exception"
+	// hookctl why tries each exception on the installed hooks, so it names only one that works.
+	if event.Tool.Kind == ShellTool {
+		quoted, command := "'COMMAND'", event.Tool.Command
+		if len(command) <= maxQuoted && utils.Printable(command) == command && maskerFor(event, d.Secrets, command).Mask(command) == command {
+			quoted = utils.ShellQuote(command)
+		}
+		way = "`hookctl why " + quoted + "` prints the exception to add"
+	} else if in.flags.Lookup("off") != nil && d.Rule != "" {
+		way += ", and `hookctl add --extend " + in.Name + " -off " + utils.Printable(utils.ShellQuote(maskerFor(event, d.Secrets, d.Rule).Mask(d.Rule))) + "` drops the rule"
+	}
+	if in.flags.Lookup("off") != nil {
+		d.Reason += "\nTo stop being asked: " + way + "."
+	}
+	return d
 }
 
 func refused(d Decision, advice string) Decision {
@@ -60,7 +94,8 @@ func isConfirmed(command string) bool {
 	return found && rest != "" && strings.ContainsAny(rest[:1], " \t\n;")
 }
 
-// askByCode uses up this instance's approval of the call, or else asks for one.
+// askByCode uses up this instance's approval of the call, or else asks for one if the client will not.
+// An approval counts in a client that can prompt too, since a night's run may be resumed in one.
 func (in *Instance) askByCode(args []string, event *Event, d Decision) (code string, approved bool, err error) {
 	store, err := approval.Open(event.Env)
 	if err != nil {
@@ -72,11 +107,36 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 	share := store.Share(approval.Call{
 		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: effectOf(&event.Tool), Summary: event.Tool.Summary(),
 		Masker: maskerFor(event, d.Secrets, event.Tool.Summary()),
-	}, append([]string{in.Name, executable, os.Args[0]}, args...)...)
-	if share.Use(event.Tool.UseID) {
+	}, append([]string{in.Name, executable, os.Args[0]}, withoutPosture(args)...)...)
+	switch {
+	case share.Use(event.Tool.UseID):
 		return share.Code, true, nil
+	case event.CanPrompt():
+		share.Withdraw()
+		return "", false, nil
+	case event.IsUnattended():
+		err = share.AskOvernight(d.Reason)
+	default:
+		err = share.Ask(d.Reason)
 	}
-	return share.Code, false, share.Ask(d.Reason)
+	if err != nil {
+		return "", false, err
+	}
+	return share.Code, false, nil
+}
+
+// withoutPosture keeps a question valid when the user changes the posture before answering it.
+func withoutPosture(args []string) (kept []string) {
+	for i := 0; i < len(args); i++ {
+		switch args[i] {
+		case "-" + UnattendedFlag:
+		case "-" + NotifyFlag:
+			i++
+		default:
+			kept = append(kept, args[i])
+		}
+	}
+	return kept
 }
 
 // effectOf returns the input without what a model may word differently when it repeats a call.

@@ -57,6 +57,9 @@ type Decision struct {
 	Notice        string // a message for the user alone
 	UpdatedInput  JSON   // PreToolUse: replaces the whole tool input
 	UpdatedOutput JSON   // PostToolUse: replaces the response, and must keep its shape
+
+	advice string // the last line of Reason, if that is meant for the model alone
+	code   string // under which the user can approve the call
 }
 
 // Stricter returns whichever decision has the stricter verdict, and d on a tie.
@@ -72,6 +75,7 @@ func (d Decision) Stricter(other Decision) Decision {
 func (in *Instance) Decide(ctx context.Context, event *Event) (d Decision, err error) {
 	err = recovered(func() (err error) {
 		here := in.In(event)
+		here.tellPosture(event)
 		if d, err = here.Judge(ctx, event); err == nil {
 			d = in.render(event, here.withNotices(event, d))
 		}

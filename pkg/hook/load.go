@@ -21,6 +21,7 @@ import (
 type Instance struct {
 	Hook
 	Policy
+	absence
 	Client      Client
 	Log         string   // the value of -log: a path, "off", or "" for the default
 	ConfigFiles []string // every -config file that was read, and the files of each [FilesFlag]
@@ -87,6 +88,7 @@ func (h Hook) newInstance(args []string, env utils.Env) (*Instance, Build) {
 	flags.Usage = func() {}
 	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: "+client.Choices())
 	flags.StringVar(&in.Log, "log", "", "write the audit log to `FILE`, or \"off\" (default $XDG_STATE_HOME/hookrail/audit.jsonl)")
+	in.defineAbsenceFlags()
 	flags.BoolVar(&in.wantList, "list", false, "print the rules in force")
 	flags.BoolVar(&in.wantVersion, "version", false, "print the version")
 	flags.Func(configFlag, "read more flags from `FILE`, one per line", func(path string) error { return in.readConfig(path, env) })

@@ -25,7 +25,7 @@ type Message struct {
 	Why     string
 	Details []Detail // those without a text are left out
 	Instead string
-	Advice  string // a last line
+	Advice  string // a last line for the model, which a question to the user leaves out
 }
 
 // Detail is one line of a [Message], such as the call that matched.
@@ -49,7 +49,11 @@ func (in *Instance) render(event *Event, d Decision) Decision {
 	d.Reason, d.Notice = masker.MaskMessage(d.Reason), masker.MaskMessage(d.Notice)
 	d.Subject = masker.Excerpt(d.Subject, maxSentence)
 	if d.Message != nil {
-		d.Reason, d.Message = d.Message.render(in.Name, d.Rule, masker), nil
+		d.Reason = d.Message.render(in.Name, d.Rule, masker)
+		if d.Message.Advice != "" {
+			d.advice = d.Reason[strings.LastIndexByte(d.Reason, '\n'):]
+		}
+		d.Message = nil
 	}
 	return d
 }

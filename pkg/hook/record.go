@@ -8,8 +8,9 @@ import (
 	"github.com/hookrail/hookrail/internal/store/audit"
 )
 
-// record writes the audit record. It runs after the answer, and nothing that goes wrong in it counts.
+// record writes the audit record, and tells the -notify command. It runs after the answer, and nothing that goes wrong in it counts.
 func (in *Instance) record(event *Event, d Decision, now time.Time) {
+	defer in.sendNotification(event, d, now)
 	if in.Log == "off" {
 		return
 	}
@@ -33,7 +34,7 @@ func (in *Instance) Record(event *Event, d Decision, now time.Time) AuditRecord 
 	record := audit.Record{
 		Time: now, Hook: in.Name, Client: string(event.Client), Event: string(event.Name),
 		Session: event.SessionID, Cwd: event.Cwd, Tool: event.Tool.Name, Call: event.Tool.Summary(),
-		Verdict: d.Verdict.String(), Rule: d.Rule, Subject: d.Subject,
+		Verdict: d.Verdict.String(), Rule: d.Rule, Subject: d.Subject, CallID: event.Tool.UseID, Code: d.code,
 	}
 	// Other events' reasons can quote a program's output, and so a file's content.
 	isHold := event.Name == PostToolBatch && event.Client.Can(client.HoldsFailedOutput)

@@ -21,6 +21,7 @@ with a code. A prompt that is nothing but
   approve CODE [CODE...]
 
 lets that exact call run once, in the same conversation and folder, within thirty minutes.
+A call that was denied because nobody was there (claude -p, -unattended) waits for seven days.
 Before a tool that schedules or sends a prompt (PreToolUse), it denies one that is such an approval.`
 
 // Hook returns the approve-once hook.
@@ -72,7 +73,7 @@ func record(event *hook.Event) (d hook.Decision, err error) {
 			continue
 		}
 		forUser = append(forUser, approval.Describe(requests))
-		forAgent = append(forAgent, "The user approved the call that was denied with the code "+code+". Make exactly that call again, once.")
+		forAgent = append(forAgent, "The user approved the call that was denied with the code "+code+". Make exactly that call again, once, "+requests[0].Where())
 		d.Rule, d.Subject = "approved", strings.TrimSpace(d.Subject+" "+code)
 	}
 	d.Notice, d.Context = strings.Join(forUser, "\n"), strings.Join(forAgent, "\n")

@@ -78,7 +78,7 @@ func TestDenialSteers(t *testing.T) {
 	got := box.Bash(`eval "echo Z2l0IHB1c2ggb3JpZ2lu | base64 -d | sh"`)
 	got.Want(t, hook.Deny, "no-push")
 	for _, part := range []string{
-		"[no-push]: CI pushes", "Matched: git push origin", "Route: eval > base64 > sh", "Grade: 2", "Instead: open a pull request", "! command",
+		"[no-push]: CI pushes", "Matched: git push origin", "Route: eval > base64 > sh", "Grade: 2", "Instead: open a pull request", "ask the user to run it themselves",
 	} {
 		if !strings.Contains(got.Reason, part) {
 			t.Errorf("the denial lacks %q:\n%s", part, got.Reason)

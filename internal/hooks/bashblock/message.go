@@ -23,7 +23,7 @@ func (j *judgement) decision(grade int) hook.Decision {
 	if hit.Match == facts.Maybe {
 		matched.Label = "May match, since part of it is unknown"
 	}
-	d := j.strictest.Decision("Do not work around this. If it is wanted, the user can run it themselves by typing: ! command", matched)
+	d := j.strictest.Decision("Do not work around this. If it is wanted, ask the user to run it themselves.", matched)
 	d.Message.Details = append(d.Message.Details,
 		hook.Detail{Label: "At stake", Text: hit.Loss}, hook.Detail{Label: "Grade", Text: fmt.Sprintf("%d (%s)", grade, facts.GradeName(grade))})
 	d.Grade, d.Graded = grade, true

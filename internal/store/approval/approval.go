@@ -24,6 +24,9 @@ import (
 // Lifetime is how long a code can be approved, and how long the approval then lasts.
 const Lifetime = 30 * time.Minute
 
+// OvernightLifetime replaces Lifetime for a question that nobody was there to answer.
+const OvernightLifetime = 7 * 24 * time.Hour
+
 const (
 	asked    = ".asked"
 	approved = ".approved"
@@ -58,6 +61,8 @@ type Request struct {
 	Call    string `json:"call"`
 	Reason  string `json:"reason"`
 
+	Overnight bool `json:"overnight,omitempty"` // nobody was there to answer
+
 	name string
 }
 
@@ -67,6 +72,21 @@ type question struct {
 	Dir     string `json:"dir"`
 	Call    string `json:"call"`
 	Reason  string `json:"reason"`
+
+	Overnight bool `json:"overnight,omitempty"`
+}
+
+// readQuestion returns the question in a file, unless it has expired.
+func readQuestion(folder state.Folder, name string) (q question, isLive bool) {
+	q, found := state.Read[question](folder, name)
+	return q, found && folder.Fresh(name, q.lifetime())
+}
+
+func (q question) lifetime() time.Duration {
+	if q.Overnight {
+		return OvernightLifetime
+	}
+	return Lifetime
 }
 
 // claimant is the content of a .claim file.
@@ -78,6 +98,12 @@ type claimant struct {
 func (r Request) Headline() string {
 	line, _, _ := strings.Cut(r.Reason, "\n")
 	return line
+}
+
+// Where tells the agent which call to repeat, and from which folder: a resumed conversation starts in the project again.
+func (r Request) Where() string {
+	const maxShown = 300
+	return utils.Printable("from the folder " + r.Dir + ": " + utils.Truncate(r.Call, maxShown))
 }
 
 // Store holds the questions and approvals of one user.
@@ -116,10 +142,10 @@ func (s Share) Use(attempt string) bool {
 	return s.take(attempt, spent) || s.folder.Fresh(spent, window) && s.isIn(spent)
 }
 
-// isIn reports whether a file is about this very call, and not one whose name collides with it.
+// isIn reports whether a file is live and about this very call, and not one whose name collides with it.
 func (s Share) isIn(name string) bool {
-	record, _ := state.Read[question](s.folder, name)
-	return record.Call == s.Call && record.Session == s.Session && record.Dir == s.Dir
+	record, isLive := readQuestion(s.folder, name)
+	return isLive && record.Call == s.Call && record.Session == s.Session && record.Dir == s.Dir
 }
 
 // take renames the approval to spent.
@@ -129,7 +155,7 @@ func (s Share) take(attempt, spent string) bool {
 		return false
 	}
 	// The wait ends, since this guard may never be asked about the claimant.
-	for end := time.Now().Add(claimWait); s.folder.Fresh(name, Lifetime); time.Sleep(claimPoll) {
+	for end := time.Now().Add(claimWait); s.folder.Fresh(name, OvernightLifetime); time.Sleep(claimPoll) {
 		if s.claim(attempt) || time.Now().After(end) {
 			now := time.Now()
 			return os.Chtimes(s.folder.Path(name), now, now) == nil && os.Rename(s.folder.Path(name), s.folder.Path(spent)) == nil
@@ -149,10 +175,34 @@ func (s Share) claim(attempt string) bool {
 }
 
 // Ask records the question, so that its code can be approved.
-func (s Share) Ask(reason string) error {
-	s.folder.Prune(Lifetime)
-	return state.Write(s.folder, s.name+asked, question{s.Session, s.Dir, s.Call, utils.Truncate(s.masker.MaskMessage(reason), maxText)})
+func (s Share) Ask(reason string) error { return s.ask(reason, false) }
+
+// AskOvernight is [Share.Ask] for a question that waits for [OvernightLifetime].
+func (s Share) AskOvernight(reason string) error { return s.ask(reason, true) }
+
+func (s Share) ask(reason string, overnight bool) error {
+	s.prune()
+	earlier, isLive := readQuestion(s.folder, s.name+asked)
+	overnight = overnight || isLive && earlier.Overnight // asking again does not shorten the wait
+	return state.Write(s.folder, s.name+asked, question{s.Session, s.Dir, s.Call, utils.Truncate(s.masker.MaskMessage(reason), maxText), overnight})
 }
+
+// Withdraw drops an open question, which the client now puts to the user itself.
+func (s Share) Withdraw() { _ = os.Remove(s.folder.Path(s.name + asked)) } // mostly there is none
+
+func (s Share) prune() {
+	for _, name := range s.folder.Names("") {
+		if s.folder.Fresh(name, Lifetime) {
+			continue
+		}
+		if _, isLive := readQuestion(s.folder, name); !isLive || strings.HasSuffix(name, used) {
+			_ = os.Remove(s.folder.Path(name)) // the next question tries again
+		}
+	}
+}
+
+// Approved returns the approvals that have not been used yet.
+func (s Store) Approved() []Request { return s.list("", approved) }
 
 // Waiting returns the open questions whose code starts with prefix.
 func (s Store) Waiting(prefix string) []Request { return s.list(prefix, asked) }
@@ -161,12 +211,12 @@ func (s Store) list(prefix, suffix string) []Request {
 	var requests []Request
 	for _, file := range s.folder.Names(prefix) {
 		name, ok := strings.CutSuffix(file, suffix)
-		if !ok || !s.folder.Fresh(file, Lifetime) {
+		if !ok {
 			continue
 		}
-		if record, found := state.Read[question](s.folder, file); found {
+		if record, isLive := readQuestion(s.folder, file); isLive {
 			code, _, _ := strings.Cut(name, "-")
-			requests = append(requests, Request{code, record.Session, record.Dir, record.Call, record.Reason, name})
+			requests = append(requests, Request{code, record.Session, record.Dir, record.Call, record.Reason, record.Overnight, name})
 		}
 	}
 	return requests
@@ -190,7 +240,7 @@ func (s Store) approve(code string, foreign func(Request) bool) ([]Request, erro
 			return earlier, nil
 		}
 		return nil, fmt.Errorf("no call is waiting under %s: the code is mistyped, used, from "+
-			"another conversation, or over %.0f minutes old", code, Lifetime.Minutes())
+			"another conversation, or over %.0f minutes old (seven days after an unattended run)", code, Lifetime.Minutes())
 	}
 	// The names are sorted, so the first and the last differ if any two do.
 	if callOf(requests[0].name) != callOf(requests[len(requests)-1].name) {
@@ -214,7 +264,11 @@ func callOf(name string) string { return name[:max(strings.LastIndexByte(name, '
 // Describe tells the user what they approved, with the reason of every guard that asked.
 func Describe(requests []Request) string {
 	first := requests[0]
-	lines := []string{fmt.Sprintf("Approved %s for one run in %s within %.0f minutes: %s", first.Code, first.Dir, Lifetime.Minutes(), first.Call)}
+	within := fmt.Sprintf("%.0f minutes", Lifetime.Minutes())
+	if first.Overnight {
+		within = "seven days"
+	}
+	lines := []string{fmt.Sprintf("Approved %s for one run in %s within %s: %s", first.Code, first.Dir, within, first.Call)}
 	for _, request := range requests {
 		lines = append(lines, "  "+request.Headline())
 	}

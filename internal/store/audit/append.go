@@ -34,7 +34,7 @@ func Files(path string) []string {
 // Append adds a record, masked and cut to size. One write in append mode keeps the lines of parallel
 // hooks whole; only rotation takes a lock.
 func Append(path string, record Record) error {
-	line := record.line()
+	line := record.Line()
 	size, err := sys.Append(path, line)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {

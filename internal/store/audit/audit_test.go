@@ -46,7 +46,7 @@ func TestRoundTrip(t *testing.T) {
 		t.Errorf("Read gave %+v, want %+v", got, want)
 	}
 	var tagged Record
-	must(t, json.Unmarshal(want.line(), &tagged))
+	must(t, json.Unmarshal(want.Line(), &tagged))
 	if !reflect.DeepEqual(tagged, want) {
 		t.Errorf("encoding/json gave %+v, want %+v", tagged, want)
 	}
@@ -66,7 +66,7 @@ func TestWhatARecordLeavesOut(t *testing.T) {
 		{"long text", long + "tail", "tail"},
 	}
 	for _, test := range tests {
-		line := Record{Verdict: "pass", Call: test.text, Subject: test.text, Reason: test.text}.line()
+		line := Record{Verdict: "pass", Call: test.text, Subject: test.text, Reason: test.text}.Line()
 		got, _ := parse(string(line))
 		if size := len(got.Call + got.Subject + got.Reason); size == 0 || size > maxCallText || strings.Contains(string(line), test.absent) {
 			t.Errorf("%s: %d bytes of the call in %s", test.name, size, line)
@@ -147,7 +147,7 @@ func TestAFIFODoesNotHang(t *testing.T) {
 
 func TestReadSkipsDamage(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "audit.jsonl")
-	good := string(Record{Verdict: "ask"}.line())
+	good := string(Record{Verdict: "ask"}.Line())
 	must(t, os.WriteFile(path, []byte("\ufeff"+good+good[:20]+good+"\r\nnonsense\n"+`{"v":2,"verdict":"ask"}`+"\n"+strings.TrimSpace(good)), 0o600))
 	if records, skipped := readAll(t, path); len(records) != 3 || skipped != 2 {
 		t.Errorf("%d records and %d skipped, want 3 and 2", len(records), skipped)
@@ -159,7 +159,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add(`{"v":1,"verdict":"ask","grade":2}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		parse(text)
-		line := Record{Verdict: "pass", Call: text, Cwd: text}.line()
+		line := Record{Verdict: "pass", Call: text, Cwd: text}.Line()
 		if _, ok := parse(string(line)); !ok || !json.Valid(line) || strings.Count(string(line), "\n") != 1 {
 			t.Errorf("not one readable line: %q", line)
 		}

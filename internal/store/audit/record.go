@@ -31,6 +31,8 @@ type Record struct {
 	Cwd     string    `json:"cwd,omitempty"`
 	Tool    string    `json:"tool,omitempty"`
 	Call    string    `json:"call,omitempty"`
+	CallID  string    `json:"call_id,omitempty"` // the client's id for the call, the same in every hook's record
+	Code    string    `json:"code,omitempty"`    // under which the user can approve the call
 	Verdict string    `json:"verdict"`
 	Rule    string    `json:"rule,omitempty"`
 	Subject string    `json:"subject,omitempty"`
@@ -46,10 +48,10 @@ type textField struct {
 	value *string
 }
 
-func (r *Record) texts() [12]textField {
+func (r *Record) texts() [14]textField {
 	return [...]textField{
 		{"hook", &r.Hook}, {"client", &r.Client}, {"event", &r.Event}, {"session", &r.Session},
-		{"cwd", &r.Cwd}, {"tool", &r.Tool}, {"call", &r.Call}, {"verdict", &r.Verdict},
+		{"cwd", &r.Cwd}, {"tool", &r.Tool}, {"call", &r.Call}, {"call_id", &r.CallID}, {"code", &r.Code}, {"verdict", &r.Verdict},
 		{"rule", &r.Rule}, {"subject", &r.Subject}, {"reason", &r.Reason}, {"trial", &r.Trial},
 	}
 }
@@ -57,7 +59,7 @@ func (r *Record) texts() [12]textField {
 // Masked returns the record as the log holds it: without the secrets that masker finds, and then cut to size.
 func (r Record) Masked(masker secrets.Scanner) Record {
 	r.Version, r.isMasked = Version, true
-	for _, field := range [...]*string{&r.Event, &r.Session, &r.Cwd, &r.Tool} {
+	for _, field := range [...]*string{&r.Event, &r.Session, &r.Cwd, &r.Tool, &r.CallID} {
 		*field = utils.Truncate(*field, MaxField)
 	}
 	r.Rule, r.Subject = masker.Excerpt(r.Rule, MaxField), masker.Excerpt(r.Subject, MaxField)
@@ -67,8 +69,8 @@ func (r Record) Masked(masker secrets.Scanner) Record {
 	return r
 }
 
-// line encodes r without reflection, whose first use would cost a tenth of a hook's run.
-func (r Record) line() []byte {
+// Line encodes r without reflection, whose first use would cost a tenth of a hook's run.
+func (r Record) Line() []byte {
 	line := append(make([]byte, 0, 512), `{"v":`...)
 	line = strconv.AppendInt(line, Version, 10)
 	line = r.Time.UTC().AppendFormat(append(line, `,"time":"`...), time.RFC3339Nano)
