@@ -119,7 +119,11 @@ func (r *chainRun) respond(p Process, event *Event) (status int) {
 	}
 	now := time.Now()
 	for i, m := range r.members {
-		m.record(event, logged[i], now)
+		here := m.Instance
+		if m.err == nil {
+			here = m.In(event)
+		}
+		here.record(event, logged[i], now)
 	}
 	return status
 }

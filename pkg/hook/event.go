@@ -39,6 +39,8 @@ const (
 	SessionEnd         = client.SessionEnd
 	Stop               = client.Stop
 	ConfigChange       = client.ConfigChange
+	SubagentStart      = client.SubagentStart
+	SubagentStop       = client.SubagentStop
 )
 
 // Client names the coding agent that calls a hook. Its method Can says whether it has an [Ability].

@@ -22,6 +22,7 @@ type judgement struct {
 	strictest guard.Strictest
 	worst     presets.Hit // what the strictest finding is about
 	exempt    string      // the -allow rule that last covered a call, for the log
+	discarded string      // the conversation's own work, which it may throw away under -unattended
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
@@ -32,7 +33,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	j := judgement{policy: p, facts: action.Of(ctx, event), strictest: guard.Strictest{OnUnknown: p.OnUnknown}}
 	grade := j.facts.Grade()
 	j.applyPatterns()
-	command := &presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event)}
+	command := &presets.Case{Facts: j.facts, Ctx: ctx, Env: event.Env, Places: place.New(event.Env, event), Session: event.SessionID, Dir: event.Cwd}
 	j.applyBranches(command)
 	for hit := range p.presets.Apply(command) {
 		if hit.Match == facts.Yes {
@@ -40,6 +41,8 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		}
 		switch {
 		case j.allowed(hit.Call):
+		case event.LeftAlone && hit.Verdict == hook.Ask && hit.Lost.IsOnly(command.Wrote):
+			j.discarded = hit.Loss
 		case hit.Limit != "":
 			j.considerGap(facts.Gap{Scope: hit.Scope, Kind: facts.Limit, Detail: hit.Limit})
 		default:

@@ -7,11 +7,15 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 func (j *judgement) decision(grade int) hook.Decision {
+	if j.strictest.Verdict == hook.Pass && j.discarded != "" {
+		return hook.Decision{Rule: audit.OwnWorkRule, Reason: j.discarded, Grade: grade, Graded: true}
+	}
 	if j.strictest.Verdict == hook.Pass {
 		return hook.Decision{Rule: j.exempt, Grade: grade, Graded: true}
 	}

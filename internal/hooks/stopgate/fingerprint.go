@@ -21,8 +21,9 @@ const maxWalked = 50_000
 // tree identifies the state of a project's files. The zero value means that it is not known.
 type tree struct{ tracked, untracked string }
 
-func (t tree) known() bool    { return t != tree{} }
-func (t tree) String() string { return t.tracked + "-" + t.untracked }
+func (t tree) known() bool           { return t != tree{} }
+func (t tree) is(stored string) bool { return t.known() && t.String() == stored }
+func (t tree) String() string        { return t.tracked + "-" + t.untracked }
 
 // survey describes each file by what any write to it changes, which is far cheaper than reading it.
 type survey struct {

@@ -9,22 +9,27 @@ import (
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
-// greenRecord holds the fingerprint of the files at a gate's last passing run.
-type greenRecord struct {
+// treeRecord holds the fingerprint of the files at a gate's last passing run, or at the start of a conversation.
+type treeRecord struct {
 	Tree string `json:"tree"`
 }
 
 // redRecord counts a gate's failing runs in a row in one conversation.
 type redRecord struct {
 	Runs int `json:"runs,string,omitempty"`
+
+	// These describe the last of them. Tree is "" if the files are not known.
+	Tree    string `json:"tree,omitempty"`
+	Command string `json:"command,omitempty"`
+	Failure string `json:"failure,omitempty"`
 }
 
 // history is what is stored about the earlier runs of one gate. Without a state folder it is
 // empty, and every write fails.
 type history struct {
-	folder             state.Folder
-	err                error // why there is no folder
-	greenName, redName string
+	folder                        state.Folder
+	err                           error // why there is no folder
+	greenName, redName, startName string
 }
 
 func openHistory(event *hook.Event, g *gate) history {
@@ -32,7 +37,7 @@ func openHistory(event *hook.Event, g *gate) history {
 	if err == nil {
 		err = os.MkdirAll(string(folder), 0o700)
 	}
-	return history{folder, err, "green-" + g.key(), "red-" + state.Key(event.SessionID, g.key())}
+	return history{folder, err, "green-" + g.key(), "red-" + state.Key(event.SessionID, g.key()), "start-" + state.Key(event.SessionID, event.AgentID, g.key())}
 }
 
 // lock reports whether no other instance is running the gate for this conversation.
@@ -47,10 +52,12 @@ func (h history) lock() (unlock func(), first bool) {
 	return unlock, true
 }
 
-func (h history) lastGreen() string              { return load[greenRecord](h, h.greenName).Tree }
-func (h history) setLastGreen(tree string) error { return save(h, h.greenName, greenRecord{tree}) }
-func (h history) redRuns() int                   { return load[redRecord](h, h.redName).Runs }
-func (h history) setRedRuns(runs int) error      { return save(h, h.redName, redRecord{runs}) }
+func (h history) lastGreen() string              { return load[treeRecord](h, h.greenName).Tree }
+func (h history) setLastGreen(tree string) error { return save(h, h.greenName, treeRecord{tree}) }
+func (h history) atStart() string                { return load[treeRecord](h, h.startName).Tree }
+func (h history) setAtStart(tree string) error   { return save(h, h.startName, treeRecord{tree}) }
+func (h history) lastRed() redRecord             { return load[redRecord](h, h.redName) }
+func (h history) setLastRed(red redRecord) error { return save(h, h.redName, red) }
 
 func load[T any](h history, name string) (record T) {
 	if h.err == nil {

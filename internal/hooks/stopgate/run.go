@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/secrets"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/internal/store/formatqueue"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
@@ -30,7 +31,7 @@ type outcome struct {
 
 // release lets the agent stop although the gate is not green, and tells the user why.
 func (o outcome) release(why string) hook.Decision {
-	return hook.Decision{Rule: "gate-released", Notice: joinLines(o.Notice, name+": the agent was released "+why+". "+o.failure, o.output)}
+	return hook.Decision{Rule: audit.ReleasedRule, Subject: o.Subject, Notice: joinLines(o.Notice, name+": the agent was released "+why+". "+o.failure, o.output)}
 }
 
 // run runs the commands in order, up to the first that fails.
@@ -49,8 +50,10 @@ func (p *policy) run(ctx context.Context, event *hook.Event, g *gate) (o outcome
 		if err == nil {
 			continue
 		}
-		o.failure = fmt.Sprintf("%s failed (%s).", label, utils.Printable(err.Error()))
-		o.output = child.Excerpt(secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd).Mask(output))
+		masker := secrets.ForProject(event.Env, event.ProjectDir(), event.Cwd)
+		o.Subject = utils.Printable(masker.Excerpt(c.text, maxLabel))
+		o.failure = fmt.Sprintf("`%s` failed (%s).", o.Subject, utils.Printable(err.Error()))
+		o.output = child.Excerpt(masker.Mask(output))
 		if _, exited := errors.AsType[*exec.ExitError](err); exited {
 			o.Verdict, o.Rule = hook.Deny, "gate-red"
 		} else {

@@ -29,7 +29,9 @@ const (
 )
 
 const help = `stop-gate runs a repository's checks when the agent wants to stop (Stop). While one fails, the
-agent must go on, and sees the end of its output.
+agent must go on, and sees the end of its output. It does not run for a conversation that has
+changed nothing, and releases an agent that has changed nothing since the last failing run.
+A subagent with a worktree of its own is gated there.
 
 The checks are the commands in the fenced block under "## Gate" in AGENTS.md or CLAUDE.md, which run
 only in a trusted folder (see hookctl trust), or else those given with -cmd.
@@ -72,10 +74,14 @@ func (p *policy) rules() (rules []hook.Rule) {
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
 	// In plan mode the agent could not mend anything.
-	if event.Name != hook.Stop || event.PermissionMode == "plan" {
+	isStop := (event.Name == hook.Stop || event.Name == hook.SubagentStop) && event.PermissionMode != "plan"
+	if !isStop && !isStart(event) || sharesCheckout(event) {
 		return hook.Decision{}, nil
 	}
 	tellOnce := func(rule, text string) (hook.Decision, error) {
+		if !isStop {
+			return hook.Decision{}, nil
+		}
 		return hook.Decision{Rule: rule, Notice: state.Once(event.Env, event.SessionID, name+": "+text)}, nil
 	}
 	start := startDir(event)
@@ -94,6 +100,10 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		case err != nil:
 			return tellOnce("gate-unreadable", "no gate was run: "+utils.Printable(err.Error()))
 		}
+	}
+	if !isStop {
+		noteStart(ctx, event, g)
+		return hook.Decision{}, nil
 	}
 	ctx, stop := child.Interruptible(ctx)
 	defer stop()
@@ -120,7 +130,7 @@ func startDir(event *hook.Event) string {
 	return project
 }
 
-// enforce runs the gate unless it is known to be green, and counts the red runs.
+// enforce runs the gate, unless its result for these files is known or is none of the conversation's doing.
 func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.Decision {
 	history := openHistory(event, g)
 	// A project's entry runs beside the user's own. Two runs at once would disturb each other.
@@ -129,35 +139,54 @@ func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.D
 		return hook.Decision{}
 	}
 	defer unlock()
-	reds, lastGreen := history.redRuns(), history.lastGreen()
-
 	awaitFormatters(ctx, event)
-	before := fingerprint(ctx, g.root, event.Env)
-	result := outcome{Decision: hook.Decision{Rule: "gate-unchanged"}}
-	if !before.known() || before.String() != lastGreen {
+	red, before := history.lastRed(), fingerprint(ctx, g.root, event.Env)
+	var result outcome
+	switch {
+	case before.is(history.lastGreen()):
+		result.Rule = "gate-unchanged"
+	case before.is(history.atStart()):
+		result.Rule = "gate-skipped"
+	case before.is(red.Tree):
+		result.Subject, result.failure = red.Command, red.Failure
+		_ = history.setLastRed(redRecord{Tree: red.Tree, Command: red.Command, Failure: red.Failure}) // at worst the next release comes early
+		return result.release("because no file has changed since the last failing run")
+	default:
 		result = p.run(ctx, event, g)
 	}
-	d := result.Decision
-	switch {
-	case d.Verdict == hook.Deny && reds+1 >= p.maxRuns:
-		d = result.release(fmt.Sprintf("after %d failing runs in a row", reds+1))
-	case d.Verdict == hook.Deny:
-		d.Reason = fmt.Sprintf("%s: %s Fix the cause, not the gate; if you cannot, tell the user why (run %d of %d).\n%s",
-			name, result.failure, reds+1, p.maxRuns, result.output)
-		// Without a count, only the client's own flag keeps this from going on forever.
-		if err := history.setRedRuns(reds + 1); err != nil && event.StopHookActive {
-			return result.release("because its runs cannot be counted (" + utils.Printable(err.Error()) + ")")
-		}
-		return d
-	case result.passed:
-		// A gate may leave new files behind. A tracked one that changed meanwhile is untested.
+	// A gate may leave new files behind. A tracked one that changed meanwhile is untested.
+	var tested string
+	if result.passed || result.Verdict == hook.Deny {
 		if after := fingerprint(ctx, g.root, event.Env); after.known() && after.tracked == before.tracked {
-			_ = history.setLastGreen(after.String()) // at worst the gate runs again
+			tested = after.String()
 		}
 	}
-	if reds > 0 {
-		_ = history.setRedRuns(0) // at worst the next release comes early
+	if result.Verdict == hook.Deny {
+		return p.block(event, history, result, redRecord{Runs: red.Runs + 1, Tree: tested, Command: result.Subject, Failure: result.failure})
 	}
+	if tested != "" {
+		_ = history.setLastGreen(tested) // at worst the gate runs again
+	}
+	if red != (redRecord{}) {
+		_ = history.setLastRed(redRecord{}) // at worst the next release comes early
+	}
+	return result.Decision
+}
+
+// block sends the agent back to work after a red run, unless it has had its share of them.
+func (p *policy) block(event *hook.Event, history history, result outcome, red redRecord) hook.Decision {
+	if runs := red.Runs; runs >= p.maxRuns {
+		red.Runs = 0
+		_ = history.setLastRed(red) // at worst the next release comes early
+		return result.release(fmt.Sprintf("after %d failing runs in a row", runs))
+	}
+	// Without a count, only the client's own flag keeps this from going on forever.
+	if err := history.setLastRed(red); err != nil && event.StopHookActive {
+		return result.release("because its runs cannot be counted (" + utils.Printable(err.Error()) + ")")
+	}
+	d := result.Decision
+	d.Reason = fmt.Sprintf("%s: %s Fix the cause, not the gate; if you cannot, tell the user why (run %d of %d).\n%s",
+		name, result.failure, red.Runs, p.maxRuns, result.output)
 	return d
 }
 

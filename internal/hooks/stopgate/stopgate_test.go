@@ -45,6 +45,58 @@ func runGit(t *testing.T, box *hooktest.Sandbox, args ...string) {
 
 func stop(box *hooktest.Sandbox) hooktest.Result { return box.Event(hook.Stop, "") }
 
+// edit makes the project's files differ from every earlier state.
+func edit(box *hooktest.Sandbox) {
+	earlier, _ := os.ReadFile(box.Dir + "/work")
+	box.WriteFile("work", string(earlier)+"x")
+}
+
+func TestAConversationThatChangedNothingIsNotGated(t *testing.T) {
+	box := trusted(t, tally, "false")
+	box.Event(hook.SessionStart, `"source":"startup"`)
+	stop(box).Want(t, hook.Pass, "gate-skipped")
+	if runs(box) != 0 {
+		t.Error("the gate ran")
+	}
+	edit(box)
+	for _, source := range []string{"resume", "compact"} {
+		box.Event(hook.SessionStart, `"source":"`+source+`"`)
+		box.Event(hook.SessionStart, `"source":"`+source+`","session_id":"unseen"`)
+	}
+	stop(box).Want(t, hook.Deny, "gate-red")
+	box.Event(hook.Stop, `"session_id":"unseen"`).Want(t, hook.Deny, "gate-red")
+}
+
+func TestAnAgentThatGivesUpIsReleasedAtOnce(t *testing.T) {
+	box := trusted(t, tally, "echo made >>report.txt; false")
+	stop(box).Want(t, hook.Deny, "gate-red")
+	result := stop(box)
+	result.Want(t, hook.Pass, "gate-released")
+	if hooktest.WantText(t, result.Notice, "no file has changed", "report.txt; false` failed"); runs(box) != 1 {
+		t.Errorf("%d runs", runs(box))
+	}
+	edit(box)
+	hooktest.WantText(t, stop(box).Reason, "run 1 of 8")
+}
+
+func TestASubagentsWorktreeIsGated(t *testing.T) {
+	box := trusted(t, "pwd; false")
+	runGit(t, box, "init", "-q")
+	runGit(t, box, "add", ".")
+	runGit(t, box, "commit", "-qm", "start")
+	runGit(t, box, "worktree", "add", "-q", ".claude/worktrees/a")
+	edit(box)
+	box.Event(hook.SubagentStop, `"agent_id":"beside"`).Want(t, hook.Pass, "")
+
+	inWorktree := `"agent_id":"a","cwd":` + string(hook.Quote(box.Dir+"/.claude/worktrees/a"))
+	box.Event(hook.SubagentStart, inWorktree)
+	box.Event(hook.SubagentStop, inWorktree).Want(t, hook.Pass, "gate-skipped")
+	box.WriteFile(".claude/worktrees/a/new", "")
+	result := box.Event(hook.SubagentStop, inWorktree)
+	result.Want(t, hook.Deny, "gate-red")
+	hooktest.WantText(t, result.Reason, "worktrees/a")
+}
+
 func TestAnUntrustedCloneRunsNothing(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	if result := stop(box); result.Stdout != "" {
@@ -78,6 +130,7 @@ func TestRedBlocksUntilTheEighthRun(t *testing.T) {
 	red := func(times int) {
 		t.Helper()
 		for range times {
+			edit(box)
 			result := stop(box)
 			result.Want(t, hook.Deny, "gate-red")
 			if hooktest.WantText(t, result.Reason, "test -f fixed", "1999\n2000"); strings.Contains(result.Reason, "1500") {
@@ -93,6 +146,7 @@ func TestRedBlocksUntilTheEighthRun(t *testing.T) {
 	}
 	red(7)
 	box.Event(hook.Stop, `"session_id":"another"`).Want(t, hook.Deny, "gate-red")
+	edit(box)
 	result := stop(box)
 	result.Want(t, hook.Pass, "gate-released")
 	hooktest.WantText(t, result.Notice, "8 failing runs", "test -f fixed")
@@ -209,6 +263,7 @@ func TestWhereTheGateIsLookedFor(t *testing.T) {
 		{"project", "project/clone", "project"},
 		{"project", "feature/sub", "feature"},
 	} {
+		edit(box)
 		box.Env = append(box.Env, "CLAUDE_PROJECT_DIR="+box.Home+"/"+test.started)
 		if reason := box.Event(hook.Stop, `"cwd":`+string(hook.Quote(box.Home+"/"+test.cwd))).Reason; !strings.HasSuffix(reason, "/"+test.want) {
 			t.Errorf("%+v: %s", test, reason)

@@ -10,6 +10,7 @@ import (
 	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/saved"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -26,7 +27,7 @@ var (
 		Reason:  "this undoes a call that this conversation did not make",
 		Instead: "give the id of one of your own calls, written out, as `hookctl changes` lists it",
 	}
-	lossRule = hook.Rule{ID: "save.loss", Verdict: hook.Pass, Reason: "a call has lost something that git does not have"}
+	lossRule = hook.Rule{ID: audit.LossRule, Verdict: hook.Pass, Reason: "a call has lost something that git does not have"}
 )
 
 func rules() []hook.Rule { return []hook.Rule{unsavedRule, foreignUndoRule, lossRule} }

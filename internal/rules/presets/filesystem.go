@@ -157,5 +157,5 @@ func (c *Case) loses(access *facts.Access, kind loss.Kind) Finding {
 }
 
 func (c *Case) asFinding(lost loss.Loss) Finding {
-	return Finding{Match: lost.Match, Loss: c.loss().Describe(lost)}
+	return Finding{Match: lost.Match, Loss: c.loss().Describe(lost), Lost: lost}
 }

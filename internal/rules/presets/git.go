@@ -102,6 +102,20 @@ var gitPreset = Preset{
 			Passes:  []string{"git worktree remove ../project", "git worktree remove --force ../missing"},
 		},
 		{
+			ID: "git.other-checkout", Verdict: hook.Ask, Grade: 2, Match: []string{"git {stash,switch,checkout}"},
+			Reason:  "this stashes or switches another checkout, which holds uncommitted work that this conversation did not write",
+			Instead: "stay in your own checkout, or make one with git worktree add",
+			Call:    disturbsOtherCheckout,
+			Stops: []string{
+				"tidy: git -C ../project stash", "tidy: cd ../project && git switch -c fix", "tidy: git -C ../project checkout main",
+				"tidy: git -C ../project stash push -u app/draft.go", "tidy: git -C ../project/app checkout -b fix",
+			},
+			Passes: []string{
+				"git stash", "git -C app switch -c fix", "git -C ../tidy switch main", "tidy: git -C ../project stash list",
+				"tidy: git -C ../project stash push guide", "tidy: git -C ../project checkout README.md", "tidy: git -C ../missing stash",
+			},
+		},
+		{
 			ID: "git.expire-reflog", Verdict: hook.Ask, Grade: 3,
 			Match:   []string{"git reflog {expire,delete,drop}", "git gc --prune={now,all}", "git prune", "git -c gc.*=now gc"},
 			Reason:  "this removes the records through which lost commits are recovered",

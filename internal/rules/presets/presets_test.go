@@ -22,7 +22,7 @@ func judge(ctx context.Context, world *testworld.World, example string, optIn ..
 	dir, command := world.Place(example)
 	found := detector.Analyze(ctx, command, detector.Env{Dir: dir, Vars: world.Env})
 	everything := Selection{Names: append(optIn, Default), IsOff: func(string) bool { return false }}
-	for hit := range everything.Apply(&Case{Facts: found, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir)}) {
+	for hit := range everything.Apply(&Case{Facts: found, Ctx: ctx, Env: world.Env, Places: place.At(world.Env, dir), Dir: dir}) {
 		if hit.Match == facts.Yes || !hit.Scope.InScript() {
 			hits = append(hits, hit)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
+	"github.com/hookrail/hookrail/internal/saved/own"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -62,9 +63,13 @@ type Case struct {
 	Env    utils.Env
 	Places *place.Map
 
-	judge  *loss.Judge
-	reads  map[int][]*facts.Access // by the number of their call
-	traced map[*facts.Access]bool  // reads whose content has been followed
+	Session string // the conversation that makes the call
+	Dir     string // where its agent stands
+
+	ownWork *own.Work
+	judge   *loss.Judge
+	reads   map[int][]*facts.Access // by the number of their call
+	traced  map[*facts.Access]bool  // reads whose content has been followed
 }
 
 // loss returns the judge of what the command would lose, which remembers its answers.
@@ -79,6 +84,7 @@ func (c *Case) loss() *loss.Judge {
 type Finding struct {
 	Match facts.Match
 	Loss  string      // what exactly would be lost: "3 modified files: src/main.go, ..."
+	Lost  loss.Loss   // the same as data, if that is all the rule objects to
 	Limit string      // for a Maybe: the limit that kept the rule from reading on. It counts as a gap, also in a script
 	Call  *facts.Call // for a Command rule: the call to blame, if there is one
 }

@@ -18,8 +18,9 @@ const (
 
 // journal holds each file's steps, oldest first.
 type journal struct {
-	steps map[string][]step
-	calls map[string]*call
+	steps    map[string][]step
+	calls    map[string]*call
+	removals map[string][]removal // by the id of the content
 }
 
 // step is one change of a file.
@@ -35,8 +36,8 @@ type version struct {
 	isAbsent, isInGit bool
 }
 
-// place is the position of a step.
-type place struct {
+// removal is the position of a step that removed a file with some content.
+type removal struct {
 	path string
 	at   int
 }
@@ -46,7 +47,7 @@ type call struct {
 	isUndo       bool
 	ended        time.Time // zero if it may have been refused
 	changesStash bool
-	removed      []place
+	removed      []removal
 
 	isJudged, takesFromOthers bool // see bringsOthersWork
 }
@@ -62,7 +63,7 @@ func (s step) isBy(session string) bool {
 
 // readJournal returns what it can read. A missing step breaks a file's chain, and so never makes it own.
 func readJournal(path string) *journal {
-	j := &journal{steps: map[string][]step{}, calls: map[string]*call{}}
+	j := &journal{steps: map[string][]step{}, calls: map[string]*call{}, removals: map[string][]removal{}}
 	file, _, err := utils.OpenRegular(path)
 	if err != nil {
 		return j
@@ -88,8 +89,11 @@ func (j *journal) add(line gjson.Result) {
 			return true
 		}
 		s := step{before: versionOf(change.Get("before")), after: versionOf(change.Get("after")), seen: seen, call: by}
-		if by != nil && s.after.isAbsent && s.before.size > 0 {
-			by.removed = append(by.removed, place{path, len(j.steps[path])})
+		if s.after.isAbsent && s.before.size > 0 {
+			gone := removal{path, len(j.steps[path])}
+			if j.removals[s.before.id] = append(j.removals[s.before.id], gone); by != nil {
+				by.removed = append(by.removed, gone)
+			}
 		}
 		j.steps[path] = append(j.steps[path], s)
 		return true

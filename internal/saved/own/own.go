@@ -58,6 +58,10 @@ func (w *Work) Wrote(path string) bool {
 	if !last.isOnDisk(path) || !w.holds(last.after) {
 		return false
 	}
+	// The conversation's copy of somebody's file may be all that is left of it.
+	if slices.ContainsFunc(w.journal.removals[last.after.id], func(r removal) bool { return w.wasOthers(r, 0) }) {
+		return false
+	}
 	repo := w.repositoryOf(path)
 	versions, isOwn := w.ownVersions(path, steps, 0)
 	staged := repo.staged[path]
@@ -91,19 +95,22 @@ func (w *Work) bringsOthersWork(s step, moves int) bool {
 	c := s.call
 	if !c.isJudged {
 		c.isJudged, c.takesFromOthers = true, true // until it is known, since moves may go in a circle
-		c.takesFromOthers = c.changesStash || slices.ContainsFunc(c.removed, func(source place) bool {
-			steps := w.journal.steps[source.path]
-			if id := steps[source.at].before.id; id != "" && id == w.repositoryOf(source.path).committed[source.path] {
-				return false
-			}
-			if moves == maxMoves {
-				return true
-			}
-			_, isOwn := w.ownVersions(source.path, steps[:source.at], moves+1)
-			return !isOwn
-		})
+		c.takesFromOthers = c.changesStash || slices.ContainsFunc(c.removed, func(r removal) bool { return w.wasOthers(r, moves) })
 	}
 	return c.takesFromOthers
+}
+
+// wasOthers reports whether a removed file held uncommitted work that was not the conversation's.
+func (w *Work) wasOthers(r removal, moves int) bool {
+	steps := w.journal.steps[r.path]
+	if id := steps[r.at].before.id; id != "" && id == w.repositoryOf(r.path).committed[r.path] {
+		return false
+	}
+	if moves == maxMoves {
+		return true
+	}
+	_, isOwn := w.ownVersions(r.path, steps[:r.at], moves+1)
+	return !isOwn
 }
 
 // holds reports whether the store can give a version back. It may have dropped a copy to make room.

@@ -1,0 +1,108 @@
+package worksave_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/hookrail/hookrail/internal/hooks/bashblock"
+	"github.com/hookrail/hookrail/internal/store/audit"
+	"github.com/hookrail/hookrail/internal/testkit/hooktest"
+	"github.com/hookrail/hookrail/pkg/hook"
+)
+
+// guarded returns what bash-block says of the agent's command, by what work-save has recorded.
+func (a *agent) guarded(command string, flags ...string) hooktest.Result {
+	guard := a.box.With(append([]string{"-preset", "default"}, flags...)...)
+	guard.Hook = bashblock.Hook()
+	return guard.Raw(a.payload(hook.PreToolUse, a.newCall("Bash", hooktest.Object("command", command)).fields))
+}
+
+func (a *agent) writes(name, text string) { a.do(opaque, func() { a.box.WriteFile(name, text) }) }
+
+func TestDiscardingOwnWork(t *testing.T) {
+	const reset, clean = "git reset --hard", "git clean -fd"
+	move := func(a *agent, from, to string) { must(a.t, os.Rename(a.Dir+"/"+from, a.Dir+"/"+to)) }
+	for name, test := range map[string]struct {
+		before  func(*agent)
+		command string
+		isOwn   bool
+	}{
+		"its edits":      {func(a *agent) { a.writes("a", "one"); a.writes("a", "two") }, reset, true},
+		"its new folder": {func(a *agent) { a.writes("try/x", "one") }, "rm -r try", true},
+		"outside": {func(a *agent) {
+			a.do("echo > ~/try.txt", func() { a.box.WriteFile("~/try.txt", "one") })
+		}, "rm ~/try.txt", true},
+		"what it staged": {func(a *agent) { a.writes("a", "one"); a.Git("add", "a"); a.writes("a", "two") }, reset, true},
+		"what it moved":  {func(a *agent) { a.writes("x", "one"); a.do(opaque, func() { move(a, "x", "y") }) }, clean, true},
+		"after the user's commit": {func(a *agent) {
+			a.box.WriteFile("a", "user")
+			a.writes("a", "one")
+			a.Git("commit", "-qam", "both")
+			a.writes("a", "two")
+		}, reset, true},
+		"beside the user's": {func(a *agent) { a.box.WriteFile("b", "user"); a.writes("a", "one") }, "git restore a", true},
+
+		"with the user's":      {func(a *agent) { a.box.WriteFile("b", "user"); a.writes("a", "one") }, reset, false},
+		"on top of the user's": {func(a *agent) { a.box.WriteFile("a", "user"); a.writes("a", "one") }, reset, false},
+		"the user's since":     {func(a *agent) { a.writes("a", "one"); a.box.WriteFile("a", "two") }, reset, false},
+		"the user's between":   {func(a *agent) { a.writes("a", "one"); a.box.WriteFile("a", "user"); a.writes("a", "two") }, reset, false},
+		"the user's in the index": {func(a *agent) {
+			a.box.WriteFile("a", "user")
+			a.Git("add", "a")
+			a.box.WriteFile("a", "a\n")
+			a.writes("a", "one")
+		}, reset, false},
+		"another conversation's": {func(a *agent) { a.other("second", a.Dir).writes("a", "one") }, reset, false},
+		"the user's, moved": {func(a *agent) {
+			a.box.WriteFile("x", "user")
+			a.do(opaque, func() { move(a, "x", "y"); a.box.WriteFile("y", "user+") })
+		}, clean, false},
+		"the user's, copied": {func(a *agent) {
+			a.box.WriteFile("x", "user")
+			a.writes("y", "user")
+			a.do(opaque, func() { must(a.t, os.Remove(a.Dir+"/x")) })
+		}, clean, false},
+		"the user's stash": {func(a *agent) {
+			a.box.WriteFile("a", "user")
+			a.Git("stash", "-q")
+			a.do(opaque, func() { a.Git("stash", "pop", "-q") })
+		}, reset, false},
+		"after a refused call": {func(a *agent) { a.begin(opaque); a.box.WriteFile("a", "user"); a.writes("b", "one") }, reset, false},
+		"no longer saved": {func(a *agent) {
+			a.writes("a", "one")
+			copies, _ := filepath.Glob(a.Home + "/.local/state/hookrail/saved/projects/*/copies")
+			must(a.t, os.RemoveAll(copies[0]))
+		}, reset, false},
+		"its own, and then more": {func(a *agent) { a.writes("a", "one") }, reset + " && git gc --prune=now", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newAgent(t, "a", "a\n", "b", "b\n")
+			test.before(a)
+			got := a.guarded(test.command, "-unattended")
+			if !test.isOwn {
+				got.Want(t, hook.Deny, "")
+				return
+			}
+			got.Want(t, hook.Pass, audit.OwnWorkRule)
+			a.guarded(test.command).Want(t, hook.Ask, "")
+		})
+	}
+}
+
+func TestAnotherCheckout(t *testing.T) {
+	main := newAgent(t, "a", "a\n", "b", "b\n")
+	main.Git("worktree", "add", "-q", "../feature")
+	a := main.other("second", main.Home+"/feature")
+	stash := "git -C " + main.Dir + " stash"
+	a.guarded(stash).Want(t, hook.Pass, "")
+	a.do("echo > "+main.Dir+"/a", func() { main.box.WriteFile("a", "own") })
+	a.guarded(stash).Want(t, hook.Pass, "")
+
+	main.writes("b", "theirs")
+	a.guarded(stash).Want(t, hook.Ask, "git.other-checkout")
+	a.Dir = main.Dir // it has moved there, but was started in the worktree
+	a.guarded("git switch -c fix").Want(t, hook.Ask, "git.other-checkout")
+	main.guarded("git stash").Want(t, hook.Pass, "")
+}
