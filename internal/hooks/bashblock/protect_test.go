@@ -66,8 +66,10 @@ func TestProtectBranchFollowsTheCommand(t *testing.T) {
 			"git subtree push --prefix docs origin main", "git send-pack ../remote topic:main", "git -c alias.p=push p origin main",
 			"git -C ../other switch -c x; git switch main; git push", "git push --prune origin 'refs/heads/*:refs/heads/*'", "git push --force-with-lease origin HEAD~1:main",
 		},
-		hook.Ask: {`git push origin "$BRANCH"`, "git checkout - && git push", `cd "$DIR" && git push`},
+		hook.Ask: {`git push origin "$BRANCH"`, "git checkout - && git push", `cd "$DIR" && git push`, `git "p$X" origin main`,
+			`git push origin "$(git branch --list)"`, `git push origin "$(./branch --show-current)"`, `git push origin "$(git rev-parse main)"`, `git push origin "$(git describe HEAD)"`},
 		hook.Pass: {
+			`git push origin "$(git branch --show-current)"`, `git "lo$X" origin main`, `git log "$X" origin main`, "git",
 			"git push", "git push -n origin main", `git push origin "$(git rev-parse --abbrev-ref HEAD)"`, `git push origin "fix/$N"`, "git pull origin main", "git fetch origin main:main",
 			"git checkout main && git pull && git checkout -b fix && git push -u origin HEAD", "git checkout main -- a && git push", "git checkout main a && git push",
 			"git -C ../other switch main; git push", "echo git push origin main", `git push origin "$SHA:refs/heads/topic"`, "git rebase main && git push",
