@@ -38,6 +38,8 @@ type App struct {
 	Executable     string // the path of hookctl itself
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	managedRoot string // set while it works for an administrator
 }
 
 // Main runs hookctl in this process and returns the exit status.
@@ -108,7 +110,11 @@ func (a *App) choose(args []string) (*ffcli.Command, []string, error) {
 func (a *App) place() settings.Place { return settings.PlaceAt(a.Dir, a.Env) }
 
 func (a *App) installer() install.Installer {
-	return install.Installer{Place: a.place(), Dir: a.Dir, Executable: a.Executable}
+	own := install.Installer{Place: a.place(), Dir: a.Dir, Executable: a.Executable}
+	if a.managedRoot != "" {
+		return own.ForMachine(a.managedRoot)
+	}
+	return own
 }
 
 // printf writes to standard output. Pass text from outside through [utils.Printable] first.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -19,6 +20,7 @@ import (
 func (a *App) installCommand() *ffcli.Command {
 	flags := newFlags("install")
 	request, dryRun := installFlags(flags), dryRunFlag(flags)
+	root := rootFlag(flags)
 	return &ffcli.Command{
 		Name:       "install",
 		ShortUsage: "hookctl install [OPTIONS]",
@@ -29,11 +31,15 @@ to upgrade or repair: it keeps flags that you changed, and everything else in th
   hookctl install --with bash-allow,file-format
   hookctl install --client all
   hookctl install --scope project
+  hookctl install --scope managed --dry-run
   hookctl install --client codex`,
 		FlagSet: flags,
 		Exec: func(ctx context.Context, operands []string) error {
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
+			}
+			if request().Scope == settings.Managed || *root != "" {
+				return a.administer(request(), request().Target, *root, *dryRun)
 			}
 			err := a.forEachClient(request(), func(one install.Install) error {
 				if err := a.carryOut(one, *dryRun); err != nil || *dryRun {

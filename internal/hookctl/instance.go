@@ -17,7 +17,7 @@ import (
 func targetFlags(flags *flag.FlagSet) *install.Target {
 	var target install.Target
 	flags.Var(&target.Client, "client", "the `CLIENT`: "+client.Choices())
-	flags.Var(&target.Scope, "scope", "whose settings: `SCOPE` is user, project (shared with teammates) or local (yours, in this project)")
+	flags.Var(&target.Scope, "scope", "whose settings: `SCOPE` is user, project (shared with teammates), local (yours, in this project) or managed (all users of the machine)")
 	return &target
 }
 

@@ -6,12 +6,14 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/internal/setup/settings"
 )
 
 func (a *App) uninstallCommand() *ffcli.Command {
 	flags := newFlags("uninstall")
 	target, dryRun := targetFlags(flags), dryRunFlag(flags)
 	allowAllClients(flags, &target.Client)
+	root := rootFlag(flags)
 	return &ffcli.Command{
 		Name:       "uninstall",
 		ShortUsage: "hookctl uninstall [OPTIONS]",
@@ -23,6 +25,9 @@ With --client or --scope it removes only our entries in that one settings file, 
 		Exec: func(_ context.Context, operands []string) error {
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
+			}
+			if only := withDefaults(*target); only.Scope == settings.Managed || *root != "" {
+				return a.administer(install.Uninstall{Only: &only}, only, *root, *dryRun)
 			}
 			if *target == (install.Target{}) || *target == (install.Target{Client: allClients}) {
 				return a.carryOut(install.Uninstall{}, *dryRun)

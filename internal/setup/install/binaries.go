@@ -26,6 +26,9 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	if around := filepath.Dir(source); !hasHooks(source) && hasHooks(hooksDirOf(around)) {
 		source, ownPrefix = hooksDirOf(around), around
 	}
+	if p.Root != "" {
+		ownPrefix = managedPrefix
+	}
 	prefix := cmp.Or(chosen, p.manifest.Prefix, ownPrefix, "~/.local")
 	if prefix = utils.ExpandHome(prefix, p.Env.Home()); prefix[0] == '~' {
 		return errors.New("HOME is not set to an absolute path; name a folder with --prefix")
@@ -35,7 +38,7 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	p.source = source
 	for _, name := range catalog.Binaries() {
 		if from := filepath.Join(source, name); exists(from) {
-			if err := p.copy(from, filepath.Join(p.hooksDir, name)); err != nil {
+			if err := p.copy(from, filepath.Join(p.Root, p.hooksDir, name)); err != nil {
 				return err
 			}
 		}
@@ -50,11 +53,11 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 		}
 	}
 	// A second hookctl on PATH would hide the upgrades of one that `go install` looks after.
-	target := filepath.Join(p.manifest.Prefix, "bin", "hookctl")
-	if chosen == "" && !exists(target) && p.onPath(filepath.Dir(self)) {
+	target := filepath.Join(p.Root, p.manifest.Prefix, "bin", "hookctl")
+	if chosen == "" && p.Root == "" && !exists(target) && p.onPath(filepath.Dir(self)) {
 		return nil
 	}
-	if !exists(target) && !p.onPath(filepath.Dir(target)) {
+	if p.Root == "" && !exists(target) && !p.onPath(filepath.Dir(target)) {
 		p.notef("%s is not on your PATH; add it there to run hookctl by name.", filepath.Dir(target))
 	}
 	return p.copy(self, target)
@@ -62,7 +65,7 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 
 // require returns an error unless a binary is in place once the plan has been applied.
 func (p *Plan) require(name string) error {
-	to := filepath.Join(p.hooksDir, name)
+	to := filepath.Join(p.Root, p.hooksDir, name)
 	if exists(to) || slices.ContainsFunc(p.Copies, func(c Copy) bool { return c.To == to }) {
 		return nil
 	}

@@ -225,7 +225,7 @@ func (e *Edit) apply() error {
 		return removeFile(target)
 	case statErr == nil:
 		return rewriteSettings(target, e.New, sys.StatOf(info))
-	case e.Old.Scope == settings.Project:
+	case e.Old.Scope == settings.Project || e.Old.Scope == settings.Managed:
 		return writeFile(target, []byte(e.New), 0o644)
 	}
 	return writeFile(target, []byte(e.New), 0o600)

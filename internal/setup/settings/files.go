@@ -18,7 +18,7 @@ import (
 // Scope says whom a settings file applies to.
 type Scope string
 
-// The scopes. hookctl writes the first three.
+// The scopes. hookctl edits the first three, and installs into the fourth for an administrator.
 const (
 	User    Scope = "user"
 	Project Scope = "project"
@@ -31,11 +31,11 @@ func (s *Scope) String() string { return string(*s) }
 
 // Set implements [flag.Value] for the scopes that hookctl writes.
 func (s *Scope) Set(name string) error {
-	if scope := Scope(name); scope.Writable() {
+	if scope := Scope(name); scope.Writable() || scope == Managed {
 		*s = scope
 		return nil
 	}
-	return errors.New("use user, project or local")
+	return errors.New("use user, project, local or managed")
 }
 
 // Writable reports whether hookctl edits the files of this scope.
@@ -58,6 +58,9 @@ func (f File) Layout() *client.Layout { return &f.Adapter().Settings.Layout }
 type Place struct {
 	Env     utils.Env
 	Project string // the folder that the client is started in
+
+	// Root is set only for an administrator's install. It is "/", or a folder that stands in for it.
+	Root string
 }
 
 // PlaceAt finds the project around dir: the nearest folder with a client's settings folder,
@@ -76,7 +79,7 @@ func PlaceAt(dir string, env utils.Env) Place {
 
 // InProject returns the place of a client that was started in dir.
 func InProject(dir string, env utils.Env) Place {
-	return Place{client.InProject(env, dir), dir}
+	return Place{Env: client.InProject(env, dir), Project: dir}
 }
 
 func exists(path string) bool {
@@ -93,6 +96,12 @@ func (p Place) Locate(clientName hook.Client, scope Scope) (File, error) {
 	}
 	inProject := filepath.Join(p.Project, name)
 	switch {
+	case scope == Managed && declared.Managed.File == "":
+		return file, fmt.Errorf("hookctl knows of no managed settings for %s", clientName)
+	case scope == Managed && p.Root == "":
+		return file, errors.New("only install and uninstall take --scope managed; edit further flags into that file, and install keeps them")
+	case scope == Managed:
+		file.Path = filepath.Join(p.Root, declared.Managed.Dir(), declared.Managed.File)
 	case scope == User && userDir == "":
 		return file, errors.New("HOME is not set to an absolute path")
 	case scope == User:
@@ -137,7 +146,7 @@ func (p Place) Files(clientName hook.Client) []File {
 		}
 	}
 	if managed := client.Of(clientName).Settings.Managed; managed.File != "" {
-		files = append(files, File{clientName, Managed, filepath.Join(managed.Dir(), managed.File)})
+		files = append(files, File{clientName, Managed, filepath.Join(p.Root, managed.Dir(), managed.File)})
 	}
 	return files
 }

@@ -22,7 +22,7 @@ func withCommand(command string) string {
 }
 
 func TestInstancesAreReadAsTheShellWould(t *testing.T) {
-	place := Place{utils.Env{"HOME=/h"}, "/p"}
+	place := Place{Env: utils.Env{"HOME=/h"}, Project: "/p"}
 	for text, want := range map[string]string{
 		withCommand(`'/a b/bash-block' -cmd 'git push' -cmd "x \"y\" \z" -cmd a\ b`):            `/a b/bash-block ["-cmd" "git push" "-cmd" "x \"y\" \\z" "-cmd" "a b"]`,
 		withCommand(`~/bin/path-guard -root "${CLAUDE_PROJECT_DIR}" -deny '~/x' || exit 2`):     `/h/bin/path-guard ["-root" "/p" "-deny" "~/x"]`,
@@ -64,7 +64,7 @@ func TestInstalledReadsEveryScopeAndEnabledPlugins(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	instances, err := Place{utils.Env{"CLAUDE_CONFIG_DIR=" + root + "/config"}, root + "/p"}.Installed(hook.Claude)
+	instances, err := Place{Env: utils.Env{"CLAUDE_CONFIG_DIR=" + root + "/config"}, Project: root + "/p"}.Installed(hook.Claude)
 	var got []string
 	for _, in := range instances {
 		if in.Scope != Managed {
