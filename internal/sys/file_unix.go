@@ -49,3 +49,40 @@ func Append(path string, data []byte) (size int64, err error) {
 	err = syscall.Fstat(fd, &stat)
 	return stat.Size, err
 }
+
+// Errors of [ReadPlain].
+var (
+	ErrLink     = errors.New("it is a symbolic link")
+	ErrNotPlain = errors.New("it is not a regular file")
+	ErrTooLarge = errors.New("it is too large")
+)
+
+// ReadPlain reads a regular file of at most limit bytes that is no link, in four system calls and without the runtime's poller.
+func ReadPlain(path string, limit int64) ([]byte, error) {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW|syscall.O_CLOEXEC, 0)
+	if errors.Is(err, syscall.ELOOP) {
+		return nil, ErrLink
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	var stat syscall.Stat_t
+	switch err := syscall.Fstat(fd, &stat); {
+	case err != nil:
+		return nil, err
+	case stat.Mode&syscall.S_IFMT != syscall.S_IFREG:
+		return nil, ErrNotPlain
+	case stat.Size > limit:
+		return nil, ErrTooLarge
+	}
+	data := make([]byte, stat.Size)
+	for filled := 0; filled < len(data); {
+		n, err := syscall.Read(fd, data[filled:])
+		if err != nil || n == 0 {
+			return data[:filled], err
+		}
+		filled += n
+	}
+	return data, nil
+}

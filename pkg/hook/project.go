@@ -50,8 +50,8 @@ func (in *Instance) In(event *Event) *Instance {
 }
 
 func (in *Instance) inProject(root string) *Instance {
-	f := &ProjectFile{Root: root, Name: in.ProjectConfig, realRoot: utils.Resolve(root)}
-	record := trust.PolicyOf(in.env, f.realRoot)
+	f := &ProjectFile{Root: root, Name: in.ProjectConfig}
+	record := trust.PolicyOf(in.env, root)
 	if f.Ignored = record.Ignored; !f.Ignored {
 		in.projects.inUse.Store(true)
 		f.read(in, nil)

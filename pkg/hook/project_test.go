@@ -227,6 +227,8 @@ func TestBrokenPolicyLocksNobodyOut(t *testing.T) {
 		"huge":        write(strings.Repeat("-cmd ls\n", 1<<14)),
 		"many lines":  write(strings.Repeat("-cmd x\n", 1000) + "-cmd ls\n"),
 		"brace bomb":  write("-cmd ls " + strings.Repeat("{a,b}", 60)),
+		"many braces": write(strings.Repeat("-cmd ls "+strings.Repeat("{a,b}", 8)+"\n", 1000)),
+		"long line":   write("-cmd ls " + strings.Repeat("{", 3000)),
 		"conflict":    write("<<<<<<< HEAD\n-cmd x\n=======\n"),
 		"no value":    write("-cmd\n-id x\n-trial\n"),
 		"other home":  write("-config ~/.ssh/id_rsa\n-config /dev/zero\n-config ../../x\n"),

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/trust"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -25,6 +27,8 @@ const (
 	maxProjectFile  = 64 << 10
 	maxProjectLines = 1000
 	maxProjectFiles = 16
+	maxProjectValue = 2000
+	maxProjectForms = 5000
 )
 
 // usersOwnFlags are about the machine and the client, so no project may set them.
@@ -57,7 +61,7 @@ type ProjectFile struct {
 	Waiting  int  // the number of its lines that do not apply until then
 
 	settings []setting
-	realRoot string
+	forms    int // how many patterns the braces in settings stand for
 }
 
 // Source is the content of one file of a project's policy.
@@ -106,7 +110,7 @@ func FindProject(event *Event, name string) (root string, found bool) {
 // ReadProjectFile reads the policy file at name in root, with the files that it names. With text, it takes that for the file's content.
 // It does not look at what the user has trusted.
 func (in *Instance) ReadProjectFile(root, name string, text *string) *ProjectFile {
-	f := &ProjectFile{Root: root, Name: name, realRoot: utils.Resolve(root)}
+	f := &ProjectFile{Root: root, Name: name}
 	f.read(in, text)
 	return f
 }
@@ -147,7 +151,7 @@ func (f *ProjectFile) vet(in *Instance, s *setting) (included *Source, err error
 	case s.name == minVersionFlag:
 		return nil, checkVersion(s.value)
 	case s.name != configFlag && !namesFile:
-		return nil, nil
+		return nil, f.afford(s)
 	}
 	name := filepath.Clean(s.value)
 	if !namesFile && !filepath.IsAbs(name) {
@@ -177,16 +181,39 @@ func (f *ProjectFile) addSource(name string, limit int64) (isNew bool, err error
 	case len(f.Sources) == maxProjectFiles:
 		return false, fmt.Errorf("a policy has at most %d files", maxProjectFiles)
 	}
-	for part := name; part != "."; part = filepath.Dir(part) {
-		if _, err := os.Readlink(filepath.Join(f.Root, part)); err == nil {
-			return false, errors.New(part + " is a symbolic link; commit the file itself")
+	for folder := filepath.Dir(name); folder != "."; folder = filepath.Dir(folder) {
+		if _, err := os.Readlink(filepath.Join(f.Root, folder)); err == nil {
+			return false, errors.New(folder + " is a symbolic link")
 		}
 	}
-	text, err := utils.ReadText(filepath.Join(f.Root, name), limit)
+	data, err := sys.ReadPlain(filepath.Join(f.Root, name), limit)
+	if errors.Is(err, sys.ErrTooLarge) {
+		return false, fmt.Errorf("%w; the limit is %d KB", err, limit>>10)
+	}
+	if err != nil {
+		return false, err
+	}
+	text, err := utils.DecodeText(data)
 	if err == nil {
 		f.Sources = append(f.Sources, Source{name, text})
 	}
 	return err == nil, err
+}
+
+// afford refuses a line that would make every call slow.
+func (f *ProjectFile) afford(s *setting) error {
+	if len(s.value) > maxProjectValue {
+		return fmt.Errorf("-%s: the value is longer than %d bytes", s.name, maxProjectValue)
+	}
+	forms := 1
+	for _, list := range strings.Split(s.value, "{")[1:] {
+		forms = min(forms*(strings.Count(list, ",")+1), maxProjectForms+1)
+	}
+	if f.forms+forms > maxProjectForms {
+		return fmt.Errorf("-%s: with this line, the file's braces would stand for more than %d patterns", s.name, maxProjectForms)
+	}
+	f.forms += forms
+	return nil
 }
 
 // Matches reports whether the user has trusted the very content of all Sources.
@@ -218,21 +245,15 @@ func (f *ProjectFile) dropBroken(h Hook) {
 
 // holds returns the test of whether a path lies in the project, or in another of its worktrees.
 func (f *ProjectFile) holds() func(path string) bool {
-	var worktrees []string
+	realRoot := sync.OnceValue(func() string { return utils.Resolve(f.Root) })
+	worktrees := sync.OnceValue(func() []string { return git.At(realRoot()).Worktrees() })
 	return func(path string) bool {
-		if path == f.Root || path == f.realRoot {
-			return true
+		if path == f.Root || !filepath.IsAbs(path) {
+			return path == f.Root
 		}
-		if !filepath.IsAbs(path) {
-			return false
-		}
-		if path = utils.Resolve(path); utils.Within(path, f.realRoot) {
-			return true
-		}
-		if worktrees == nil {
-			worktrees = git.At(f.realRoot).Worktrees()
-		}
-		return slices.ContainsFunc(worktrees, func(root string) bool { return utils.Within(path, root) })
+		path = utils.Resolve(path)
+		holds := func(root string) bool { return utils.Within(path, root) }
+		return holds(realRoot()) || slices.ContainsFunc(worktrees(), holds)
 	}
 }
 
@@ -242,6 +263,6 @@ func (in *Instance) Moved(f *ProjectFile, root string) *ProjectFile {
 	if !f.Ignored {
 		moved.read(in, nil)
 	}
-	moved.Root, moved.realRoot = root, utils.Resolve(root)
+	moved.Root = root
 	return moved
 }

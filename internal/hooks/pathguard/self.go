@@ -111,7 +111,7 @@ func (j *judgement) projectPolicy() []string {
 		return nil
 	}
 	paths := []string{filepath.Join(root, hook.ProjectFolder)}
-	for name := range trust.PolicyOf(j.event.Env, utils.Resolve(root)).Digests {
+	for name := range trust.PolicyOf(j.event.Env, root).Digests {
 		paths = append(paths, filepath.Join(root, name))
 	}
 	return paths

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -31,10 +33,19 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// PolicyOf returns the record for the real path of a checkout. A linked worktree without one has its main checkout's.
+// PolicyOf returns the record for a checkout. A linked worktree without one has its main checkout's.
 func PolicyOf(env utils.Env, dir string) Policy {
-	policy, found := readPolicy(env, dir)
-	if !found {
+	// Records are kept under real paths, which most are.
+	if policy, found := readPolicy(env, dir); found {
+		return policy
+	}
+	if resolved := utils.Resolve(dir); resolved != dir {
+		if policy, found := readPolicy(env, resolved); found {
+			return policy
+		}
+	}
+	var policy Policy
+	if info, err := os.Lstat(filepath.Join(dir, ".git")); err == nil && !info.IsDir() {
 		if main := git.At(dir).MainCheckout(); main != "" {
 			policy, _ = readPolicy(env, main)
 		}
@@ -48,7 +59,7 @@ func readPolicy(env utils.Env, dir string) (policy Policy, found bool) {
 	if err != nil {
 		return policy, false
 	}
-	data, _ := utils.ReadFile(store.Path(state.Key(dir)), maxPolicySize) // one that is missing or damaged trusts nothing
+	data, _ := sys.ReadPlain(store.Path(state.Key(dir)), maxPolicySize) // one that is missing or damaged trusts nothing
 	record, err := jsontext.Parse(string(data))
 	if err != nil || record.Field("v") != "1" || record.Field("dir").Text() != dir {
 		return policy, false
