@@ -32,7 +32,7 @@ func (o *chainOptions) given() bool { return o.defaults || len(o.trials) > 0 }
 // chain loads the chosen hooks. An installed one with broken flags stays in it; see [catalog.Chain.Err].
 func (a *App) chain(options *chainOptions) (chain catalog.Chain, err error) {
 	if options.defaults {
-		chain = a.defaultChain()
+		chain = catalog.Defaults(a.place())
 	}
 	for _, trial := range options.trials {
 		words, err := shlex.Split(trial)
@@ -71,15 +71,6 @@ func (a *App) chainOrDefaults(options *chainOptions) (catalog.Chain, error) {
 		return a.chain(&chainOptions{defaults: true})
 	}
 	return chain, err
-}
-
-// defaultChain returns the guards of a fresh install, which read the project's policy files.
-func (a *App) defaultChain() (chain catalog.Chain) {
-	for _, l := range catalog.Defaults(a.place()) {
-		entry, _ := catalog.Lookup(l.Name) // it was loaded by that name
-		chain = append(chain, catalog.Trial(l.Name, entry.StartArgs(), a.place()))
-	}
-	return chain
 }
 
 // warnAboutPolicy says which flags and lines of policy files have no part in the verdicts that follow.

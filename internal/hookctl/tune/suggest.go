@@ -66,6 +66,9 @@ func (a *adviser) advise() {
 	open := slices.SortedFunc(maps.Values(a.count.asks), func(x, y *asked) int {
 		return cmp.Or(x.last.Time.Compare(y.last.Time), cmp.Compare(x.last.Subject, y.last.Subject), cmp.Compare(x.last.Cwd, y.last.Cwd))
 	})
+	for _, q := range open {
+		a.addTarget(&q.last)
+	}
 	open = a.allowEach(open, func(ask audit.Record) string {
 		if strings.HasPrefix(ask.Subject, "./") {
 			return ask.Subject + "\x00" + cmp.Or(a.rootOf(ask.Cwd), ask.Cwd) // in another project it is another file
@@ -87,6 +90,16 @@ func (a *adviser) advise() {
 	// Dropping a rule that also denies would lose more than the questions.
 	if flags := broader(a.ctx, a.instance, open[len(open)-1].last, a.place); flags[0] != "-off" || a.count.Deny == 0 {
 		a.offer(open, flags...)
+	}
+}
+
+// addTarget judges a call again whose subject names no cluster or account, since earlier releases logged none.
+func (a *adviser) addTarget(ask *audit.Record) {
+	if stem, hasTarget := stemOf(ask.Subject); stem == "" || hasTarget || ask.Tool != "Bash" {
+		return
+	}
+	if d, err := a.instance.Judge(a.ctx, hook.NewCommandEvent(ask.Call, ask.Cwd, a.place.Env)); err == nil && d.Rule == ask.Rule {
+		ask.Subject = d.Subject
 	}
 }
 

@@ -38,7 +38,7 @@ func Trial(name string, args []string, place settings.Place) Loaded {
 func Defaults(place settings.Place) (chain Chain) {
 	for _, entry := range All() {
 		if entry.Default && !entry.KeepsRecords && slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == hook.PreToolUse }) {
-			chain = append(chain, Trial(entry.Name, entry.Args, place))
+			chain = append(chain, Trial(entry.Name, entry.StartArgs(), place))
 		}
 	}
 	return chain
