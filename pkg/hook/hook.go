@@ -44,6 +44,9 @@ type Hook struct {
 	// several times, with different flags, and takes -trial.
 	Stops string
 
+	// Global lists the flags that act beyond one project, which no project's policy file may give.
+	Global string
+
 	// Leaves, if set, reports whether a tool call works on a path for which inProject is false.
 	// A project's exceptions do not cover such a call.
 	Leaves func(ctx context.Context, event *Event, inProject func(path string) bool) bool

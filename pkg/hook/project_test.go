@@ -125,6 +125,9 @@ func TestExceptionsStayInTheProject(t *testing.T) {
 	below := filepath.Dir(paths.WriteFile("config/prod.yml", ""))
 	paths.startedIn(below).Bash("cat prod.yml").Want(t, hook.Deny, "deny:config/prod.yml")
 
+	// The store of saved work is every project's.
+	hooktest.WantText(t, newClone(t, "work-save", "-max-size 1MB\n").trusted().Event(hook.Stop, "").Notice, "work-save.conf:1 has a fault")
+
 	approver := newClone(t, "bash-allow", "-cmd make test\n")
 	approver.Bash("make test").Want(t, hook.Pass, "")
 	approver.trusted().Bash("make test").Want(t, hook.Allow, "")

@@ -146,7 +146,7 @@ func (f *ProjectFile) parse(in *Instance, source Source) {
 func (f *ProjectFile) vet(in *Instance, s *setting) (included *Source, err error) {
 	_, namesFile := in.flags.Lookup(s.name).Value.(*files)
 	switch {
-	case utils.HasField(usersOwnFlags, s.name):
+	case utils.HasField(usersOwnFlags, s.name) || utils.HasField(in.Global, s.name):
 		return nil, fmt.Errorf("-%s is for the user's own settings, and no project can set it", s.name)
 	case s.name == minVersionFlag:
 		return nil, checkVersion(s.value)

@@ -60,7 +60,8 @@ func grouped(settings []setting) (groups []group) {
 }
 
 func (s setting) continues(head setting) bool {
-	return s.file == head.file && (s.describes() || s.name == trialFlag || s.name == head.name && s.isException())
+	excepts := s.name == head.name && s.isException()
+	return s.file == head.file && (s.describes() || s.name == trialFlag || excepts)
 }
 
 func (s setting) describes() bool { return s.name == "reason" || s.name == "instead" || s.name == "id" }

@@ -30,7 +30,7 @@ const (
 
 // Hook returns the work-save hook.
 func Hook() hook.Hook {
-	return hook.Hook{Name: "work-save", Role: hook.Helper, Help: help, Flags: define}
+	return hook.Hook{Name: "work-save", Role: hook.Helper, Help: help, Flags: define, Global: "max-size max-age min-free"}
 }
 
 type policy struct {
