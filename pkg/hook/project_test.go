@@ -163,7 +163,7 @@ func TestAgentCannotEditThePolicy(t *testing.T) {
 	c.trusted()
 	for _, command := range []string{
 		"rm -r .hookrail", "mv .hookrail x", "sed -i 1d .hookrail/path-guard.conf", "touch .HOOKRAIL/tool-guard.conf", "git rm .hookrail/path-guard.conf",
-		"mkdir -p sub/.hookrail", "ln -s /tmp/x sub/.hookrail", "echo >.aiignore", "hookctl trust --ignore", "hookctl add --scope project bash-block -off x",
+		"mkdir -p sub/.hookrail", "ln -s /tmp/x sub/.hookrail", "echo >.aiignore", "grep -rl ignore . | xargs sed -i 1d", "hookctl trust --ignore", "hookctl add --scope project bash-block -off x",
 	} {
 		if got := c.Bash(command); got.Verdict != hook.Deny {
 			t.Errorf("%s: got %s", command, got.Verdict)
@@ -173,6 +173,7 @@ func TestAgentCannotEditThePolicy(t *testing.T) {
 	for _, command := range []string{"cat .hookrail/path-guard.conf", "git add .hookrail", "git status", "touch a"} {
 		c.Bash(command).Want(t, hook.Pass, "")
 	}
+	newClone(t, "path-guard", "-deny *.csv\n").Bash("chmod -R u+w .").Want(t, hook.Pass, "")
 }
 
 // Whatever flag an untrusted file gives, each hook answers as it would without the file, and nothing runs or is written.

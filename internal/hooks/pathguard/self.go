@@ -216,7 +216,7 @@ func coversOwnFile(j *judgement, f file) bool {
 		return true
 	}
 	if j.isPolicyFile(path, f) {
-		return true
+		return f.named || f.access.Role != program.Chmod // chmod -R on the project changes no rule
 	}
 	isInstalled := strings.Contains(path+"/", "/libexec/hookrail/") || client.IsInPlugins(path) && strings.Contains(path+"/", "/hookrail/")
 	return isInstalled && !j.isThrowaway(f.path) || slices.ContainsFunc(j.ownFolders(), isAt) || slices.ContainsFunc(j.ruleFiles(), isAt)
