@@ -167,6 +167,11 @@ func hookctlCases() []benchCase {
 		{name: "report", job: workspace("report"), want: "findings"},
 		{name: "log, 100,000 records", job: large("log"), want: "bash-block"},
 		{name: "audit, 100,000 records", job: large("audit"), want: "rule-0"},
+		{name: "recap, one night", job: func(w world) job { return w.nights(1).hookctl("recap") }, want: "+1 -1"},
+		{
+			name: "recap, a month of 100,000 records", want: "+1 -1", goal: goal{time: time.Second},
+			job: func(w world) job { return w.nights(30).hookctl("recap", "--since", "31d") },
+		},
 		{name: "replay, 100,000 calls", job: large("replay"), want: "100", goal: goal{time: 10 * time.Second, memory: 200 * megabyte}},
 	}
 }

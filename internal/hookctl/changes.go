@@ -187,16 +187,6 @@ type fileVersion struct {
 	Size       int64     `json:"size"`
 }
 
-func verbOf(c saved.Change) string {
-	switch {
-	case c.Added():
-		return "added"
-	case c.Removed():
-		return "removed"
-	}
-	return "changed"
-}
-
 func (a *App) listVersions(ctx context.Context, store *saved.Store, file string, asJSON bool) error {
 	revisions, err := store.Revisions(ctx, saved.RealPath(a.Dir, file))
 	if err != nil {
@@ -208,7 +198,7 @@ func (a *App) listVersions(ctx context.Context, store *saved.Store, file string,
 	}
 	var versions []fileVersion
 	for _, r := range revisions {
-		version := fileVersion{Time: r.Seen, Change: verbOf(r.Change), SizeBefore: r.Before.Size, Size: r.After.Size}
+		version := fileVersion{Time: r.Seen, Change: r.Verb(), SizeBefore: r.Before.Size, Size: r.After.Size}
 		if r.Call != nil {
 			version.ID, version.Session, version.Command = r.Call.ID, r.Call.Session, describeCommand(r.Call.Tool, r.Call.Command, string(r.Call.Root))
 		}

@@ -121,7 +121,7 @@ func (a *App) diffsOf(ctx context.Context, store *saved.Store, record *saved.Rec
 	var total int64
 	holdsOthers := foldersOf(changes)
 	for _, c := range changes {
-		diff := fileDiff{Path: utils.Relative(string(c.Path), string(record.Root)), Change: verbOf(c), Note: noteOn(c)}
+		diff := fileDiff{Path: utils.Relative(string(c.Path), string(record.Root)), Change: c.Verb(), Note: noteOn(c)}
 		hasText := c.Part == saved.Work && (c.Before.Kind == saved.File || c.After.Kind == saved.File) && !c.Before.SameContent(c.After)
 		switch {
 		case holdsOthers[string(c.Path)] && diff.Change != "changed":

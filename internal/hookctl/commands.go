@@ -15,6 +15,7 @@ func (a *App) commands() []*ffcli.Command {
 		a.uninstallCommand(),
 
 		// Put back.
+		a.recapCommand(),
 		a.changesCommand(),
 		a.undoCommand(),
 		a.forgetCommand(),

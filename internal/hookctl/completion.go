@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/catalog"
+	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -120,7 +121,7 @@ func optionValues(option string) []string {
 	case "scope":
 		return []string{"user", "project", "local"}
 	case "posture":
-		return []string{"default", "sole-gate"}
+		return install.PostureNames()
 	case "format":
 		return []string{"text", "json"}
 	case "default", "on-unknown", "verdict":

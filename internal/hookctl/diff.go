@@ -22,7 +22,7 @@ func (a *App) diffCommand() *ffcli.Command {
 				return err
 			}
 			preview := request()
-			preview.Acknowledged = preview.Posture == install.SoleGate // looking commits to nothing
+			preview.Acknowledged = preview.Posture.Has(install.SoleGate) // looking commits to nothing
 			return a.forEachClient(preview, func(one install.Install) error { return a.carryOut(one, true) })
 		},
 	}

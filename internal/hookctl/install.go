@@ -62,7 +62,9 @@ func installFlags(flags *flag.FlagSet) func() install.Install {
 	allowAllClients(flags, &target.Client)
 	flags.StringVar(&request.Prefix, "prefix", "", "put the binaries under `DIR` (default: as last time, or ~/.local)")
 	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: "+strings.Join(catalog.Optional(), ", ")+"; repeatable, or comma-separated")
-	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; default undoes that")
+	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; "+
+		"unattended lets no hook's question wait, and the agent discard its own work; default undoes both; repeatable, or comma-separated")
+	flags.StringVar(&request.Notify, "notify", "", "have every hook run `COMMAND` on an ask, a denial, a loss, a hold or a gate's release; off undoes that")
 	flags.BoolFunc("merged", "run the hooks in one process, hook-chain, which is faster; --merged=false undoes that", func(value string) error {
 		merged, err := strconv.ParseBool(value)
 		if request.Form = install.Separate; merged {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hookrail/hookrail/internal/hookctl/tune"
 	"github.com/hookrail/hookrail/internal/store/audit"
-	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -48,16 +47,18 @@ func (a *App) logCommand() *ffcli.Command {
 		Name:       "log",
 		ShortUsage: "hookctl log [OPTIONS]",
 		ShortHelp:  "List the hooks' latest decisions",
-		LongHelp:   "--hook, --rule, --tool and --session take globs.\n\n  hookctl log --verdict deny,ask --since 7d",
+		LongHelp:   "A call has one row, and with --json one record for each hook.\n--hook, --rule, --tool and --session take globs.\n\n  hookctl log --verdict deny,ask --since 7d",
 		FlagSet:    flags,
 		Exec: func(_ context.Context, operands []string) error {
 			if err := wantOperands(operands, 0, 0); err != nil {
 				return err
 			}
 			latest := tune.Latest{Limit: int(*limit)}
+			if !*asJSON {
+				latest.Limit *= recordsPerCall
+			}
 			err := a.readLogs(source, a.everyInstance(), func(r audit.Record) {
-				decided := *all || r.Rule != "" || r.Verdict != hook.Pass.String()
-				if decided && !slices.ContainsFunc(filters, func(keep func(audit.Record) bool) bool { return !keep(r) }) {
+				if (*all || isDecided(r)) && !slices.ContainsFunc(filters, func(keep func(audit.Record) bool) bool { return !keep(r) }) {
 					latest.Add(r)
 				}
 			})
@@ -67,8 +68,10 @@ func (a *App) logCommand() *ffcli.Command {
 			case len(records) == 0 && !*asJSON:
 				a.printf("No decision matches.\n")
 				return nil
+			case *asJSON:
+				return a.printJSON(records)
 			default:
-				return a.printRecords(*asJSON, records)
+				return a.printCalls(records, int(*limit))
 			}
 		},
 	}
@@ -76,10 +79,7 @@ func (a *App) logCommand() *ffcli.Command {
 
 func (a *App) printRecords(asJSON bool, records []audit.Record) error {
 	return printRows(a, asJSON, records, []string{"TIME", "VERDICT", "HOOK", "RULE", "CALL"}, func(r audit.Record) []string {
-		if r.Trial != "" {
-			r.Verdict = "would " + r.Trial
-		}
-		return []string{localTime(r.Time), r.Verdict, r.Hook, cmp.Or(r.Rule, "-"), utils.Truncate(tune.CallOf(r), cellWidth)}
+		return []string{localTime(r.Time), shownVerdict(r), r.Hook, cmp.Or(r.Rule, "-"), utils.Truncate(tune.CallOf(r), cellWidth)}
 	})
 }
 

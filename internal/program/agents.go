@@ -2,7 +2,7 @@ package program
 
 import "slices"
 
-const hookctlOptions = "--dry-run --json --client= --scope= --prefix= --with= --without= --posture= --cmd= --acknowledge --extend --replace"
+const hookctlOptions = "--dry-run --json --client= --scope= --prefix= --with= --without= --posture= --notify= --cmd= --acknowledge --extend --replace"
 
 // agentTools are the coding agents' own command lines, and hookctl.
 var agentTools = []Spec{
@@ -14,7 +14,7 @@ var agentTools = []Spec{
 		{Names: "undo", Options: "--since= --force --dry-run --json", DryRun: "--dry-run"},
 		{Names: "forget", Options: "--resume"},
 		{Names: "changes", Options: "--file= --limit= --all --json"},
-		{Names: "list diff doctor why log audit replay init check explain report completion version help", Style: OptionsFirst},
+		{Names: "list diff doctor why log recap audit replay init check explain report completion version help", Style: OptionsFirst},
 	}},
 }
 

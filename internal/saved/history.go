@@ -69,15 +69,21 @@ func (s *Store) journalOf(ctx context.Context, k known) ([]line, error) {
 
 // History returns the calls that have changed files in the project around a real folder, oldest first.
 // With folder "" it covers every project.
-func (s *Store) History(ctx context.Context, folder string) (records []*Record, err error) {
+func (s *Store) History(ctx context.Context, folder string) ([]*Record, error) {
 	stores, roots, err := s.around(folder)
+	records, readErr := s.historyOf(ctx, stores, func(root Name) bool { return folder == "" || slices.Contains(roots, root) })
+	return records, errors.Join(err, readErr)
+}
+
+// historyOf returns the stores' calls that were made in a root for which isHere is true.
+func (s *Store) historyOf(ctx context.Context, stores []known, isHere func(root Name) bool) (records []*Record, err error) {
 	for _, k := range stores {
 		lines, readErr := s.journalOf(ctx, k)
 		err = errors.Join(err, readErr)
 		for _, record := range recordsOf(k.dir, lines) {
 			isRunning := slices.ContainsFunc(k.state.Running, func(r *running) bool { return r.ID == record.ID && !r.Passed })
 			record.Abandoned = record.Ended.IsZero() && !isRunning
-			if isHere := folder == "" || slices.Contains(roots, record.Root); isHere && len(record.Shown()) > 0 {
+			if isHere(record.Root) && len(record.Shown()) > 0 {
 				records = append(records, record)
 			}
 		}

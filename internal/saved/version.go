@@ -123,6 +123,17 @@ func (c Change) Removed() bool { return c.After.Kind == Absent }
 // Added reports whether nothing was at the path before.
 func (c Change) Added() bool { return c.Before.Kind == Absent }
 
+// Verb says in a word what happened to the path.
+func (c Change) Verb() string {
+	switch {
+	case c.Added():
+		return "added"
+	case c.Removed():
+		return "removed"
+	}
+	return "changed"
+}
+
 // RefName returns the name of a ref, such as refs/heads/main.
 func (c Change) RefName() string { return strings.TrimPrefix(string(c.Path), string(c.GitDir)+"/") }
 

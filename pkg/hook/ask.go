@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/store/approval"
+	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -32,7 +33,7 @@ func (in *Instance) deliverAsk(args []string, event *Event, d Decision) (answere
 	})
 	switch {
 	case approved:
-		return settled(d, "the user approved it once")
+		return settled(d, audit.ApprovedReason)
 	case event.CanPrompt():
 		return in.forUser(event, d), d
 	case err != nil && event.IsUnattended():

@@ -39,7 +39,7 @@ func (a Add) fill(p *Plan) error {
 	if len(args) == 0 || slices.Equal(args, entry.Args) {
 		args = entry.StartArgs()
 	}
-	r, err := d.register(entry, withDialect(a.Client, args), true)
+	r, err := d.register(entry, d.record.addTo(withDialect(a.Client, args)), true)
 	excepts := slices.ContainsFunc(a.Flags, func(f Flag) bool { return f.Name == "allow" || f.Name == "off" })
 	if errors.Is(err, hook.ErrNoRules) || err != nil && excepts && p.wouldExtend(d, entry, args) {
 		return fmt.Errorf("%w; to give these flags to the installed %s, use `hookctl add --extend`", err, a.Hook)

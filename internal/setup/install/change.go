@@ -39,6 +39,7 @@ func (c Change) fill(p *Plan) error {
 		if args = withDialect(c.Instance.Client, given); keepsFile {
 			args = entry.WithProjectFile(args)
 		}
+		args = d.record.addTo(args)
 	case c.Drop && at >= 0:
 		args = slices.Delete(args, at, at+len(given))
 	case !c.Drop && at < 0:

@@ -99,6 +99,9 @@ func (in Installer) HasFlags(instance settings.Instance, flags []Flag) bool {
 	return slices.ContainsFunc([][]string{typed, anchored}, func(args []string) bool {
 		entry, _ := catalog.Lookup(instance.Name) // only hooks of the catalog count as instances
 		has, wanted := instance.Call.Args(), withDialect(instance.Client, args)
+		if len(withoutNotify(withoutUnattended(wanted))) == len(wanted) {
+			has = withoutNotify(withoutUnattended(has)) // install gives these to every instance
+		}
 		return len(args) > 0 && (slices.Equal(has, wanted) || slices.Equal(has, entry.WithProjectFile(wanted)))
 	})
 }

@@ -12,25 +12,6 @@ import (
 	"github.com/hookrail/hookrail/internal/setup/settings"
 )
 
-// Posture says how much the hooks decide.
-type Posture string
-
-// The postures. The zero value keeps the one that is installed.
-const (
-	Interlock Posture = "default"   // the client's permission check decides what no rule covers
-	SoleGate  Posture = "sole-gate" // whatever no rule covers asks
-)
-
-func (p *Posture) String() string { return string(*p) }
-
-// Set implements [flag.Value].
-func (p *Posture) Set(name string) error {
-	if *p = Posture(name); *p != Interlock && *p != SoleGate {
-		return errors.New("use default or sole-gate")
-	}
-	return nil
-}
-
 // SoleGateTerms is what --acknowledge agrees to.
 const SoleGateTerms = "With sole-gate the hooks are the only permission layer, and they are an interlock, not a sandbox. " +
 	"It belongs in a container or VM, and never on a machine with regulated data."
@@ -42,6 +23,7 @@ type Install struct {
 	With         []string
 	Posture      Posture
 	Acknowledged bool
+	Notify       string // the command for every hook's -notify, "off" for none, or "" to keep what is there
 	Form         Form
 }
 
@@ -60,6 +42,7 @@ func (in Install) fill(p *Plan) error {
 	if err := in.recordPosture(d); err != nil {
 		return err
 	}
+	in.recordAbsence(d)
 	wanted := in.wanted(d)
 	if err := p.placeBinaries(in.Prefix, wanted); err != nil {
 		return err
@@ -76,10 +59,7 @@ func (in Install) fill(p *Plan) error {
 			if contains(mains, h) {
 				continue
 			}
-			if d.record.other(entry.Name, argsOf(h)) == nil {
-				d.record.Entries = append(d.record.Entries, owned{Hook: entry.Name, Args: argsOf(h), Found: true})
-			}
-			if err := d.update(entry, h, argsOf(h)); err != nil {
+			if err := in.keepOther(d, entry, h); err != nil {
 				return err
 			}
 		}
@@ -87,11 +67,25 @@ func (in Install) fill(p *Plan) error {
 	return d.finish()
 }
 
+// keepOther looks after an entry that is not of a hook's main instance.
+func (in Install) keepOther(d *draft, entry catalog.Entry, h settings.Handler) error {
+	args := argsOf(h)
+	if d.refuseMixed(h) == nil && catalog.Trial(entry.Name, args, d.plan.Place).Err == nil {
+		args = in.withAbsence(args)
+	}
+	if recorded := d.record.other(entry.Name, argsOf(h)); recorded != nil {
+		recorded.Args = args
+	} else if d.record.other(entry.Name, args) == nil {
+		d.record.Entries = append(d.record.Entries, owned{Hook: entry.Name, Args: args, Found: true})
+	}
+	return d.update(entry, h, args)
+}
+
 func (in Install) recordPosture(d *draft) error {
 	switch {
-	case in.Posture == Interlock:
+	case in.Posture.drops(SoleGate):
 		d.record.SoleGate = nil
-	case in.Posture != SoleGate || d.record.SoleGate != nil:
+	case !in.Posture.Has(SoleGate) || d.record.SoleGate != nil:
 	case !in.Client.Can(client.Asks):
 		return fmt.Errorf("sole-gate needs a client that lets a hook ask, which %s does not", in.Client)
 	case in.Scope == settings.Project:
@@ -108,7 +102,7 @@ func (in Install) recordPosture(d *draft) error {
 // wanted returns the hooks that are to have a main instance.
 func (in Install) wanted(d *draft) (names []string) {
 	for _, entry := range catalog.All() {
-		asked := slices.Contains(in.With, entry.Name) || in.Posture == SoleGate && len(entry.SoleGate) > 0
+		asked := slices.Contains(in.With, entry.Name) || in.Posture.Has(SoleGate) && len(entry.SoleGate) > 0
 		if asked {
 			d.record.Removed = slices.DeleteFunc(d.record.Removed, func(name string) bool { return name == entry.Name })
 		}
@@ -128,16 +122,16 @@ func (in Install) keepMain(d *draft, entry catalog.Entry, mains []settings.Handl
 	withPosture := func(args []string) []string {
 		at := indexOfRun(args, entry.SoleGate)
 		switch {
-		case at < 0 && (in.Posture == SoleGate || len(mains) == 0 && d.record.SoleGate != nil):
+		case at < 0 && (in.Posture.Has(SoleGate) || len(mains) == 0 && d.record.SoleGate != nil):
 			return slices.Concat(args, entry.SoleGate)
-		case at >= 0 && in.Posture == Interlock && wasSoleGate:
+		case at >= 0 && in.Posture.drops(SoleGate) && wasSoleGate:
 			return slices.Delete(args, at, at+len(entry.SoleGate))
 		}
 		return args
 	}
-	args := withPosture(withDialect(in.Client, entry.StartArgs()))
+	args := d.record.addTo(withPosture(withDialect(in.Client, entry.StartArgs())))
 	for _, h := range slices.Backward(mains) {
-		args = withPosture(d.upgraded(entry, h))
+		args = in.withAbsence(withPosture(d.upgraded(entry, h)))
 		if err := d.update(entry, h, args); err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ type record struct {
 	Entries  []owned           `json:"entries,omitempty"`
 	Removed  []string          `json:"removed,omitempty"` // hooks that an install must not bring back
 	SoleGate *acknowledgement  `json:"soleGate,omitempty"`
+	absence
 }
 
 // owned is one instance of a hook in a settings file.

@@ -9,6 +9,9 @@ const (
 	ReleasedRule = "gate-released" // stop-gate has let the agent stop although the gate is not green
 )
 
+// ApprovedReason is the reason of a record in which a guard lets a call pass that the user has approved.
+const ApprovedReason = "the user approved it once"
+
 // Incident is something that a user who is away would want to hear of.
 type Incident string
 

@@ -50,6 +50,7 @@ func parse(line string) (r Record, ok bool) {
 	if !gjson.Valid(line) {
 		return r, false
 	}
+	fields := r.texts()
 	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "v":
@@ -59,9 +60,10 @@ func parse(line string) (r Record, ok bool) {
 		case "grade":
 			r.Grade = new(int(value.Int()))
 		default:
-			for _, field := range r.texts() {
-				if field.key == key.Str {
-					*field.value = value.Str
+			for i := range fields {
+				if fields[i].key == key.Str {
+					*fields[i].value = value.Str
+					break
 				}
 			}
 		}
