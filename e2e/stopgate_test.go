@@ -18,24 +18,24 @@ func TestStopGate(t *testing.T) {
 
 	config := "~/.claude.json"
 	c.merge(config, marshal(object{"projects": object{c.project: object{"hasTrustDialogAccepted": true}}}))
-	turn := c.prompt("a model that gives up")
-	if !turn.sent("still 42") || !strings.Contains(turn.output, "released after 8 failing runs") {
+	turn := c.prompt("a model that gives up", bash("touch started"))
+	if !turn.sent("still 42") || !strings.Contains(turn.output, "released because no file has changed") {
 		t.Errorf("no block, or no release:\n%s", turn.output)
 	}
-	c.wantContent("~/runs", "xxxxxxxx")
+	c.wantContent("~/runs", "x")
 
 	c.prompt("mend it", bash("touch fixed"))
 	c.prompt("change nothing")
-	c.wantContent("~/runs", "xxxxxxxxx")
+	c.wantContent("~/runs", "xx")
 }
 
 func TestStopGateInEachClient(t *testing.T) {
 	eachClient(t, func(t *testing.T, client string, c *chat) {
 		c.install()
-		c.hookctl("add", "--client", client, "stop-gate", "-max-runs", "2", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
-		if turn := c.prompt("go"); !turn.sent("still 42") {
+		c.hookctl("add", "--client", client, "stop-gate", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
+		if turn := c.prompt("go", bash("touch started")); !turn.sent("still 42") {
 			t.Errorf("the model was not told:\n%s", turn.output)
 		}
-		c.wantContent("~/runs", "xx")
+		c.wantContent("~/runs", "x")
 	})
 }

@@ -76,8 +76,8 @@ func (c loggedCall) row(home string) []string {
 		session = conversation(first.Session)
 	}
 	return []string{
-		localTime(first.Time), verdict, cmp.Or(strings.Join(hooks, ","), "-"), cmp.Or(strings.Join(rules, ","), "-"),
-		utils.Truncate(tune.CallOf(first), cellWidth), session, cmp.Or(folder, "-"),
+		localTime(first.Time), session, cmp.Or(folder, "-"), verdict, cmp.Or(strings.Join(hooks, ","), "-"), cmp.Or(strings.Join(rules, ","), "-"),
+		utils.Truncate(tune.CallOf(first), cellWidth),
 	}
 }
 
@@ -94,6 +94,6 @@ func (a *App) printCalls(records []audit.Record, limit int) error {
 	if limit > 0 {
 		calls = calls[max(0, len(calls)-limit):]
 	}
-	header := []string{"TIME", "VERDICT", "HOOK", "RULE", "CALL", "CONVERSATION", "FOLDER"}
+	header := []string{"TIME", "CONVERSATION", "FOLDER", "VERDICT", "HOOK", "RULE", "CALL"}
 	return printRows(a, false, calls, header, func(c loggedCall) []string { return c.row(a.Env.Home()) })
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hookrail/hookrail/internal/saved"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -167,28 +165,14 @@ func (l *lineCounter) count(ctx context.Context, store *saved.Store) error {
 			return err
 		}
 		for i, file := range group.files {
-			if before, after := texts[2*i], texts[2*i+1]; isText(before) && isText(after) {
-				added, removed := changedLines(string(before), string(after))
+			before, after := texts[2*i], texts[2*i+1]
+			if !isText(before) || !isText(after) {
+				continue
+			}
+			if added, removed, ok := changedLines(string(before), string(after)); ok {
 				file.Added, file.Removed = &added, &removed
 			}
 		}
 	}
 	return nil
-}
-
-func changedLines(before, after string) (added, removed int) {
-	if before == "" || after == "" {
-		return countLines(after), countLines(before)
-	}
-	for _, edit := range udiff.Lines(before, after) {
-		added, removed = added+countLines(edit.New), removed+countLines(before[edit.Start:edit.End])
-	}
-	return added, removed
-}
-
-func countLines(text string) int {
-	if text == "" {
-		return 0
-	}
-	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 }
