@@ -21,6 +21,7 @@ func TestANight(t *testing.T) {
 	s.write("app.txt", "one\n")
 	s.run("sh", "-c", "git add . && git commit -qm app && git init -q --bare ../origin.git && git remote add origin ../origin.git")
 	token, c := withToken(s, "claude"), s.claude()
+	c.install()
 	c.write("plan.md", "three weeks of thinking\n")
 	c.stub("deploy", "echo ran >>deployed")
 	c.stub("tidy", "rm plan.md")
