@@ -12,6 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/hooks/secretscan"
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/secrets/secretstest"
+	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -165,6 +166,35 @@ func TestClaudesMatchersReachTheClientsThatLoadThem(t *testing.T) {
 			if !claude.Matches(claude.Matcher(set), tool) {
 				t.Errorf("%s misses %s", claude.Matcher(set), tool)
 			}
+		}
+	}
+}
+
+// Grok runs a call's hooks in order, and stops at the first that denies.
+func TestApprovalsInAClientThatStopsAtTheFirstDenial(t *testing.T) {
+	first := hooktest.New(t, bashblock.Hook(), "-ask", "deploy")
+	for _, test := range []struct {
+		second    []string
+		approvals int
+	}{
+		{[]string{"-client", "grok", "-ask", "deploy"}, 1}, // the same guard, from Grok's own settings
+		{[]string{"-ask", "deploy now"}, 2},
+	} {
+		second := first.With()
+		second.Args = test.second
+		store, err := approval.Open(first.Env)
+		ok(t, err)
+		approvals := 0
+		for ; approvals < 5; approvals++ {
+			call := fmt.Sprintf(`"tool_use_id":"%d-%d","tool_name":"run_terminal_command","tool_input":{"command":"deploy now"}`, test.approvals, approvals)
+			if send(first, grokSign, "PreToolUse", call).Verdict == hook.Pass && send(second, grokSign, "PreToolUse", call).Verdict == hook.Pass {
+				break
+			}
+			_, err := store.Approve(store.Waiting("")[0].Code)
+			ok(t, err)
+		}
+		if approvals != test.approvals {
+			t.Errorf("%q: the call took %d approvals, want %d", test.second, approvals, test.approvals)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/approval"
 	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -108,7 +109,7 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 	share := store.Share(approval.Call{
 		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: effectOf(&event.Tool), Summary: event.Tool.Summary(),
 		Masker: maskerFor(event, d.Secrets, event.Tool.Summary()),
-	}, append([]string{in.Name, executable, os.Args[0]}, withoutPosture(args)...)...)
+	}, append([]string{in.Name, executable, os.Args[0]}, withoutPosture(withoutDialect(args, event.Client))...)...)
 	switch {
 	case share.Use(event.Tool.UseID):
 		return share.Code, true, nil
@@ -123,7 +124,16 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 	if err != nil {
 		return "", false, err
 	}
+	share.Reopen(event.Tool.UseID)
 	return share.Code, false, nil
+}
+
+// withoutDialect drops -client for a client that also runs another's entries, so that both copies of a guard are one.
+func withoutDialect(args []string, name Client) []string {
+	if at := slices.Index(args, "-client"); at >= 0 && at+1 < len(args) && client.Of(name).Settings.Imports.From != "" {
+		return slices.Concat(args[:at], args[at+2:])
+	}
+	return args
 }
 
 // withoutPosture keeps a question valid when the user changes the posture before answering it.

@@ -135,11 +135,15 @@ func (s Store) Share(call Call, guard ...string) Share {
 
 // Use uses up the approval, and reports whether there was one. attempt is the client's id for this making of the call, or "".
 func (s Share) Use(attempt string) bool {
-	spent, window := s.name+"-"+state.Key(attempt)+used, sameIDWindow
+	spent := s.name + "-" + state.Key(attempt) + used
+	return s.take(attempt, spent) || s.folder.Fresh(spent, windowOf(attempt)) && s.isIn(spent)
+}
+
+func windowOf(attempt string) time.Duration {
 	if attempt == "" {
-		window = noIDWindow
+		return noIDWindow
 	}
-	return s.take(attempt, spent) || s.folder.Fresh(spent, window) && s.isIn(spent)
+	return sameIDWindow
 }
 
 // isIn reports whether a file is live and about this very call, and not one whose name collides with it.
