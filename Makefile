@@ -12,7 +12,7 @@ build: ## Build static binaries into bin/
 test: ## Run the tests
 	go test ./...
 
-.PHONY: lint e2e bench accuracy
+.PHONY: lint e2e bench bench-client accuracy
 
 lint: ## Run go vet and the pinned golangci-lint
 	go vet -tags e2e ./...
@@ -24,6 +24,10 @@ e2e: build ## Drive the real clients against loopback mocks (needs npm, and Node
 bench: build ## Time whole processes against an empty Go program; RUN=regexp picks cases
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o .tools/bench/ ./bench/...
 	@.tools/bench/bench -run '$(RUN)'
+	@[ -n '$(RUN)' ] || $(MAKE) --no-print-directory bench-client
+
+bench-client: build ## Time what the hooks add to one call in the real Claude Code (needs npm)
+	@cd e2e && go test -tags e2e -count=1 -run '^TestCostInTheClient$$' -cost
 
 accuracy: ## Score the guards on the labelled cases; CASES=glob picks files, BIN=folder other binaries
 	@cd accuracy && go test -figures $(if $(CASES),-cases '$(CASES)') $(if $(BIN),-bin '$(BIN)')

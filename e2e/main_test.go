@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,7 +29,11 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	// Installing needs the network, so it comes first.
-	for _, name := range strings.Fields("claude codex gemini copilot qwen grok droid opencode1 opencode2 kilo pi goreleaser hookctl prettier shfmt gitleaks betterleaks") {
+	tools := strings.Fields("claude codex gemini copilot qwen grok droid opencode1 opencode2 kilo pi goreleaser hookctl prettier shfmt gitleaks betterleaks")
+	if flag.Parse(); *measuresCost {
+		tools = []string{"claude", "cc-safety-net"}
+	}
+	for _, name := range tools {
 		_, err := toolPath(name)
 		check(err)
 	}

@@ -37,6 +37,12 @@ type sandbox struct {
 func newSandbox(t *testing.T) *sandbox {
 	t.Helper()
 	t.Parallel()
+	return anotherSandbox(t)
+}
+
+// anotherSandbox is for a test that has several, or that must run alone.
+func anotherSandbox(t *testing.T) *sandbox {
+	t.Helper()
 	// Not t.TempDir: its long names overflow the clients' socket paths.
 	root := must(os.MkdirTemp("", "e2e-"))
 	t.Cleanup(func() { _ = os.RemoveAll(root) })

@@ -115,4 +115,18 @@ func TestPlugin(t *testing.T) {
 	if !strings.Contains(turn.results[1], "hookrail:audit") {
 		t.Errorf("the skill answered %q", turn.results[1])
 	}
+
+	// One platform is a quarter of the whole plugin.
+	var size int64
+	for _, path := range must(filepath.Glob(market + "/hookrail/libexec/*/*")) {
+		size += must(os.Stat(path)).Size()
+	}
+	if size == 0 || 4*size >= 50e6 {
+		t.Errorf("the binaries of one platform take %d bytes", size)
+	}
+
+	// The plugin's hookctl can replace the plugin by an install.
+	s.run(market+"/hookrail/bin/hookctl", "install")
+	s.run(claude, "plugin", "uninstall", "hookrail@hookrail")
+	s.wantGuarded()
 }

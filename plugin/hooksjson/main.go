@@ -1,13 +1,11 @@
 // Command hooksjson writes the plugin's hooks.json to the file that it is given, from the
-// catalog that hookctl installs from, and prints the names of the hooks in it.
+// catalog that hookctl installs from.
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
 
-	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
 )
 
@@ -21,10 +19,5 @@ func main() {
 	}
 	if err != nil {
 		log.Fatal(err)
-	}
-	for _, entry := range catalog.All() {
-		if entry.Default {
-			fmt.Println(entry.Name)
-		}
 	}
 }

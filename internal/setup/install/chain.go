@@ -260,10 +260,9 @@ func (d *draft) write(c *chain) error {
 		entry, _ := catalog.Lookup(call.Name()) // as in canJoin
 		texts, timeout, tells = append(texts, d.linkText(h)), max(timeout, h.Timeout(layout)), tells || entry.TellsIfMissing
 	}
-	links := " " + strings.Join(texts, " "+registration.ChainSeparator+" ")
+	links := joinLinks(texts)
 	if c.entry == nil {
-		guards := c.event == d.file.Client.NameOf(hook.PreToolUse)
-		d.add(c.event, layout.Encode(client.Entry{Command: d.launcher(registration.Chain, tells) + links, Timeout: timeout, FailClosed: guards}))
+		d.add(c.event, chainElement(d.file.Adapter(), c.event, d.launcher(registration.Chain, tells)+links, timeout))
 		return d.plan.require(registration.Chain)
 	}
 	if c.entry.Timeout(layout) <= timeout-timeoutMargin {
@@ -288,6 +287,17 @@ func (d *draft) write(c *chain) error {
 	d.set(*c.entry, "command", client.Readable(command))
 	d.set(*c.entry, "args", "")
 	return nil
+}
+
+// joinLinks returns what follows the program in a chain's command.
+func joinLinks(links []string) string {
+	return " " + strings.Join(links, " "+registration.ChainSeparator+" ")
+}
+
+// chainElement registers a chain for every tool, since it picks its hooks itself.
+func chainElement(c *client.Adapter, event, command string, timeout time.Duration) hook.JSON {
+	guards := event == c.Name.NameOf(hook.PreToolUse)
+	return c.Settings.Layout.Encode(client.Entry{Command: command, Timeout: timeout, FailClosed: guards})
 }
 
 // chainMistake names what keeps an entry's hook-chain from running one of its hooks.
