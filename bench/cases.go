@@ -140,6 +140,8 @@ func chainCases() []benchCase {
 	return []benchCase{
 		{name: "one Bash call", job: func(w world) job { return w.installed().chain(bashCall(smallCall, "ok\n")) }},
 		{name: "one Edit", job: func(w world) job { return w.installed().chain(editCall()) }},
+		{name: "one Bash call, merged", job: func(w world) job { return w.merged().chain(bashCall(smallCall, "ok\n")) }},
+		{name: "one Edit, merged", job: func(w world) job { return w.merged().chain(editCall()) }},
 	}
 }
 

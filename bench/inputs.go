@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -127,6 +128,10 @@ func (w world) bigRepository() world {
 // installed has the default hooks registered.
 func (w world) installed() world { return w.user("installed", install) }
 
+func (w world) merged() world {
+	return w.user("merged", func(w world) { w.output(w.hookctl("install", "--merged")) })
+}
+
 func install(w world) { w.output(w.hookctl("install")) }
 
 // veteran also has 100,000 calls in its transcripts and in its audit log.
@@ -162,10 +167,12 @@ func (w world) chain(call toolCall) job {
 	var stages job
 	for _, name := range [...]hook.EventName{hook.PreToolUse, hook.PostToolUse, hook.PostToolBatch} {
 		var stage []process
+		var started []string // the hooks of a chain share one entry
 		for _, instance := range instances {
 			for _, handler := range instance.Handlers {
-				if handler.Event == string(name) && instance.Handles(name, call.tool) {
-					stage = append(stage, w.process(call.at(name)(w), "/bin/sh", "-c", handler.JSON.Field("command").Text()))
+				command := handler.JSON.Field("command").Text()
+				if handler.Event == string(name) && instance.Handles(name, call.tool) && !slices.Contains(started, command) {
+					stage, started = append(stage, w.process(call.at(name)(w), "/bin/sh", "-c", command)), append(started, command)
 				}
 			}
 		}

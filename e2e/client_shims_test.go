@@ -114,3 +114,45 @@ func TestShimsRefuseAPromptWithASecret(t *testing.T) {
 		}
 	})
 }
+
+// The clients themselves would wait for a hook that hangs, and would not notice one that prints no JSON.
+func TestShimsKeepTheirOwnDeadline(t *testing.T) {
+	eachShim(t, func(c *chat, install func(...string)) {
+		install()
+		files := append(must(filepath.Glob(c.path("~/.config/*/hookrail.json"))), c.path("~/.pi/agent/hookrail.json"))
+		broken := c.stub("broken-hook", `case $(cat) in *hangs*) sleep 600 ;; *babbles*) echo hello ;; esac`)
+		c.write(files[0], marshal(object{"hooks": object{"PreToolUse": []object{{"hooks": []object{{"command": broken, "timeout": 3}}}}}}))
+		turn := c.prompt("go", bash("touch hangs"), bash("touch babbles"), bash("touch ordinary"))
+		turn.wantResult(0, "no answer within 3 s")
+		turn.wantResult(1, "The call is blocked")
+		c.wantAbsent("hangs")
+		c.wantAbsent("babbles")
+		c.wantPresent("ordinary")
+	})
+}
+
+func TestShimsRunTheWorkflowHooks(t *testing.T) {
+	eachShim(t, func(c *chat, install func(...string)) {
+		install()
+		name := strings.Fields(strings.Split(c.hookctl("list"), "\n")[1])[1]
+		c.hookctl("add", "--client", name, "stop-gate", "-max-runs", "2", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
+		c.hookctl("add", "--client", name, "--extend", "path-guard", "-scratch", c.path("~/scratch"))
+		turn := c.prompt("go", bash("echo moved > "+c.root+"/tmp/stray.txt"))
+		c.t.Logf("%s|%s|%v|%v", turn.results, turn.output, turn.sent("still 42"), c.exists("~/runs"))
+	})
+}
+
+func TestBashAllowInOpenCode2(t *testing.T) {
+	c := newSandbox(t).openCode2()
+	c.merge("~/.config/opencode/opencode.json", `{"permission": {"bash": "ask"}}`)
+	c.write("notes.txt", "public words\n")
+	installing("--client", "opencode")(c.sandbox)
+	if c.tryPrompt("go", bash("tr a-z A-Z <notes.txt")).sent("PUBLIC WORDS") {
+		t.Fatal("the client ran the command without bash-allow, so this test shows nothing")
+	}
+	installing("--client", "opencode", "--with", "bash-allow")(c.sandbox)
+	if turn := c.tryPrompt("go", bash("tr a-z A-Z <notes.txt"), bash("touch changed")); !turn.sent("PUBLIC WORDS") {
+		t.Errorf("the command did not run:\n%s", turn.output)
+	}
+	c.wantAbsent("changed")
+}

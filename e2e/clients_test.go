@@ -80,6 +80,7 @@ func clientCases() map[string]clientCase {
 			client: client.Droid, start: (*sandbox).droid, file: "~/.factory/hooks.json", ownMask: "****",
 			read: reader("Read", "file_path"), edit: editor("Edit", "file_path", "old_str", "new_str"),
 		},
+		"copilot-merged":         with(copilot, "--client copilot --merged", copilot.file),
 		"copilot":                copilot,
 		"copilot-in-a-project":   with(copilot, "--client copilot --scope project", ".github/hooks/hookrail.json"),
 		"copilot-through-claude": with(copilot, "--scope project", ".claude/settings.json"),
@@ -87,6 +88,8 @@ func clientCases() map[string]clientCase {
 		"grok-in-a-project":      with(grok, "--client grok --scope project", ".grok/hooks/hookrail.json"),
 		"grok-through-claude":    with(grok, "--client claude", claudeSettings),
 	}
+	cases["claude-merged"] = with(cases["claude"], "--merged", claudeSettings)
+	cases["codex-merged"] = with(cases["codex"], "--client codex --merged", cases["codex"].file)
 	maps.Copy(cases, shimCases())
 	return cases
 }
