@@ -138,7 +138,13 @@ func TestShimsRunTheWorkflowHooks(t *testing.T) {
 		c.hookctl("add", "--client", name, "stop-gate", "-max-runs", "2", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
 		c.hookctl("add", "--client", name, "--extend", "path-guard", "-scratch", c.path("~/scratch"))
 		turn := c.prompt("go", bash("echo moved > "+c.root+"/tmp/stray.txt"))
-		c.t.Logf("%s|%s|%v|%v", turn.results, turn.output, turn.sent("still 42"), c.exists("~/runs"))
+		turn.wantResult(0, "keeps temp files in")
+		c.wantContent("~/scratch/stray.txt", "moved\n")
+		// Without its screen, version 1 exits as soon as the agent stops, whatever a plugin then sends.
+		waitsForHooks := !strings.HasSuffix(c.t.Name(), "opencode1") && !strings.HasSuffix(c.t.Name(), "kilo")
+		if waitsForHooks && !turn.sent("still 42") {
+			c.t.Errorf("the model was not told of the failing gate:\n%s", turn.output)
+		}
 	})
 }
 

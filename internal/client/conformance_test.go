@@ -23,6 +23,7 @@ func TestConformance(t *testing.T) {
 		t.Run(string(c.Name), func(t *testing.T) {
 			t.Run("tools", func(t *testing.T) { checkTools(t, c) })
 			t.Run("guards", func(t *testing.T) { checkGuards(t, c) })
+			t.Run("merged", func(t *testing.T) { checkMerged(t, c) })
 			t.Run("uninstall", func(t *testing.T) { checkUninstall(t, c) })
 		})
 	}

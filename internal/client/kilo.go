@@ -1,6 +1,8 @@
 package client
 
 import (
+	"time"
+
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -24,7 +26,11 @@ var kilo = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".config/kilo", ParentVariable: "XDG_CONFIG_HOME", User: shimSettings, Project: ".kilo/" + shimSettings,
-		Layout: shimLayout, Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
+		Layout: Layout{
+			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
+			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
+		},
+		Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
 	},
 	Protected: Protected{Config: "kilo.json kilo.jsonc", InProject: ".kilo/kilo.json .kilo/kilo.jsonc"},
 	Switches:  Switches{Programs: "kilo kilocode", Flags: "--pure", Variables: "KILO_PURE"},

@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -31,7 +32,11 @@ var openCode = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".config/opencode", ParentVariable: "XDG_CONFIG_HOME", User: shimSettings, Project: ".opencode/" + shimSettings,
-		Layout: shimLayout, Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
+		Layout: Layout{
+			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
+			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
+		},
+		Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
 	},
 	Protected: Protected{Config: "opencode.json opencode.jsonc", InProject: ".opencode/opencode.json .opencode/opencode.jsonc"},
 	Switches:  Switches{Programs: "opencode", Flags: "--pure", Variables: "OPENCODE_PURE"},

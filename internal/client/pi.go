@@ -3,6 +3,7 @@ package client
 import (
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -35,7 +36,11 @@ var pi = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".pi/agent", FolderVariable: "PI_CODING_AGENT_DIR", User: shimSettings, Project: ".pi/" + shimSettings,
-		Layout: shimLayout, Shim: Shim{"extensions/hookrail.js", PiExtension},
+		Layout: Layout{
+			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
+			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
+		},
+		Shim: Shim{"extensions/hookrail.js", PiExtension},
 	},
 	// The settings can leave an extension out.
 	Protected: Protected{Config: "settings.json", InProject: ".pi/settings.json", State: "trust.json", Credentials: "auth.json"},

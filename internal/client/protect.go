@@ -90,7 +90,7 @@ func IsSettingsName(path string) bool {
 			return true
 		}
 	}
-	return isShimName(path)
+	return IsShimName(path)
 }
 
 // MentionsOffSetting reports whether text holds a setting that switches some client's hooks off.

@@ -2,7 +2,6 @@ package client
 
 import (
 	"strings"
-	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 )
@@ -34,11 +33,6 @@ const (
 
 var shimEvents = [...]EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}}
 
-var shimLayout = Layout{
-	Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
-	NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
-}
-
 func isFromShim(payload *Fields, name Name) bool {
 	return payload.Value(shimKey).Text() == string(name)
 }
@@ -47,8 +41,8 @@ func shimCall(name Name, dir, command string) jsontext.JSON {
 	return withMembers(standardCall("PreToolUse", "bash", dir, command), `"`+shimKey+`":"`+string(name)+`"`)
 }
 
-// isShimName reports whether a path ends like some client's shim.
-func isShimName(path string) bool {
+// IsShimName reports whether a path ends like some client's shim.
+func IsShimName(path string) bool {
 	for _, a := range all {
 		if rest, ok := strings.CutSuffix(path, a.Settings.Shim.File); ok && rest != path && strings.HasSuffix(rest, "/") {
 			return true

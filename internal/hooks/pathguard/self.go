@@ -52,7 +52,7 @@ func coversSettings(j *judgement, f file) bool {
 		}
 	}
 	// Only a file with such a name can be a settings file, or the target of a link to one. Other edits skip the look at the disk.
-	if extension := filepath.Ext(path); extension != ".json" && extension != ".toml" && extension != ".d" && !strings.Contains(path, "settings") {
+	if !utils.HasField(".json .jsonc .toml .d", filepath.Ext(path)) && !client.IsShimName(path) && !strings.Contains(path, "settings") {
 		return false
 	}
 	// A settings file can be reached under another name only if it is a symlink, which one system call tells.

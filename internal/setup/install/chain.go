@@ -216,7 +216,7 @@ func (d *draft) chainFor(h settings.Handler) *chain {
 func (d *draft) canJoin(h settings.Handler, call settings.Call) bool {
 	entry, _ := catalog.Lookup(call.Name()) // only hooks of the catalog count as calls of a hook
 	trigger, isRegistered := d.triggerOf(entry, h.Event)
-	hasOurMatcher := isRegistered && d.isOurMatcher(h.Matcher, trigger)
+	hasOurMatcher := isRegistered && h.Matcher == d.file.Adapter().Matcher(trigger.Tools)
 	return hasOurMatcher && !entry.SendsCalls && d.startsOurs(h, call) && d.isPlain(h, call)
 }
 

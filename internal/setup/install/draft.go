@@ -291,8 +291,3 @@ func (d *draft) discard(h settings.Handler) {
 		addOnce(&d.changes, "remove "+h.JSON.Field("command").Text())
 	}
 }
-
-// isOurMatcher reports whether hookctl has written a matcher for a trigger, in this release or an earlier one.
-func (d *draft) isOurMatcher(matcher string, trigger registration.Trigger) bool {
-	return matcher == d.file.Adapter().Matcher(trigger.Tools)
-}
