@@ -3,13 +3,15 @@ package presets
 import (
 	"slices"
 	"testing"
+
+	"github.com/hookrail/hookrail/internal/secrets/secretstest"
 )
 
 // Each group holds calls that differ in the one thing on which a rule turns.
 func TestBordersOfRules(t *testing.T) {
 	ctx, world := newWorld(t)
 	world.Env = append(world.Env, "SHORT_TOKEN=abc", "LONG_TOKEN=correct-horse-battery", "PLAIN=correct-horse-battery",
-		"MOUNTED_TOKEN=/run/secrets/token", "ADDRESS=postgres://app:Xk29fLq8wZ@db.example.com/app")
+		"MOUNTED_TOKEN=/run/secrets/token", "ADDRESS="+secretstest.New(1).GitHub())
 	for _, c := range []struct{ stops, passes []string }{
 		{[]string{"pssh -h hosts reboot"}, []string{"pssh -h hosts uptime", "pssh -h hosts journalctl -n 5"}},
 		{
