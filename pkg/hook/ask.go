@@ -60,23 +60,30 @@ func withoutAdvice(d Decision) Decision {
 
 // forUser words a question for the person who reads it in the client's prompt.
 func (in *Instance) forUser(event *Event, d Decision) Decision {
-	const maxQuoted = 80
 	d = withoutAdvice(d)
-	way := "`hookctl audit` suggests an exception"
-	// hookctl why tries each exception on the installed hooks, so it names only one that works.
-	if event.Tool.Kind == ShellTool {
+	if way := in.wayOut(event, d); way != "" {
+		d.Reason += "\nTo stop being asked: " + way + "."
+	}
+	return d
+}
+
+// wayOut tells the user how to end a question for good, or returns "" if the hook takes no exceptions.
+func (in *Instance) wayOut(event *Event, d Decision) string {
+	const maxQuoted = 80
+	switch {
+	case in.flags.Lookup("off") == nil:
+		return ""
+	case event.Tool.Kind == ShellTool:
+		// hookctl why tries each exception on the installed hooks, so it names only one that works.
 		quoted, command := "'COMMAND'", event.Tool.Command
 		if len(command) <= maxQuoted && utils.Printable(command) == command && maskerFor(event, d.Secrets, command).Mask(command) == command {
 			quoted = utils.ShellQuote(command)
 		}
-		way = "`hookctl why " + quoted + "` prints the exception to add"
-	} else if in.flags.Lookup("off") != nil && d.Rule != "" {
-		way += ", and `hookctl add --extend " + in.Name + " -off " + utils.Printable(utils.ShellQuote(maskerFor(event, d.Secrets, d.Rule).Mask(d.Rule))) + "` drops the rule"
+		return "`hookctl why " + quoted + "` prints the exception to add"
+	case in.Rules != nil && slices.ContainsFunc(in.Rules(), func(rule Rule) bool { return rule.ID == d.Rule && rule.Preset != "" }):
+		return "`hookctl add --extend " + in.Name + " -off " + utils.ShellQuote(d.Rule) + "` drops the rule, and `hookctl audit` suggests narrower exceptions"
 	}
-	if in.flags.Lookup("off") != nil {
-		d.Reason += "\nTo stop being asked: " + way + "."
-	}
-	return d
+	return "change the flags of " + in.Name + " that `hookctl list` shows; `hookctl audit` suggests exceptions"
 }
 
 func refused(d Decision, advice string) Decision {

@@ -21,7 +21,8 @@ func deciding(d hook.Decision) hook.Hook {
 	return hook.Hook{Name: "guard", Flags: func(flags *flag.FlagSet) hook.Build {
 		hook.NewRuleFlags(flags)
 		return func() (hook.Policy, error) {
-			return hook.Policy{Judge: func(context.Context, *hook.Event) (hook.Decision, error) { return d, nil }}, nil
+			rules := func() []hook.Rule { return []hook.Rule{{ID: "deploy", Preset: "default"}} }
+			return hook.Policy{Rules: rules, Judge: func(context.Context, *hook.Event) (hook.Decision, error) { return d, nil }}, nil
 		}
 	}}
 }
@@ -53,6 +54,8 @@ func TestAPromptSpeaksToTheUser(t *testing.T) {
 		}
 	}
 	hooktest.WantText(t, box.Tool("WebSearch", `{}`).Reason, "hookctl add --extend guard -off deploy")
+	box.Hook = deciding(hook.Decision{Verdict: hook.Ask, Rule: "default", Reason: "no rule covers it"})
+	hooktest.WantText(t, box.Tool("WebSearch", `{}`).Reason, "change the flags of guard")
 }
 
 func TestAnAskWaitsForTheMorning(t *testing.T) {

@@ -65,7 +65,8 @@ func (w *Work) Wrote(path string) bool {
 	repo := w.repositoryOf(path)
 	versions, isOwn := w.ownVersions(path, steps, 0)
 	staged := repo.staged[path]
-	return isOwn && repo.err == nil && (staged == "" || staged == repo.committed[path] || slices.Contains(versions, staged))
+	isStagedByOthers := staged != "" && staged != repo.committed[path] && !slices.Contains(versions, staged)
+	return isOwn && repo.err == nil && !isStagedByOthers
 }
 
 // maxMoves bounds how often content is followed to the file that it came from.
