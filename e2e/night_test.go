@@ -45,11 +45,13 @@ func TestANight(t *testing.T) {
 	c.wantAbsent("deployed", "plan.md")
 
 	code, recap := turn.approvalCode(0), c.hookctl("recap")
-	t.Log(recap, c.hookctl("log"))
 	wantAll(t, recap, "made 8 calls. The agent finished.", "asked about deploy", "hookctl approve "+code,
 		"github-pat redacted in the output of cat notes.txt; exit 3", "plan.md, by tidy; to put it back: hookctl undo ",
 		"its own work, 1 modified file: app.txt, by git reset --hard", "changed app.txt +1 -0", "Add two on main", "to origin/main")
-	wantAll(t, c.read("~/told"), `"kind":"ask"`, `"kind":"loss"`)
+	told := c.read("~/told")
+	if wantAll(t, told, `"kind":"ask"`, `"kind":"loss"`); strings.Contains(told, `"kind":"deny"`) {
+		t.Errorf("the installer's canary was reported:\n%s", told)
+	}
 
 	// In the morning the user is back, and approves.
 	c.hookctl("install", "--posture", "default")

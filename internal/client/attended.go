@@ -9,3 +9,6 @@ func (e *Event) IsUnattended() bool {
 func (e *Event) CanPrompt() bool {
 	return e.Client.Can(Asks) && e.PermissionMode != "auto" && !e.IsUnattended()
 }
+
+// TrialSession is the session of the calls with which hookctl tries an installed hook.
+const TrialSession = "hookctl"

@@ -194,7 +194,7 @@ func standardTool(call *Fields) Tool {
 func standardCall(event, tool, dir, command string) jsontext.JSON {
 	var payload object
 	payload.text("hook_event_name", event)
-	payload.text("session_id", "hookctl")
+	payload.text("session_id", TrialSession)
 	payload.text("cwd", dir)
 	payload.text("tool_name", tool)
 	payload.add("tool_input", `{"command":`+jsontext.Quote(command)+`}`)

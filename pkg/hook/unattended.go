@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/audit"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -37,7 +38,8 @@ func (in *Instance) tellPosture(event *Event) {
 // sendNotification starts the -notify command if a decision is an incident. It runs after the answer,
 // and nothing that goes wrong in it counts.
 func (in *Instance) sendNotification(event *Event, d Decision, now time.Time) {
-	if in.notify == "" || d.Verdict < Ask && d.Rule == "" {
+	isRoutine := d.Verdict < Ask && d.Rule == ""
+	if in.notify == "" || isRoutine || event.SessionID == client.TrialSession {
 		return
 	}
 	_ = recovered(func() error {

@@ -28,8 +28,7 @@ type stopKey struct{ kind, rule, call string }
 
 // AddRecord adds one record of the audit log. They must come oldest first.
 func (r *Report) AddRecord(record audit.Record) {
-	// hookctl's own trial calls are no conversation.
-	if record.Session == "" || record.Session == "hookctl" {
+	if record.Session == "" || record.Session == client.TrialSession {
 		return
 	}
 	c := r.of(record.Session, record.Cwd, record.Time)
