@@ -1,9 +1,11 @@
 package worksave_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/hooks/bashblock"
 	"github.com/hookrail/hookrail/internal/store/audit"
@@ -88,6 +90,24 @@ func TestDiscardingOwnWork(t *testing.T) {
 			got.Want(t, hook.Pass, audit.OwnWorkRule)
 			a.guarded(test.command).Want(t, hook.Ask, "")
 		})
+	}
+}
+
+func TestOwnWorkThatTheNextScanFinds(t *testing.T) {
+	var files []string
+	for n := range 2500 {
+		files = append(files, fmt.Sprintf("folder%d/a-file-with-a-long-name-%d", n%10, n), "text\n")
+	}
+	a := newAgent(t, files...)
+	a.writes(files[0], "edited\n")
+	verdict := make(chan hooktest.Result)
+	second := a.other(a.session, a.Dir)
+	second.calls = new(1000)
+	go func() { verdict <- second.guarded("git reset --hard", "-unattended") }()
+	time.Sleep(200 * time.Millisecond) // work-save is the slower of the two hooks
+	a.begin("git reset --hard")
+	if got := <-verdict; got.Verdict != hook.Pass {
+		t.Errorf("got %s", got.Stdout)
 	}
 }
 

@@ -2,6 +2,7 @@ package own
 
 import (
 	"bufio"
+	"os"
 	"strings"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 	"github.com/hookrail/hookrail/pkg/utils"
 )
+
+const journalName = "/journal.jsonl"
 
 // The journal's numbers, as docs/formats.md lists them.
 const (
@@ -18,6 +21,7 @@ const (
 
 // journal holds each file's steps, oldest first.
 type journal struct {
+	size     int64 // of the file, before it was read
 	steps    map[string][]step
 	calls    map[string]*call
 	removals map[string][]removal // by the id of the content
@@ -63,7 +67,7 @@ func (s step) isBy(session string) bool {
 
 // readJournal returns what it can read. A missing step breaks a file's chain, and so never makes it own.
 func readJournal(path string) *journal {
-	j := &journal{steps: map[string][]step{}, calls: map[string]*call{}, removals: map[string][]removal{}}
+	j := &journal{size: sizeOf(path), steps: map[string][]step{}, calls: map[string]*call{}, removals: map[string][]removal{}}
 	file, _, err := utils.OpenRegular(path)
 	if err != nil {
 		return j
@@ -76,6 +80,14 @@ func readJournal(path string) *journal {
 		}
 	}
 	return j
+}
+
+func sizeOf(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 func (j *journal) add(line gjson.Result) {

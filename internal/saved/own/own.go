@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/store/state"
@@ -25,6 +28,7 @@ type Work struct {
 	store   string // the project's folder in work-save's store
 
 	journal *journal
+	giveUp  time.Time // on waiting for more of it
 	repos   map[string]*repository
 }
 
@@ -48,8 +52,48 @@ func (w *Work) Wrote(path string) bool {
 		return false
 	}
 	if w.journal == nil {
-		w.journal = readJournal(w.store + "/journal.jsonl")
+		w.journal, w.giveUp = readJournal(w.store+journalName), time.Now().Add(patience)
 	}
+	for !w.isProven(path) {
+		// Asked in this order, a scan that ends meanwhile is not missed.
+		isDue, hasGrown := w.isScanDue(path), w.journal.size != sizeOf(w.store+journalName)
+		switch {
+		case time.Now().After(w.giveUp) || !isDue && !hasGrown:
+			return false
+		case hasGrown:
+			w.journal = readJournal(w.store + journalName)
+		default:
+			time.Sleep(poll)
+		}
+	}
+	return true
+}
+
+// In a large project work-save records a program's edits only before the next call, which is the one
+// being judged. The answer waits that long for the record, and only for a file that such a program changed.
+const (
+	patience = time.Second
+	poll     = 10 * time.Millisecond
+)
+
+// isScanDue reports whether a file changed during a call of the conversation that has had only a quick scan.
+func (w *Work) isScanDue(path string) bool {
+	const maxSize = 16 << 20
+	info, err := os.Lstat(path)
+	if err != nil {
+		return false
+	}
+	changed := time.Unix(0, sys.StatOf(info).Ctime)
+	project, _ := utils.ReadFile(w.store+"/project.json", maxSize) // without it no call is known
+	return slices.ContainsFunc(gjson.GetBytes(project, "running").Array(), func(call gjson.Result) bool {
+		const clockTick = 10 * time.Millisecond // by which a file's time may lag
+		isDuring := changed.Add(clockTick).After(call.Get("started").Time()) && !changed.After(call.Get("ended").Time())
+		return isDuring && call.Get("deferred").Bool() && call.Get("session").Str == w.session
+	})
+}
+
+// isProven is [Work.Wrote] by the journal as it was read.
+func (w *Work) isProven(path string) bool {
 	steps := w.journal.steps[path]
 	if len(steps) == 0 {
 		return false
