@@ -15,7 +15,11 @@ const rsyncOptions = rsyncDeletes + " -a|--archive -r|--recursive -n|--dry-run -
 	"-v|--verbose -z|--compress -h -P -u|--update -b|--backup -c -l -L -p -t " +
 	"-e|--rsh= -f|--filter= --exclude= --include= --exclude-from=load --include-from=load --files-from=load --backup-dir= --suffix= --chmod= --chown= " +
 	"--link-dest= --compare-dest= --copy-dest= --rsync-path= --port= --bwlimit= --timeout= --max-size= --min-size= --max-delete= --info= --out-format= " +
-	"-T|--temp-dir= -B|--block-size= -M|--remote-option= --log-file=append --password-file=load --ignore-existing --remove-source-files"
+	"-T|--temp-dir= -B|--block-size= -M|--remote-option= --log-file=append --password-file=load --ignore-existing --remove-source-files " +
+	"--address= --checksum-choice|--cc= --checksum-seed= --compress-choice|--zc= --compress-level|--zl= --compress-threads|--zt= --contimeout= " +
+	"--copy-as= --debug= --early-input=load --groupmap= --usermap= --iconv= --log-file-format= --max-alloc= -@|--modify-window= --outbuf= " +
+	"--partial-dir= --protocol= --read-batch=load --write-batch=write --only-write-batch=write --skip-compress= --sockopts= --stderr= " +
+	"--stop-after= --stop-at="
 
 // IsRemotePath reports whether an operand of rsync or scp names another machine.
 func IsRemotePath(w word.Word) bool {

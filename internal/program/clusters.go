@@ -44,8 +44,8 @@ var clusterTools = []Spec{
 		},
 		{
 			Names:    "exec",
-			Options:  "-c|--container= -i|--stdin -t|--tty -q|--quiet --pod-running-timeout=",
-			Operands: operandThenArgv, Style: Remote, Effect: Outside, Prints: Nothing,
+			Options:  "-c|--container= -i|--stdin -t|--tty -q|--quiet --pod-running-timeout= -f|--filename=load",
+			Operands: operandThenArgv, Style: Remote, Effect: Outside, Prints: Nothing, Refine: refineKubectlExec,
 		},
 		{
 			Names: "rsh", Options: "-c|--container= -t|--tty -T|--no-tty --shell=",
@@ -118,6 +118,14 @@ func refineKubectlGet(e *Effects) {
 	isSecret := func(w word.Word) bool { return !w.Known() || strings.Contains(strings.ToLower(w.Text), "secret") }
 	if e.Has("-o --template") && (e.Has("-f -k") || slices.ContainsFunc(e.Operands, isSecret)) {
 		e.Raise(Local)
+	}
+}
+
+// refineKubectlExec knows that no operand names the pod if a file does.
+func refineKubectlExec(e *Effects) {
+	if e.DashDash == 0 {
+		e.Runs = nil
+		runsAfterDashes(e)
 	}
 }
 

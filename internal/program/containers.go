@@ -20,7 +20,11 @@ const (
 		"--cpus= -c|--cpu-shares= --cpuset-cpus= --cpu-period= --cpu-quota= --pids-limit= " +
 		"--oom-score-adj= --log-driver= --log-opt= --storage-opt= --volume-driver= " +
 		"--stop-signal= --stop-timeout= --cidfile=write --health-cmd= --health-interval= " +
-		"--health-retries= --health-timeout= --health-start-period= --pod= --secret= --arch="
+		"--health-retries= --health-timeout= --health-start-period= --pod= --secret= --arch= " +
+		"--blkio-weight= --blkio-weight-device= --cpu-count= --cpu-percent= --cpu-rt-period= --cpu-rt-runtime= --cpuset-mems= " +
+		"--device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns-option= " +
+		"--health-start-interval= --io-maxbandwidth= --io-maxiops= --isolation= --kernel-memory= --link-local-ip= --memory-swappiness= " +
+		"--env-from-file=load"
 	dockerListing = "-a|--all -q|--quiet -f|--filter= --format= --no-trunc -n|--last= -l|--latest -s|--size --digests --tree"
 	dockerLogs    = "-f|--follow -n|--tail= --since= --until= -t|--timestamps --details --no-color --no-log-prefix --index="
 	dockerPrune   = "-a|--all -f|--force --filter= --volumes --dry-run"

@@ -77,7 +77,11 @@ var databaseClients = []Spec{
 		Options: postgresLogin + "-d|--dbname= -c|--clean -C|--create -l|--list -f|--file=write -j|--jobs= -n|--schema= -t|--table= -F|--format=",
 		Style:   Prefixes, DryRun: "-l", Effect: Outside,
 	},
-	{Names: "createdb createuser", Options: postgresLogin + "--maintenance-db= -O|--owner= -T|--template= -E|--encoding= -l|--locale= -D|--tablespace=", Effect: Outside},
+	{
+		Names: "createdb createuser", Effect: Outside,
+		Options: postgresLogin + "--maintenance-db= -O|--owner= -T|--template= -E|--encoding= -l|--locale= -D|--tablespace= " +
+			"--icu-locale= --icu-rules= --builtin-locale= --lc-collate= --lc-ctype= --locale-provider= -S|--strategy= -e|--echo",
+	},
 	{Names: "mysqladmin|mariadb-admin", Options: mysqlLogin, Effect: Outside},
 	{Names: "mongorestore mongoimport", Options: "--drop --dryRun --uri= -d|--db= -c|--collection= -h|--host=", Effect: Outside},
 }

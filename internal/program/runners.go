@@ -10,7 +10,10 @@ import (
 
 const uvRunOptions = "--with|-w= --with-editable= --with-requirements= --from= --python|-p= --project= --directory=dir --package= --extra= --group= " +
 	"--only-group= --no-group= --env-file=load --index= --index-url|-i= --default-index= --extra-index-url= --find-links|-f= --config-file= " +
-	"--cache-dir= --color= --exclude-newer= --resolution= --prerelease= --link-mode= --python-platform= -m|--module -s|--script"
+	"--cache-dir= --color= --exclude-newer= --resolution= --prerelease= --link-mode= --python-platform= -m|--module -s|--script " +
+	"--allow-insecure-host= -C|--config-setting= --config-settings-package= --exclude-newer-package= --fork-strategy= --index-strategy= " +
+	"--keyring-provider= --no-binary-package= --no-build-isolation-package= --no-build-package= --no-editable-package= --no-extra= " +
+	"--no-sources-package= --prerelease-package= --refresh-package= --reinstall-package= --upgrade-group= -P|--upgrade-package="
 
 const npxOptions = "-y|--yes --no|--no-install -q|--quiet -p|--package= -c|--call=code -w|--workspace= --registry= --cache= --prefix= --bun"
 

@@ -64,7 +64,7 @@ var wrappers = []Spec{
 		Options: "-b|--beep -c|--color -C|--no-color -d|--differences=? -e|--errexit -g|--chgexit -n|--interval= -p|--precise " +
 			"-q|--equexit= -r|--no-rerun -t|--no-title -w|--no-wrap -x|--exec",
 	},
-	{Names: "ionice", Options: "-c|--class= -n|--classdata= -p|--pid= -t|--ignore", Operands: command, Prints: Nothing},
+	{Names: "ionice", Options: "-c|--class= -n|--classdata= -p|--pid= -P|--pgid= -u|--uid= -t|--ignore", Operands: command, Prints: Nothing},
 	{
 		Names:   "taskset chrt",
 		Options: "-a|--all-tasks -c|--cpu-list -p|--pid -f|--fifo -r|--rr -o|--other -b|--batch -i|--idle", Operands: operandThenArgv, Prints: Nothing,
