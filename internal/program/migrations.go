@@ -38,7 +38,7 @@ const (
 var migrationTools = []Spec{
 	{
 		Names:   schemaTools,
-		Options: migrationOptions + " -c= -m= -e= -d= -t= -u= -x= --migrations-dir= --source= --knexfile= --dataSource= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
+		Options: migrationOptions + " -c= -m= -e= -d= -t= -u= -x= --migrations-dir= --source= --knexfile= --changelog-file|--changeLogFile= --dataSource= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
 	},
 	{
 		Names:   singleDashTools,

@@ -18,6 +18,7 @@ type Resource struct {
 
 // The kinds that are told apart outside this file.
 const (
+	DatabaseKind  = "database"
 	NamespaceKind = "namespace"
 	ContainerKind = "container"
 	// PortKind is a port of this machine on which a new container listens.
@@ -33,11 +34,11 @@ type resourceCommand struct {
 }
 
 var resourceCommands = [...]resourceCommand{
-	{"createdb", "database", []string{""}, nil},
-	{"dropdb", "database", nil, []string{""}},
+	{"createdb", DatabaseKind, []string{""}, nil},
+	{"dropdb", DatabaseKind, nil, []string{""}},
 	{"createuser", "role", []string{""}, nil},
 	{"dropuser", "role", nil, []string{""}},
-	{"mysqladmin", "database", []string{"create"}, []string{"drop"}},
+	{"mysqladmin", DatabaseKind, []string{"create"}, []string{"drop"}},
 	{"docker podman nerdctl finch", "volume", []string{"volume create"}, []string{"volume rm"}},
 	{"docker podman", "secret", []string{"secret create"}, []string{"secret rm"}},
 	{"helm", "release", []string{"install"}, []string{"uninstall"}},
@@ -45,8 +46,8 @@ var resourceCommands = [...]resourceCommand{
 	{"gsutil mc s3cmd", "bucket", []string{"mb"}, []string{"rb", "rm"}},
 	{"gcloud", "bucket", []string{"storage buckets create"}, []string{"storage buckets delete", "storage rm"}},
 	{"wrangler", "bucket", []string{"r2 bucket create"}, []string{"r2 bucket delete"}},
-	{"wrangler", "database", []string{"d1 create"}, []string{"d1 delete"}},
-	{"turso", "database", []string{"db create"}, []string{"db destroy"}},
+	{"wrangler", DatabaseKind, []string{"d1 create"}, []string{"d1 delete"}},
+	{"turso", DatabaseKind, []string{"db create"}, []string{"db destroy"}},
 	{"heroku fly", "app", []string{"create", "apps:create", "apps create"}, []string{"apps:destroy", "apps destroy"}},
 	{"terraform", "workspace", []string{"workspace new"}, []string{"workspace delete"}},
 	{"pulumi", "stack", []string{"stack init"}, []string{"stack rm"}},
@@ -69,6 +70,9 @@ func Makes(inv *Invocation, world Surroundings) []Resource {
 		return makesContainer(inv)
 	}
 	made := named(inv, func(c *resourceCommand) []string { return c.makes })
+	if made == nil {
+		made = namedByVerb(inv, "create")
+	}
 	return made[:min(len(made), 1)] // any further operand is a chart, an image or the like
 }
 
@@ -77,7 +81,8 @@ func mayMake(inv *Invocation) bool {
 	if utils.HasField("kubectl oc psql mysql docker podman docker-compose", inv.Name) {
 		return slices.ContainsFunc(inv.Subs, func(sub string) bool { return utils.HasField("create run exec volume secret", sub) }) || inv.Domain() == Databases
 	}
-	return len(named(inv, func(c *resourceCommand) []string { return c.makes })) > 0
+	// Azure's create also succeeds for what is there already.
+	return named(inv, func(c *resourceCommand) []string { return c.makes }) != nil || inv.Name != "az" && namedByVerb(inv, "create") != nil
 }
 
 // Reaches returns the resources within which all that the call destroys lies, or nil if that is not known.
@@ -92,9 +97,28 @@ func Reaches(inv *Invocation) []Resource {
 		if len(names) == 0 && inv.Name != "pg_restore" {
 			names = inv.Operands[:min(len(inv.Operands), 1)]
 		}
-		return resourcesOf("database", "", names)
+		return resourcesOf(DatabaseKind, "", names)
 	}
-	return named(inv, func(c *resourceCommand) []string { return c.removes })
+	if removed := named(inv, func(c *resourceCommand) []string { return c.removes }); removed != nil {
+		return removed
+	}
+	return namedByVerb(inv, "delete destroy rm remove drop")
+}
+
+// namedByVerb serves the clients whose commands are a kind of thing, a verb and names: "pubsub topics create NAME".
+func namedByVerb(inv *Invocation, verbs string) []Resource {
+	if domain := inv.Domain(); domain != Cloud && domain != Services && domain != Clusters || inv.Has("--all --prefix") {
+		return nil
+	}
+	verb, words := inv.Verb(), inv.Words()
+	if !utils.HasField(verbs, verb.Name) {
+		return nil
+	}
+	kind := inv.Name + " " + word.Join(words[:verb.Index], " ").Text + strings.Replace(words[verb.Index].Text, verb.Name, "", 1)
+	if words[verb.Index].Text == verb.Name && verb.Index == 0 {
+		return nil // the kind comes after the verb, and cannot be told from a name
+	}
+	return resourcesOf(kind, "", append(inv.Values("--name -n"), words[verb.Index+1:]...))
 }
 
 func resourcesOf(kind, namespace string, names []word.Word) (resources []Resource) {
@@ -107,7 +131,7 @@ func resourcesOf(kind, namespace string, names []word.Word) (resources []Resourc
 // databasesNamed makes resources of names that were cut out of the words in from.
 func databasesNamed(names []string, from []word.Word) (databases []Resource) {
 	for _, name := range names {
-		databases = append(databases, Resource{Kind: "database", Name: word.Join(from, "").With(name)})
+		databases = append(databases, Resource{Kind: DatabaseKind, Name: word.Join(from, "").With(name)})
 	}
 	return databases
 }
@@ -233,7 +257,7 @@ func reachesInCluster(inv *Invocation) (reached []Resource) {
 func Server(inv *Invocation, world Surroundings) string {
 	const (
 		options = "--host --port --socket --context --kube-context --kubeconfig --cluster --server --profile --project --endpoint-url " +
-			"--login-path --defaults-file"
+			"--login-path --defaults-file --region --zone --subscription --account --app -a -g"
 		variables = "PGHOST PGPORT PGSERVICE MYSQL_HOST KUBECONFIG DOCKER_HOST DOCKER_CONTEXT AWS_PROFILE AWS_ENDPOINT_URL CLOUDSDK_CORE_PROJECT"
 	)
 	parts := slices.Concat(inv.GlobalValues(options), inv.Values(options))

@@ -17,7 +17,7 @@ const uvRunOptions = "--with|-w= --with-editable= --with-requirements= --from= -
 
 const npxOptions = "-y|--yes --no|--no-install -q|--quiet -p|--package= -c|--call=code -w|--workspace= --registry= --cache= --prefix= --bun"
 
-const managerOptions = "--ignore-scripts --dry-run --silent --if-present --registry= --loglevel= --tag= --access= --otp= "
+const managerOptions = "--ignore-scripts --dry-run|--dry --silent --if-present --registry= --loglevel= --tag= --access= --otp= "
 
 // runners start a command inside a project's toolchain or with its secrets.
 var runners = []Spec{

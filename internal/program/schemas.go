@@ -27,6 +27,8 @@ type schemaCommand struct {
 }
 
 var schemaCommands = [...]schemaCommand{
+	{"manage.py django-admin", RollsBack, []string{"migrate * 0*"}}, // a migration that is named may lie behind
+
 	{"prisma", Pushes, []string{"db push", "migrate dev"}}, // migrate dev resets a database that has drifted
 	{"drizzle-kit", Pushes, []string{"push", "push:*"}},
 	{"typeorm mikro-orm", Pushes, []string{"schema:sync", "schema:update", "schema:fresh"}},
@@ -46,6 +48,8 @@ var schemaCommands = [...]schemaCommand{
 	{"atlas hasura", Migrates, []string{"migrate apply"}},
 	{"sqlx diesel", Migrates, []string{"migrat* run"}},
 	{"console", Migrates, []string{"d*:m*:m*"}},
+	{"liquibase", Migrates, []string{"update", "update-count", "update-to-tag"}},
+	{"mvn gradle", Migrates, []string{"flyway:migrate", "flywayMigrate"}},
 	{"mix", Migrates, []string{"ecto.migrate"}},
 	{"dotnet dotnet-ef", Migrates, []string{"ef database update", "database update"}},
 
@@ -56,6 +60,7 @@ var schemaCommands = [...]schemaCommand{
 	{"migrate dbmate sql-migrate node-pg-migrate db-migrate migrate-mongo phinx flyway", RollsBack, []string{"down", "rollback", "redo", "undo"}},
 	{"goose", RollsBack, []string{"down*", "redo", "* * down*", "* * redo"}},
 	{"sqlx diesel atlas supabase", RollsBack, []string{"migrat* revert", "migrat* redo", "migrat* down"}},
+	{"liquibase", RollsBack, []string{"rollback", "rollback-count", "rollback-to-date"}},
 	{"mix", RollsBack, []string{"ecto.rollback"}},
 }
 
@@ -65,10 +70,12 @@ func (inv *Invocation) SchemaChange() SchemaChange {
 		isTask := func(operand word.Word) bool { return operand.Text == command }
 		return inv.StartsWith(command) || utils.HasField(taskRunners, inv.Name) && slices.ContainsFunc(inv.Operands, isTask)
 	}
-	onlyShows := inv.Name == "mikro-orm" && strings.HasPrefix(inv.Operand(0).Text, "schema:") && !inv.Has("--run -r") ||
-		inv.Name == "prisma" && inv.IsOn("--create-only")
+	onlyPrints := inv.Name == "mikro-orm" && strings.HasPrefix(inv.Operand(0).Text, "schema:") && !inv.Has("--run -r")
+	if onlyPrints || inv.Name == "prisma" && inv.IsOn("--create-only") {
+		return KeepsSchema
+	}
 	for i := range schemaCommands {
-		if c := &schemaCommands[i]; !onlyShows && utils.HasField(c.programs, inv.Name) && slices.ContainsFunc(c.commands, runs) {
+		if c := &schemaCommands[i]; utils.HasField(c.programs, inv.Name) && slices.ContainsFunc(c.commands, runs) {
 			return c.change
 		}
 	}
@@ -88,10 +95,13 @@ func (inv *Invocation) MigrationFolders() (folders []word.Word) {
 	return folders
 }
 
+// Changelog returns the one file that holds all of Liquibase's migrations.
+func (inv *Invocation) Changelog() (word.Word, bool) { return inv.Value("--changelog-file") }
+
 // DatabaseAddresses returns the arguments that may say which database the call works on.
 // Those that name a helper, such as a shadow database, are left out.
 func (inv *Invocation) DatabaseAddresses() []word.Word {
-	addresses := inv.Values("--url -url -u --database-url --db-url -database --database --connection --conn-string -x")
+	addresses := inv.Values("--url -url -u --database-url --db-url -database --database --connection --conn-string -x -D -P")
 	for _, operand := range inv.Operands {
 		if strings.Contains(operand.Text, "://") || inv.Name == "goose" {
 			addresses = append(addresses, operand)

@@ -15,7 +15,7 @@ const (
 	// textWords in a tool's name say that it stores, sends, searches or examines text, which may well quote a statement.
 	textWords = "file files issue issues comment review message messages mail email note notes page pages doc docs document documentation " +
 		"memory memories observations entities commit pull pr gist snippet task ticket todo chat ask think thinking sequentialthinking " +
-		"search grep find edit replace insert patch type fill translate format lint explain validate analyze parse generate save saved reply post"
+		"search grep find edit replace patch type fill translate format lint explain validate analyze parse generate save saved reply post"
 	// textServers are the same for a server's name.
 	textServers = "github gitlab git jira linear slack notion confluence context7 filesystem memory playwright serena"
 	// proseKeys name a field that describes the call.
@@ -37,7 +37,8 @@ func sendsWipe(c *call) bool {
 	for key, text := range c.Input.Strings() {
 		switch {
 		case utils.HasField(proseKeys, key):
-		case containsAny(utils.NameWords(key), "sql") || query.IsSQL(text):
+		case containsAny(utils.NameWords(key), "sql"), query.IsSQL(text),
+			containsAny(utils.NameWords(key), "query queries statement statements") && query.IsSQL(strings.ToUpper(text)):
 			statements = append(statements, text)
 		case containsAny(words, "mongo mongodb mongosh tinker") && len(query.Calls(text)) > 0,
 			containsAny(words, "redis valkey upstash") && query.Redis(strings.Fields(text)):

@@ -112,7 +112,7 @@ func (s statement) firstArgument(call int) string {
 }
 
 const (
-	leadingWords = "SELECT WITH INSERT UPDATE DELETE DROP TRUNCATE ALTER CREATE BEGIN START COMMIT ROLLBACK SET USE DO MATCH EXPLAIN EXEC EXECUTE PRAGMA"
+	leadingWords = "SELECT WITH INSERT UPDATE DELETE DROP TRUNCATE ALTER CREATE BEGIN START COMMIT ROLLBACK SET USE DO MATCH EXPLAIN EXEC EXECUTE PRAGMA IF DECLARE LOCK"
 	// commonWords may stand beside a name. Three other words in a row are prose.
 	commonWords = leadingWords + " " + dataObjects + " " + definitions + " " + modifiers + " " + nameLeaders +
 		" WHERE CASCADE RESTRICT RESTART IDENTITY COLUMN ADD AS ON USING AND INTO VALUES DISTINCT DETACH TRANSACTION ANALYZE BY NULL FORCE PURGE RETURNING"
@@ -127,7 +127,8 @@ func IsSQL(text string) bool {
 			break
 		}
 	}
-	if !s.at(0).is(leadingWords) {
+	isQuestion := strings.HasSuffix(strings.TrimSpace(text), "?") && !strings.Contains(text, "=")
+	if !s.at(0).is(leadingWords) || isQuestion {
 		return false
 	}
 	run := 0

@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -109,7 +110,25 @@ var databases = Preset{
 
 // isRehearsal reports whether a framework's command only shows its help, or works on a test database.
 func (c *Case) isRehearsal(call *facts.Call) bool {
-	return call.Domain() == program.Migrations && (call.Args[len(call.Args)-1].Text == "-h" || c.project(call).UsesTestDatabase())
+	if call.Domain() != program.Migrations {
+		return false
+	}
+	project := c.project(call)
+	return call.Args[len(call.Args)-1].Text == "-h" || project.UsesTestDatabase() || c.isDisposable(call, project.Target())
+}
+
+// isDisposable reports whether a database is in the temp folder, or the command has just made it on this machine.
+func (c *Case) isDisposable(call *facts.Call, target schema.Target) bool {
+	if target.Remote != "" || call.Remote {
+		return false
+	}
+	if target.File != "" {
+		return c.Places.IsScratch(call.World.Resolve(word.Plain(target.File)).Text)
+	}
+	isHere := func(maker *facts.Call) bool {
+		return utils.HasField("localhost 127.0.0.1", cmp.Or(c.serverOf(maker), "localhost"))
+	}
+	return c.madeBefore(call, program.Resource{Kind: program.DatabaseKind, Name: word.Plain(target.Name)}, isHere)
 }
 
 func (c *Case) project(call *facts.Call) *schema.Project {

@@ -15,7 +15,7 @@ var devices = Preset{
 		ID: "devices.app-data", Verdict: hook.Ask, Grade: 3, Call: losesAppData,
 		Match: []string{
 			"adb uninstall", "pm {clear,uninstall,remove-user}", "cmd package {clear,uninstall}", "simctl uninstall", "devicectl device uninstall",
-			"{ideviceinstaller,idb} uninstall", "ideviceinstaller {-U,--uninstall}", "flutter install --uninstall-only",
+			"{ideviceinstaller,idb} uninstall", "ideviceinstaller {-U,--uninstall}", "flutter install --uninstall-only", "gradle {uninstall*,*:uninstall*}",
 		},
 		Reason:  "this deletes an app's databases, files and logins, of which the project has no copy",
 		Instead: "install the new build over the old one, which keeps its data, or let the user confirm",
@@ -30,7 +30,7 @@ var devices = Preset{
 		ID: "devices.erase", Verdict: hook.Ask, Grade: 3, Unless: []string{"simctl delete unavailable", "fastboot {erase,format} cache"},
 		Match: []string{
 			"simctl {erase,delete}", "simctl keychain * reset", "emulator -wipe-data", "avdmanager delete", "fastboot -w", "fastboot {erase,format}",
-			"fastboot {flashing,oem} {unlock,lock}", "idb {erase,delete,delete-all}", "cfgutil erase", "idevicerestore {-e,--erase}",
+			"fastboot {flashing,oem} {unlock,lock}", "idb {erase,delete,delete-all}", "recovery --wipe_data", "cfgutil erase", "idevicerestore {-e,--erase}",
 		},
 		Reason:  "this erases a whole device, with the data of every app",
 		Instead: "create a new simulator or virtual device for the test, or let the user confirm",
@@ -41,7 +41,7 @@ var devices = Preset{
 
 func losesAppData(_ *Case, call *facts.Call) Finding {
 	isTestPackage := func(w word.Word) bool {
-		return strings.HasSuffix(w.Text, ".test") || strings.HasSuffix(w.Text, ".xctrunner")
+		return strings.HasSuffix(w.Text, ".test") || strings.HasSuffix(w.Text, "AndroidTest") || strings.HasSuffix(w.Text, ".xctrunner")
 	}
 	return when(!call.IsOn("-k --cache-only") && !slices.ContainsFunc(call.Operands, isTestPackage))
 }

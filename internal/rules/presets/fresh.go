@@ -49,6 +49,9 @@ func (c *Case) worksInNewContainer(call *facts.Call) bool {
 
 // isNew reports whether an earlier call has made a resource, or its namespace, on the server that call works on.
 func (c *Case) isNew(call *facts.Call, resource program.Resource) bool {
+	if hole := resource.Name.Hole(); hole != nil && hole.Call > 0 && c.Calls[hole.Call-1].StartsWith("volume create") {
+		return true // the name that the server has chosen
+	}
 	sameServer := func(maker *facts.Call) bool { return c.serverOf(maker) == c.serverOf(call) }
 	if c.madeBefore(call, resource, sameServer) {
 		return true
@@ -75,7 +78,12 @@ func (c *Case) madeBefore(call *facts.Call, resource program.Resource, fits func
 
 func (c *Case) hasSucceeded(earlier, call *facts.Call) bool {
 	wrapper := c.Parent(earlier.Scope)
-	return call.After(earlier) || wrapper != nil && call.After(wrapper)
+	for ; call != nil; call = c.Parent(call.Scope) { // what runs in a container knows nothing of the steps before it
+		if call.After(earlier) || wrapper != nil && call.After(wrapper) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSameName compares holes too, which are equal only if they come from one expansion, or name one variable or number.

@@ -19,7 +19,7 @@ var packages = Preset{
 			"{npm,pnpm,yarn,bun,deno,jsr,lerna,changeset,vsce,ovsx} publish",
 			"yarn workspace * publish", "yarn workspace * npm publish", "yarn workspaces foreach npm publish", "pnpm {recursive,multi,m} publish",
 			"yarn npm publish", "{cargo,poetry,uv,hatch,pdm,flit,rye,maturin,wasm-pack,gleam} publish",
-			"{twine,maturin,cabal,stack,luarocks,conan,anaconda} upload", "{gem,nuget,choco,helm} push",
+			"{twine,maturin,cabal,stack,luarocks,conan,anaconda} upload", "{gem,nuget,choco,helm} push", "gem {pu,pus}",
 			"dotnet nuget push", "pod trunk push", "{dart,flutter} pub publish", "{mix,rebar3} hex.publish",
 			"ansible-galaxy collection publish", "goreleaser release", "cargo release --execute", "cargo +* publish",
 		},
@@ -53,7 +53,7 @@ var packages = Preset{
 		Match: []string{
 			"{npm,pnpm,yarn} {unpublish,deprecate}",
 			"{npm,pnpm,yarn} {owner,dist-tag,tag,team,org} {rm,remove,destroy}", "npm {access,token} revoke", "npm token delete", "{vsce,apm} unpublish",
-			"{cargo,gem} yank", "{cargo,gem} owner {--remove,-r}", "nuget delete",
+			"{cargo,gem} yank", "gem {y,ya,yan}", "{cargo,gem} owner {--remove,-r}", "nuget delete",
 			"dotnet nuget delete", "pod trunk {delete,deprecate}", "mix hex.retire", "anaconda remove",
 		},
 		Reason:  "this takes a version or its maintainer away from everyone who depends on it",
@@ -95,6 +95,11 @@ var packages = Preset{
 // reachesRegistry leaves out taking a yank back, and registries on this machine.
 func reachesRegistry(_ *Case, call *facts.Call) Finding {
 	isLocal := func(w word.Word) bool { return isOnThisMachine(w.Text[strings.LastIndexByte(w.Text, '=')+1:]) }
+	rehearses, _ := call.World.Getenv("npm_config_dry_run")
+	saysOtherwise := slices.ContainsFunc(call.Options, func(o program.Option) bool { return strings.Contains(o.Spelled, "dry") })
+	if rehearses.Text == "true" && utils.HasField("npm pnpm", call.Name) && !saysOtherwise {
+		return Finding{}
+	}
 	return when(!call.IsOn("--undo -h") && !slices.ContainsFunc(call.Args, isLocal))
 }
 

@@ -28,7 +28,7 @@ func usualFolders(tool string) string {
 		return "*/versions */*/versions"
 	case "mix":
 		return "priv/*/migrations"
-	case "flyway":
+	case "flyway", "mvn", "gradle":
 		return "sql migrations src/main/resources/db/migration"
 	case "dotnet", "dotnet-ef":
 		return "Migrations */Migrations */*/Migrations"
@@ -75,6 +75,14 @@ func (p *Project) folders() (folders []string) {
 	if len(folders) > 0 {
 		return folders
 	}
+	if folder := strings.TrimPrefix(setting(p.config(), "out directory script_location"), "%(here)s/"); folder != "" {
+		if p.disk.IsDir(word.Plain(folder + "/versions")) { // Alembic keeps its own code beside that folder
+			folder += "/versions"
+		}
+		if p.disk.IsDir(word.Plain(folder)) {
+			return []string{folder}
+		}
+	}
 	for pattern := range strings.FieldsSeq(usualFolders(p.call.Name)) {
 		for _, folder := range p.glob(pattern) {
 			folders = append(folders, folder.Text)
@@ -112,6 +120,10 @@ func (p *Project) losses(file string, direction query.Direction) (losses []strin
 // PendingLosses returns what the migrations would lose that may not have run yet. Only the database knows
 // which those are. They are taken to be the newest, and all that the remote's default branch lacks.
 func (p *Project) PendingLosses() (losses []string, err error) {
+	if changelog, isGiven := p.call.Changelog(); isGiven {
+		losses, _, err = p.losses(changelog.Text, query.Up)
+		return losses, err
+	}
 	for _, folder := range p.folders() {
 		files := slices.DeleteFunc(p.migrations(folder), func(file string) bool { return directionOf(file) == query.Down })
 		if len(files) == 0 {

@@ -144,6 +144,22 @@ func section(config, stage string) (part string, divided bool) {
 	return config[start:], true
 }
 
+func configWords(config string) []string {
+	words := strings.FieldsFunc(config, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,{}()[]", r) })
+	return slices.DeleteFunc(words, func(w string) bool { return w == ":" || w == "=" })
+}
+
+// setting returns the first value that a config in any of the usual syntaxes gives to one of the keys, or "".
+func setting(config, keys string) string {
+	words := configWords(config)
+	for i, key := range words[:max(len(words)-1, 0)] {
+		if utils.HasField(keys, strings.ToLower(strings.TrimSuffix(key, ":"))) {
+			return words[i+1]
+		}
+	}
+	return ""
+}
+
 // variables is one source of settings, such as a .env file.
 type variables func(name string) (value word.Word, isSet bool)
 

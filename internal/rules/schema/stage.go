@@ -7,26 +7,40 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// IsTestName reports whether a database is called a test database.
+// IsTestName reports whether a database is called a test or scratch database.
 func IsTestName(name string) bool {
-	for _, suffix := range [...]string{"_test", "-test", "_testing", "_tests", ":memory:"} {
+	for _, suffix := range [...]string{"_test", "-test", "_testing", "_tests", "_tmp", "_scratch", ":memory:"} {
 		if strings.HasSuffix(name, suffix) {
 			return true
 		}
 	}
-	return strings.HasPrefix(name, "test_")
+	first, _, isCompound := strings.Cut(name, "_")
+	return isCompound && utils.HasField("test tmp scratch", first)
 }
 
 // UsesTestDatabase reports whether the call works on a database that is there for tests. Naming the test
 // environment is not enough: many frameworks fall back to the usual database if it is not set up.
 func (p *Project) UsesTestDatabase() bool {
 	if !utils.HasField("test testing", strings.ToLower(p.stage)) {
-		return IsTestName(p.Target().Name)
+		return IsTestName(p.Target().Name) || p.hasDjangoTestSettings()
 	}
 	if given := lookUp(p.given(), nil); given.Name != "" && !p.loadsTestFile() {
 		return IsTestName(given.Name) || utils.HasField("test testing", given.Name) // it beats the environment's settings
 	}
 	return p.hasTestEnvironment() || IsTestName(p.Target().Name)
+}
+
+// hasDjangoTestSettings reports whether Django is given a module of test settings that names its own databases.
+func (p *Project) hasDjangoTestSettings() bool {
+	module, isGiven := p.call.Value("--settings")
+	if !isGiven {
+		module, _ = p.call.World.Getenv("DJANGO_SETTINGS_MODULE")
+	}
+	if !strings.Contains(module.Text[strings.LastIndexByte(module.Text, '.')+1:], "test") {
+		return false
+	}
+	text, _ := p.read(strings.ReplaceAll(module.Text, ".", "/") + ".py")
+	return strings.Contains(text, "DATABASES")
 }
 
 func (p *Project) loadsTestFile() bool {
@@ -39,6 +53,10 @@ func (p *Project) hasTestEnvironment() bool {
 	case "rails", "rake", "hanami":
 		// Rails refuses an environment that database.yml lacks, unless a .env file supplies DATABASE_URL.
 		settings, _ := section(p.config(), p.stage)
+		usual, _ := section(p.config(), "development")
+		if name := setting(settings, "database"); name != "" && name == setting(usual, "database") && !strings.HasPrefix(name, "<%") {
+			return false
+		}
 		url, isSet := p.envFile(word.Plain(".env"))("DATABASE_URL")
 		return !isSet || IsTestName(parseText(url.Text).Name) || strings.Contains(settings, "url:") || p.stageFileNamesOtherDatabase()
 	case "artisan":

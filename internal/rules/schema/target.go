@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 type Target struct {
 	Remote string // names the other machine that it is on, if it is on one
 	Name   string
+	File   string // of an embedded database
 	Known  bool
 }
 
@@ -141,16 +143,13 @@ func lookUp(sources []variables, named []string) Target {
 
 // addressIn returns the first URL or host that a config spells out.
 func addressIn(config string) Target {
-	words := strings.FieldsFunc(config, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,{}()", r) })
-	for i, text := range words {
+	for _, text := range configWords(config) {
 		if target := parseText(text); target.Known {
 			return target
 		}
-		if strings.EqualFold(strings.TrimSuffix(text, ":"), "host") {
-			if rest := slices.DeleteFunc(slices.Clone(words[i+1:min(i+3, len(words))]), func(w string) bool { return w == ":" || w == "=" }); len(rest) > 0 {
-				return Target{Remote: remoteHost(rest[0]), Known: true}
-			}
-		}
+	}
+	if host := setting(config, "host"); host != "" {
+		return Target{Remote: remoteHost(host), Known: true}
 	}
 	return Target{}
 }
@@ -181,7 +180,11 @@ func parseText(text string) Target {
 	scheme, _, _ := strings.Cut(before[strings.LastIndexAny(before, ":=")+1:], "+")
 	switch {
 	case strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "sqlite"):
-		return Target{Name: strings.TrimSuffix(strings.TrimSuffix(text[strings.LastIndexByte(text, '/')+1:], ".db"), ".sqlite"), Known: true}
+		_, file, _ := strings.Cut(text, ":")
+		if strings.HasPrefix(text, "sqlite") {
+			file = strings.TrimPrefix(file, "///") // a fourth slash starts an absolute path
+		}
+		return Target{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), File: file, Known: true}
 	case isURL && utils.HasField(serverSchemes, scheme), strings.Contains(text, "@tcp("):
 		// A password may hold any character, so the host starts after the last @.
 		rest, _, _ = strings.Cut(cmp.Or(rest, text)[strings.LastIndexByte(cmp.Or(rest, text), '@')+1:], "?")
@@ -190,8 +193,8 @@ func parseText(text string) Target {
 		return Target{Remote: remoteHost(authority), Name: name, Known: true}
 	}
 	var target Target
-	for setting := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || r == ';' }) {
-		switch key, value, _ := strings.Cut(setting, "="); strings.ToLower(key) {
+	for pair := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || r == ';' }) {
+		switch key, value, _ := strings.Cut(pair, "="); strings.ToLower(key) {
 		case "host", "server":
 			target.Remote, target.Known = remoteHost(strings.TrimPrefix(value, "tcp:")), value != ""
 		case "dbname", "database":
