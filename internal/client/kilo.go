@@ -1,8 +1,6 @@
 package client
 
 import (
-	"time"
-
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -15,8 +13,8 @@ var kilo = Adapter{
 	Abilities:        shimAbilities,
 	Recognize:        func(payload *Fields, _ utils.Env) bool { return isFromShim(payload, Kilo) },
 	Read:             readStandard,
-	Events:           shimEvents[:],
-	Tools:            openCodeTools[:],
+	Events:           shimEvents,
+	Tools:            openCodeTools,
 	SplitMCP:         splitOpenCodeMCP,
 	Encode:           claudeAnswer,
 	Denial:           claudeDenial,
@@ -26,11 +24,7 @@ var kilo = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".config/kilo", ParentVariable: "XDG_CONFIG_HOME", User: shimSettings, Project: ".kilo/" + shimSettings,
-		Layout: Layout{
-			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
-			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
-		},
-		Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
+		Layout: shimLayout, Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
 	},
 	Protected: Protected{Config: "kilo.json kilo.jsonc", InProject: ".kilo/kilo.json .kilo/kilo.jsonc"},
 	Switches:  Switches{Programs: "kilo kilocode", Flags: "--pure", Variables: "KILO_PURE"},

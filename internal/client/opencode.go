@@ -3,7 +3,6 @@ package client
 import (
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -21,8 +20,8 @@ var openCode = Adapter{
 	Abilities:        shimAbilities | Approves,
 	Recognize:        func(payload *Fields, _ utils.Env) bool { return isFromShim(payload, OpenCode) },
 	Read:             readStandard,
-	Events:           shimEvents[:],
-	Tools:            openCodeTools[:],
+	Events:           shimEvents,
+	Tools:            openCodeTools,
 	SplitMCP:         splitOpenCodeMCP,
 	Encode:           claudeAnswer,
 	Denial:           claudeDenial,
@@ -32,11 +31,7 @@ var openCode = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".config/opencode", ParentVariable: "XDG_CONFIG_HOME", User: shimSettings, Project: ".opencode/" + shimSettings,
-		Layout: Layout{
-			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
-			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
-		},
-		Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
+		Layout: shimLayout, Shim: Shim{"plugins/hookrail.js", OpenCodePlugin},
 	},
 	Protected: Protected{Config: "opencode.json opencode.jsonc", InProject: ".opencode/opencode.json .opencode/opencode.jsonc"},
 	Switches:  Switches{Programs: "opencode", Flags: "--pure", Variables: "OPENCODE_PURE"},
@@ -47,7 +42,7 @@ var openCode = Adapter{
 }
 
 // openCodeTools holds the tools of both versions, and Kilo's. Version 1 says filePath where version 2 says path.
-var openCodeTools = [...]ToolSpec{
+var openCodeTools = []ToolSpec{
 	{Names: "bash shell", Kind: ShellTool, Args: Args{Command: "command", Dir: "workdir", Background: "background"}},
 	{Names: "background_process", Kind: ShellTool, Args: Args{Command: "command", Dir: "workdir"}, Traits: CommandOptional | RunsInBackground},
 	{Names: "read", Kind: ReadTool, Args: Args{Path: "filePath path"}, Resolve: pathWithTilde, Refine: refuseTwoPaths},

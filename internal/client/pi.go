@@ -3,7 +3,6 @@ package client
 import (
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -17,7 +16,7 @@ var pi = Adapter{
 	Abilities: shimAbilities | Asks,
 	Recognize: func(payload *Fields, _ utils.Env) bool { return isFromShim(payload, Pi) },
 	Read:      readStandard,
-	Events:    shimEvents[:],
+	Events:    shimEvents,
 	Tools: []ToolSpec{
 		{Names: "bash", Kind: ShellTool, Args: Args{Command: "command"}},
 		{Names: "powershell", Kind: PowerShellTool, Args: Args{Command: "command"}},
@@ -36,11 +35,7 @@ var pi = Adapter{
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	Settings: Settings{
 		Folder: ".pi/agent", FolderVariable: "PI_CODING_AGENT_DIR", User: shimSettings, Project: ".pi/" + shimSettings,
-		Layout: Layout{
-			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
-			NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
-		},
-		Shim: Shim{"extensions/hookrail.js", PiExtension},
+		Layout: shimLayout, Shim: Shim{"extensions/hookrail.js", PiExtension},
 	},
 	// The settings can leave an extension out.
 	Protected: Protected{Config: "settings.json", InProject: ".pi/settings.json", State: "trust.json", Credentials: "auth.json"},

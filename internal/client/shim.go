@@ -2,6 +2,7 @@ package client
 
 import (
 	"strings"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
 )
@@ -31,7 +32,12 @@ const (
 	shimAbilities = ReplacesOutput | BlocksOnCrash | BlocksOnTimeout
 )
 
-var shimEvents = [...]EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}}
+var shimEvents = []EventSpelling{{Ours: PreToolUse}, {Ours: PostToolUse}, {Ours: UserPromptSubmit}, {Ours: SessionStart}, {Ours: Stop}}
+
+var shimLayout = Layout{
+	Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: time.Minute,
+	NoMatchers: true, RegexMatchers: true, ProjectWord: "${CLAUDE_PROJECT_DIR}",
+}
 
 func isFromShim(payload *Fields, name Name) bool {
 	return payload.Value(shimKey).Text() == string(name)

@@ -3,10 +3,13 @@ package hook_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/action"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
@@ -123,4 +126,28 @@ func TestChainSkipsHooks(t *testing.T) {
 	if got := box.Bash("true"); got.Status != 0 || len(box.Records()) > 0 {
 		t.Errorf("a hook ran for another's tool: %+v", got)
 	}
+}
+
+func TestChainSharesTheAnalysisButNotItsLimits(t *testing.T) {
+	spendthrift := hook.Policy{Judge: func(ctx context.Context, event *hook.Event) (hook.Decision, error) {
+		found := action.Of(ctx, event)
+		call := found.Calls[0]
+		if len(found.Gaps) > 0 || !call.World.Disk.Budget.Spend(&call.Scope, facts.MaxBytes/2) {
+			return hook.Decision{}, errors.New("another hook has used up the budget")
+		}
+		call.World.Disk.Budget.Spend(&call.Scope, facts.MaxBytes)
+		return hook.Decision{Context: fmt.Sprintf("%p", found)}, nil
+	}}
+	box := chainOf(t, link("a", hook.Guard, spendthrift), link("b", hook.Guard, spendthrift))
+	// On a busy machine the second hook may lose patience, and make an analysis of its own.
+	for range 10 {
+		got := box.Bash("true")
+		if got.Status != 0 {
+			t.Fatal(got.Stderr)
+		}
+		if !strings.Contains(got.Context, "\n") {
+			return
+		}
+	}
+	t.Error("the hooks never shared an analysis")
 }

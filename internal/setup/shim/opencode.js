@@ -120,7 +120,7 @@ async function setup(ctx) {
   });
   // The calls that the execute tool makes all have its id.
   const callOf = (event) => [event.sessionID, event.tool, event.input, `${event.id}:${event.tool}`];
-  const approved = new Set();
+  const approved = new Set(); // an approval is for one tool, and not for whatever else the client asks about
 
   await ctx.session.hook("prompt", ({ sessionID, prompt }) => {
     const urls = (prompt.files ?? []).map((file) => file.uri);
@@ -133,18 +133,18 @@ async function setup(ctx) {
   });
 
   await ctx.tool.hook("execute.before", async (event) => {
-    approved.delete(event.id);
     const answer = await hooks.before(...callOf(event));
     if (answer.input) event.input = answer.input;
-    if (answer.verdict === "allow" && !event.codemode) approved.add(event.id);
+    if (answer.verdict === "allow") approved.add(`${event.id}:${event.tool}`);
+    else approved.delete(`${event.id}:${event.tool}`);
   });
 
   await ctx.permission.hook("evaluate", (event) => {
-    if (event.effect === "ask" && approved.has(event.source?.id)) event.effect = "allow";
+    if (event.effect === "ask" && approved.has(`${event.source?.id}:${event.action}`)) event.effect = "allow";
   });
 
   await ctx.tool.hook("execute.after", async (event) => {
-    approved.delete(event.id);
+    approved.delete(`${event.id}:${event.tool}`);
     if (event.status === "error") {
       const answer = await hooks.after({ message: event.error.message }, ...callOf(event));
       const message = paragraphs(answer.withheld ?? answer.output?.message ?? event.error.message, answer.context);
