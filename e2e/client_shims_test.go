@@ -135,9 +135,9 @@ func TestShimsRunTheWorkflowHooks(t *testing.T) {
 	eachShim(t, func(c *chat, install func(...string)) {
 		install()
 		name := strings.Fields(strings.Split(c.hookctl("list"), "\n")[1])[1]
-		c.hookctl("add", "--client", name, "stop-gate", "-max-runs", "2", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
+		c.hookctl("add", "--client", name, "stop-gate", "-cmd", `printf x >>~/runs; echo "still $((6 * 7))"; false`)
 		c.hookctl("add", "--client", name, "--extend", "path-guard", "-scratch", c.path("~/scratch"))
-		turn := c.prompt("go", bash("echo moved > "+c.root+"/tmp/stray.txt"))
+		turn := c.prompt("go", bash("echo moved > "+c.root+"/tmp/stray.txt"), bash("touch started"))
 		turn.wantResult(0, "keeps temp files in")
 		c.wantContent("~/scratch/stray.txt", "moved\n")
 		// Without its screen, version 1 exits as soon as the agent stops, whatever a plugin then sends.

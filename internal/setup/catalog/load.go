@@ -83,7 +83,8 @@ func (l Loaded) Handles(event hook.EventName, tool string) bool {
 	}
 	entry, _ := Lookup(l.Name) // only hooks of the catalog count as links
 	selects := func(t registration.Trigger) bool {
-		return t.Event == event && (tool == "" || l.Adapter().Matches(l.Adapter().Matcher(t.Tools), tool))
+		selectsTool := tool == "" || l.Adapter().Matches(l.Adapter().Matcher(t.Tools), tool)
+		return t.Event == event && l.Client.Can(t.Only) && selectsTool
 	}
 	return l.Instance.Handles(event, tool) && slices.ContainsFunc(entry.Triggers, selects)
 }

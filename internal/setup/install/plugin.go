@@ -22,7 +22,7 @@ func PluginHooks(dir string) (string, error) {
 		var links []string
 		var timeout time.Duration
 		for _, entry := range catalog.All() {
-			isRegistered := slices.ContainsFunc(entry.Triggers, func(t registration.Trigger) bool { return t.Event == event.Ours })
+			isRegistered := slices.ContainsFunc(triggersOf(entry, c.Name), func(t registration.Trigger) bool { return t.Event == event.Ours })
 			if !entry.Default || !isRegistered {
 				continue
 			}

@@ -34,5 +34,7 @@ func Links(args []string) iter.Seq2[int, int] {
 
 // Concerns reports whether the hook is registered for an event and its tool.
 func (r *Registration) Concerns(event *client.Event) bool {
-	return slices.ContainsFunc(r.Triggers, func(t Trigger) bool { return t.Event == event.Name && t.Tools.Selects(event) })
+	return slices.ContainsFunc(r.Triggers, func(t Trigger) bool {
+		return t.Event == event.Name && event.Client.Can(t.Only) && t.Tools.Selects(event)
+	})
 }
