@@ -48,12 +48,39 @@ func Contents(ctx context.Context, env utils.Env, root, revision string) (Object
 	return objects, err
 }
 
-// InProgress reports whether a merge, a rebase or the like has stopped halfway. It starts no git.
-func (r Repository) InProgress() bool {
-	for name := range strings.FieldsSeq("MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply") {
-		if utils.Exists(filepath.Join(r.GitDir, name)) {
-			return true
+// Operation returns the subcommand that has stopped halfway, such as "merge" or "rebase", or "". It starts no git.
+func (r Repository) Operation() string {
+	for _, sign := range [...]struct{ file, operation string }{
+		{"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"rebase-merge", "rebase"},
+		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if utils.Exists(filepath.Join(r.GitDir, sign.file)) {
+			return sign.operation
 		}
 	}
-	return false
+	return ""
+}
+
+// InProgress reports whether a merge, a rebase or the like has stopped halfway.
+func (r Repository) InProgress() bool { return r.Operation() != "" }
+
+// CanAbort reports whether a subcommand's --abort or --skip has anything to act on.
+func (r Repository) CanAbort(subcommand string) bool {
+	switch subcommand {
+	case "merge": // a rebase may have stopped at a merge
+		return utils.Exists(r.GitDir + "/MERGE_HEAD")
+	case "cherry-pick", "revert":
+		return utils.Exists(r.GitDir+"/CHERRY_PICK_HEAD") || utils.Exists(r.GitDir+"/REVERT_HEAD") || utils.Exists(r.GitDir+"/sequencer")
+	}
+	return r.Operation() == subcommand
+}
+
+// Branch returns the name of the branch that is checked out, or "". It starts no git.
+func (r Repository) Branch() string {
+	head, _ := utils.ReadFile(r.GitDir+"/HEAD", maxPointerSize) // without it there is no branch
+	name, isBranch := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	if !isBranch {
+		return ""
+	}
+	return name
 }

@@ -1,6 +1,9 @@
 package git
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Version says which content a file has, by where that content lay before the command.
 type Version uint8
@@ -21,9 +24,12 @@ type File struct {
 	Ignored           bool
 	Hidden            bool // git takes the working file to be as the index has it
 
-	committed, stashed versions
-	stash              Version // what the last stash would put back
-	stashedNew         bool    // it would also stage the file, which was new in the index
+	conflicted bool
+	intended   bool     // git add -N has listed it, without its content
+	kept       versions // in a commit, a patch or a copy
+
+	stashes   [MaxStashes]shelf // the latest first
+	autostash shelf             // what a stopped merge or rebase will put back when it ends
 }
 
 type versions uint8
@@ -38,14 +44,19 @@ func FileOf(change Change) File {
 		f.Head, f.Index = Absent, Absent
 		return f
 	case change.Conflicted():
+		f.Index, f.conflicted = Staged, true
+		f.kept = setOf(Staged) // the index holds the sides of the merge
 	case change.Index == 'D':
 		f.Index = Absent
 	case change.Tree == 'A': // git add -N
-		f.Head = Absent
+		f.Head, f.intended = Absent, true
 	case change.Index == 'A':
 		f.Head, f.Index = Absent, Staged
 	case change.Staged():
 		f.Index = Staged
+	}
+	if change.Conflicted() {
+		return f
 	}
 	if change.Tree == 'D' {
 		f.Tree = Absent
@@ -55,27 +66,44 @@ func FileOf(change Change) File {
 	return f
 }
 
-// InStash returns a stand-in for the edits in an older stash, of whatever files.
-func InStash(path string) File {
-	return File{Path: path, Head: Committed, Index: Committed, Tree: Committed, stash: Working, stashed: setOf(Working)}
+// Keep notes that a copy of the working file lies elsewhere. It stands for the staged version too, which is an earlier draft.
+func (f *File) Keep() { f.kept |= setOf(f.Tree) | setOf(f.Index) }
+
+// IsUnsaved reports whether a version is work that no commit, stash or copy holds.
+func (f File) IsUnsaved(v Version) bool {
+	return v >= Staged && f.kept&setOf(v) == 0 && !f.autostash.holds(v) && !slices.ContainsFunc(f.stashes[:], func(s shelf) bool { return s.holds(v) })
 }
 
-// IsUnsaved reports whether a version is work that no commit and no stash holds.
-func (f File) IsUnsaved(v Version) bool { return v >= Staged && (f.committed|f.stashed)&setOf(v) == 0 }
+// IsConflicted reports whether a merge has left the file unresolved.
+func (f File) IsConflicted() bool { return f.conflicted }
+
+// IsTracked reports whether the index lists the file.
+func (f File) IsTracked() bool { return f.Index != Absent }
 
 // Action is what a step does to each file that it covers.
 type Action uint8
 
 // The actions.
 const (
-	Add         Action = iota // git add
-	AddTracked                // git add -u, git commit -a
-	AddIgnored                // git add -f
-	IntendToAdd               // git add -N
-	Unstage                   // git reset
-	Untrack                   // git rm
-	Restore                   // git restore: the working file becomes the index's
-	ResetHard                 // git reset --hard
+	Add          Action = iota // git add
+	AddTracked                 // git add -u, git commit -a
+	AddIgnored                 // git add -f
+	IntendToAdd                // git add -N
+	Unstage                    // git reset
+	Untrack                    // git rm
+	Restore                    // git restore: the working file becomes the index's
+	RestoreOther               // git restore --source
+	CheckOut                   // git checkout COMMIT PATH, which leaves new files alone
+	Remove                     // git rm, as it leaves the working file
+	Move                       // git mv
+	Clean                      // git clean
+	ResetHard                  // git reset --hard
+	ResetMerge                 // git reset --merge, which leaves edits that are not staged
+	EndOperation               // a merge or a rebase puts back what it had stashed
+
+	ExportUnstaged // git diff, into a file that lasts
+	ExportStaged   // git diff --cached
+	ExportAll      // git diff HEAD
 
 	Commit      // git commit
 	CommitPaths // git commit PATH, which takes the working files and leaves the rest of the index out
@@ -84,9 +112,9 @@ const (
 	Stash          // git stash
 	StashUntracked // git stash -u
 	StashIgnored   // git stash -a
-	StashKeepIndex // git stash -k
 	ApplyStash     // git stash apply
 	DropStash      // git stash drop
+	ClearStashes   // git stash clear
 )
 
 // Commits reports whether the action makes a commit.
@@ -96,7 +124,7 @@ func (a Action) Commits() bool { return Commit <= a && a <= CommitAside }
 func (a Action) Stages() bool { return a <= AddIgnored || a == CommitPaths }
 
 // Stashes reports whether the action makes a stash.
-func (a Action) Stashes() bool { return Stash <= a && a <= StashKeepIndex }
+func (a Action) Stashes() bool { return Stash <= a && a <= StashIgnored }
 
 // Step is one thing that a command does to a repository.
 type Step struct {
@@ -104,27 +132,58 @@ type Step struct {
 	Paths  Pathspec
 	// Certain says that the step has run, and on all its paths. Otherwise it may or may not have.
 	Certain bool
+
+	From, To string // for Move
+
+	KeepsIndex bool // git stash -k
+	MayBeEmpty bool // there may be nothing to stash, and then git makes no entry
+	Number     int  // of the stash that it applies or drops
+	Pops       bool // it drops the stash that it applies
+
+	// Spares picks the files that a patch leaves out. Lacks picks those that are not in the commit to which Unstage resets.
+	Spares, Lacks func(path string) bool
 }
 
 // After returns each state in which the file may be once the steps have run. There are few, whatever the number of steps.
 func (f File) After(steps []Step) []File {
 	states := []File{f}
 	for _, step := range steps {
-		if !step.Paths.Matches(f.Path) {
-			continue
-		}
-		var next []File
-		if !step.Certain {
-			next = slices.Clone(states)
-		}
-		for _, state := range states {
-			if state.apply(step.Action); !slices.Contains(next, state) {
-				next = append(next, state)
-			}
-		}
-		states = next
+		states = step.Play(states)
 	}
 	return states
+}
+
+// maxStates bounds the states of one file. Only stashes that may or may not have been made lead to so many.
+const maxStates = 64
+
+// Play returns the states that a step makes of some.
+func (step Step) Play(states []File) (next []File) {
+	if len(states) == 1 && !step.Action.Stashes() && !step.Paths.Matches(states[0].Path) {
+		return states
+	}
+	if len(states) > maxStates {
+		states = withoutStashes(states)
+	}
+	for _, state := range states {
+		if !step.Certain || step.MayBeEmpty && !step.Takes(state) {
+			next = appendNew(next, state)
+		}
+		switch {
+		case step.Action.Stashes():
+			state.putAway(step)
+		case step.Paths.Matches(state.Path):
+			state.apply(step)
+		}
+		next = appendNew(next, state)
+	}
+	return next
+}
+
+func appendNew(states []File, state File) []File {
+	if slices.Contains(states, state) {
+		return states
+	}
+	return append(states, state)
 }
 
 // MayCommit reports whether the last of the steps, a commit, may bring a version of the file into the history.
@@ -135,14 +194,14 @@ func (f File) MayCommit(steps []Step, v Version) bool {
 	}
 	return last.Paths.Matches(f.Path) && slices.ContainsFunc(f.After(before), func(state File) bool {
 		isNew := state.Head != v
-		state.apply(last.Action)
+		state.apply(last)
 		return isNew && state.Head == v
 	})
 }
 
-func (f *File) apply(action Action) {
+func (f *File) apply(step Step) {
 	tracked := f.Index != Absent
-	switch action {
+	switch step.Action {
 	case Add:
 		f.stageIf(tracked || !f.Ignored)
 	case AddTracked:
@@ -151,64 +210,92 @@ func (f *File) apply(action Action) {
 		f.stageIf(true)
 	case IntendToAdd:
 		if !tracked && !f.Ignored {
-			f.Index = Committed
+			f.Index, f.intended = Committed, true
 		}
 	case Unstage:
-		f.Index = f.Head
+		if step.Lacks != nil && step.Lacks(f.Path) {
+			f.Head = Absent
+		}
+		f.setIndex(f.Head)
 	case Untrack:
-		f.Index = Absent
+		f.setIndex(Absent)
 	case Restore:
-		if tracked {
+		if tracked && !f.conflicted {
 			f.Tree = f.Index
+		}
+	case RestoreOther:
+		if tracked {
+			f.Tree = Committed
+		}
+	case CheckOut:
+		if f.Head != Absent {
+			f.reset()
+		}
+	case Remove:
+		if tracked {
+			f.Tree = Absent
+		}
+	case Move:
+		f.Path, f.Head = step.To+strings.TrimPrefix(f.Path, step.From), Absent
+	case Clean:
+		if !tracked && !f.Ignored {
+			f.Tree = Absent
 		}
 	case ResetHard:
 		if tracked || f.Head != Absent {
-			f.Index, f.Tree = f.Head, f.Head
+			f.reset()
 		}
+	case ResetMerge:
+		if f.conflicted || tracked && f.Tree == f.Index {
+			f.reset()
+		}
+	case ExportUnstaged, ExportStaged, ExportAll:
+		f.export(step)
 	case CommitPaths:
 		if tracked || f.Head != Absent {
 			f.stageIf(true)
-			f.apply(Commit)
+			f.commit()
 		}
 	case Commit:
-		f.Head = f.Index
-		f.committed |= setOf(f.Index)
-	case CommitAside:
-	case Stash, StashUntracked, StashIgnored, StashKeepIndex:
-		f.putAway(action)
-	case ApplyStash:
-		f.bringBack()
-	case DropStash:
-		f.stashed = 0
+		f.commit()
+	case EndOperation:
+		f.bringBack(f.autostash)
+		f.autostash = shelf{}
+	case ApplyStash, DropStash, ClearStashes:
+		f.useStash(step)
+	case CommitAside, Stash, StashUntracked, StashIgnored:
 	}
 }
+
+func (f *File) setIndex(v Version) { f.Index, f.conflicted, f.intended = v, false, false }
 
 func (f *File) stageIf(wanted bool) {
 	if wanted && !f.Hidden {
-		f.Index = f.Tree
+		f.setIndex(f.Tree)
 	}
 }
 
-func (f *File) putAway(action Action) {
-	takesUntracked := action == StashIgnored || action == StashUntracked && !f.Ignored
-	if f.Hidden || f.Index == Absent && !takesUntracked {
-		return
-	}
-	f.stashed |= setOf(f.Index) | setOf(f.Tree)
-	if f.Tree != f.Head {
-		f.stash, f.stashedNew = f.Tree, f.Head == Absent && f.Index != Absent
-	}
-	if action != StashKeepIndex {
-		f.Index = f.Head
-	}
-	f.Tree = f.Index
+func (f *File) reset() {
+	f.setIndex(f.Head)
+	f.Tree = f.Head
 }
 
-func (f *File) bringBack() {
-	if f.stash == Absent {
-		return
+func (f *File) commit() {
+	if !f.intended {
+		f.Head = f.Index
+		f.kept |= setOf(f.Index)
 	}
-	if f.Tree = f.stash; f.stashedNew {
-		f.Index = f.stash
+}
+
+func (f *File) export(step Step) {
+	switch {
+	case !f.IsTracked() || f.Hidden || step.Spares(f.Path):
+	case step.Action == ExportAll:
+		f.Keep()
+	case f.conflicted: // git prints a combined diff, which nothing can apply
+	case step.Action == ExportStaged:
+		f.kept |= setOf(f.Index)
+	case f.Tree != f.Index:
+		f.kept |= setOf(f.Tree)
 	}
 }

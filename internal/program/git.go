@@ -160,7 +160,7 @@ func GitSettings(inv *Invocation, getenv func(name string) (word.Word, bool)) (s
 }
 
 // gitMilestones are the subcommands that save work, bring it back, or change the index or a branch.
-const gitMilestones = "add commit stash branch tag merge push reset restore rm mv update-index checkout switch clean bundle"
+const gitMilestones = "add commit stash branch tag merge push reset restore rm mv update-index checkout switch clean bundle rebase cherry-pick revert am"
 
 func refineGit(e *Effects) {
 	e.Milestone = len(e.Subs) > 0 && utils.HasField(gitMilestones, e.Subs[0]) || e.Sub() == "diff" && e.Has("--output")

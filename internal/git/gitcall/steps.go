@@ -1,7 +1,9 @@
 package gitcall
 
 import (
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
@@ -18,11 +20,19 @@ func (c *Command) StepsBefore(call *facts.Call, root string) []git.Step {
 // StepsBetween is [Command.StepsBefore] for the calls that follow the one with the number first.
 func (c *Command) StepsBetween(first int, call *facts.Call, root string) (steps []git.Step) {
 	for _, earlier := range c.Before(call) {
-		if earlier.Number <= first {
-			continue
+		if earlier.Number > first {
+			steps = append(steps, c.StepsSeenFrom(call.Scope, earlier, root)...)
 		}
-		for _, step := range c.Steps(earlier, root) {
-			step.Certain = step.Certain && HasWorked(earlier, call.Scope)
+	}
+	return steps
+}
+
+// StepsSeenFrom is [Command.Steps] for an earlier call, with what a later step knows of its outcome.
+func (c *Command) StepsSeenFrom(at facts.Scope, earlier *facts.Call, root string) (steps []git.Step) {
+	for _, step := range c.Steps(earlier, root) {
+		// A stash that meets a conflict fails, and has been applied all the same.
+		if at.OutcomeOf(earlier.Number) != facts.Failed || step.Action == git.ApplyStash {
+			step.Certain = step.Certain && HasWorked(earlier, at)
 			steps = append(steps, step)
 		}
 	}
@@ -32,9 +42,12 @@ func (c *Command) StepsBetween(first int, call *facts.Call, root string) (steps 
 // HasWorked reports whether an earlier call can be taken to have done its work by the time of a later step.
 // Where its status is not tested, that holds only for those that nothing but their own arguments makes fail.
 func HasWorked(earlier *facts.Call, at facts.Scope) bool {
-	const mayFail = "commit merge push switch checkout bundle"
+	const mayFail = "commit merge rebase cherry-pick revert am push bundle"
 	outcome := at.OutcomeOf(earlier.Number)
 	isFallible := utils.HasField(mayFail, earlier.Subs[0]) || earlier.Subs[0] == "stash" && utils.HasField("pop apply branch", earlier.Subs[len(earlier.Subs)-1])
+	if utils.HasField("checkout switch", earlier.Sub()) {
+		isFallible = !earlier.Has("-f --discard-changes") && earlier.DashDash < 0
+	}
 	return outcome == facts.Succeeded || outcome == facts.HasRun && !isFallible
 }
 
@@ -53,16 +66,61 @@ func (c *Command) Steps(call *facts.Call, root string) []git.Step {
 		spec, exact := c.Pathspec(call, at, paths)
 		for _, action := range actions {
 			step := git.Step{Action: action, Paths: spec, Certain: exact && !call.Has("-p --interactive")}
-			if action == git.Commit {
+			switch {
+			case action == git.Commit:
 				step = git.Step{Action: action, Certain: true}
-			} else if action == git.AddIgnored && !exact {
+			case action == git.AddIgnored && !exact:
 				step.Action = git.Add // a guess must not bring in all that git ignores
+			case action.Stashes():
+				step.KeepsIndex = call.Has("-k")
+			case action == git.ApplyStash || action == git.DropStash:
+				step.Number, step.Certain = StashNumber(call)
+				step.Pops = call.Sub() != "stash apply"
 			}
 			steps = append(steps, step)
+		}
+		if call.Sub() == "mv" {
+			steps = c.moves(call, at)
 		}
 		c.steps[call] = steps
 	}
 	return steps
+}
+
+// moves returns the steps of git mv. It leaves out a source that is a glob or unknown.
+func (c *Command) moves(call *facts.Call, at Place) (steps []git.Step) {
+	target := call.Operand(len(call.Operands) - 1)
+	for _, source := range call.Operands[:len(call.Operands)-1] {
+		if !word.IsPlain(source.Raw() + target.Raw()) {
+			continue
+		}
+		from, to := utils.Abs(at.Dir, source.Text), utils.Abs(at.Dir, target.Text)
+		if len(call.Operands) > 2 || strings.HasSuffix(target.Text, "/") || call.World.IsDir(word.Plain(to)) {
+			to = filepath.Join(to, filepath.Base(from))
+		}
+		spec, _ := c.Pathspec(call, at, []word.Word{source})
+		steps = append(steps, git.Step{Action: git.Move, Paths: spec, Certain: !call.Has("-k"), From: from, To: to})
+	}
+	return steps
+}
+
+// StashNumber returns the place in the list of the stash that a call names, if that is known.
+func StashNumber(call *facts.Call) (number int, known bool) {
+	operand := call.Operand(0)
+	if call.Sub() == "stash branch" {
+		operand = call.Operand(1)
+	}
+	if operand.Text == "" {
+		return 0, true
+	}
+	parsed, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(operand.Text, "stash@{"), "}"), 10, 16)
+	return int(parsed), err == nil
+}
+
+// Paths returns the words that a call takes as the pathspecs of its steps.
+func Paths(call *facts.Call) []word.Word {
+	_, paths := actionsOf(call)
+	return paths
 }
 
 // Guesses reports whether a call stages files whose names are unknown.
@@ -97,24 +155,36 @@ func actionsOf(call *facts.Call) (actions []git.Action, paths []word.Word) {
 		if call.Has("--continue --resolved") {
 			return []git.Action{git.Commit}, nil
 		}
+		return abortActions(call), nil
+	case "checkout", "switch":
+		return checkoutActions(call)
+	case "clean":
+		actions = []git.Action{git.Clean}
+	case "mv":
+		if len(paths) > 1 {
+			return []git.Action{git.Move}, paths[:len(paths)-1]
+		}
 	case "reset":
 		return resetActions(call)
 	case "restore":
 		actions = restoreActions(call, named)
 	case "rm":
 		if named {
-			actions = []git.Action{git.Untrack}
+			actions = []git.Action{git.Remove, git.Untrack}
+		}
+		if named && call.Has("--cached") {
+			actions = actions[1:]
 		}
 	case "stash", "stash push":
 		actions = stashActions(call)
 	case "stash save":
 		return stashActions(call), nil // its operands are the message
-	case "stash apply":
+	case "stash apply", "stash pop", "stash branch":
 		return []git.Action{git.ApplyStash}, nil
-	case "stash pop", "stash branch":
-		return []git.Action{git.ApplyStash, git.DropStash}, nil
-	case "stash drop", "stash clear":
+	case "stash drop":
 		return []git.Action{git.DropStash}, nil
+	case "stash clear":
+		return []git.Action{git.ClearStashes}, nil
 	}
 	return actions, paths
 }
@@ -160,8 +230,10 @@ func commitActions(call *facts.Call, named bool) []git.Action {
 func resetActions(call *facts.Call) ([]git.Action, []word.Word) {
 	paths := call.Operands
 	switch first := call.Operand(0); {
-	case call.Has("--soft --merge --keep"):
+	case call.Has("--soft --keep"):
 		return nil, nil
+	case call.Has("--merge"):
+		return []git.Action{git.ResetMerge}, nil
 	case call.Has("--hard"):
 		return []git.Action{git.ResetHard}, nil
 	case call.DashDash >= 0:
@@ -184,18 +256,19 @@ func restoreActions(call *facts.Call, named bool) (actions []git.Action) {
 	if named && call.Has("-S") {
 		actions = append(actions, git.Unstage)
 	}
-	if named && (call.Has("-W") || !call.Has("-S")) {
-		actions = append(actions, git.Restore)
+	switch {
+	case !named || call.Has("-S") && !call.Has("-W"):
+		return actions
+	case call.Has("-S -s"):
+		return append([]git.Action{git.RestoreOther}, actions...)
 	}
-	return actions
+	return []git.Action{git.Restore}
 }
 
 func stashActions(call *facts.Call) []git.Action {
 	switch {
 	case call.Has("-S"):
 		return nil // it splits a file's changes, which no version can express
-	case call.Has("-k"):
-		return []git.Action{git.StashKeepIndex}
 	case call.Has("-a"):
 		return []git.Action{git.StashIgnored}
 	case call.Has("-u"):

@@ -134,7 +134,7 @@ func (j *Judge) addDeleted(lost *Loss, access *facts.Access, target facts.Target
 		return
 	}
 	picksFromTemp := !whole && j.places.IsTempRoot(path) && !utils.Within(j.places.Root(), path)
-	// To delete one file of the project by its name is deliberate.
+	// To delete one file of the project by its name is deliberate, but a database holds more than its name tells.
 	isNamedFile := !isDir && !access.Path.IsGlob()
 	switch zone := j.places.Zone(path); {
 	case zone == place.Temp || zone == place.Cache || picksFromTemp:
@@ -143,7 +143,7 @@ func (j *Judge) addDeleted(lost *Loss, access *facts.Access, target facts.Target
 		j.addHistory(lost, target)
 	case zone == place.Outside:
 		j.addOutside(lost, access, target, exists)
-	case exists && !isNamedFile:
+	case exists && (!isNamedFile || !access.InScript() && isDatabase(path)), !exists && access.Recursive && j.mayMake(path, access.Step):
 		j.addInProject(lost, access, target, isDir)
 	}
 }
@@ -171,6 +171,9 @@ func reachesHistory(target facts.Target, root string) bool {
 
 // isHistory reports whether path is a .git, or a part of one that cannot be made again.
 func isHistory(path string) bool {
+	if _, inside, isJujutsu := strings.Cut(path+"/", "/.jj/"); isJujutsu {
+		return inside == "" || strings.HasPrefix(inside, "repo/") // its log of operations is the only way to its snapshots
+	}
 	_, inside, found := strings.Cut(path+"/", "/.git/")
 	if !found || strings.HasSuffix(path, ".lock") {
 		return false
@@ -206,12 +209,18 @@ func (j *Judge) addOutside(lost *Loss, access *facts.Access, target facts.Target
 		isLeftOver := utils.HasField(".pyc .DS_Store .pid .sock .lock", filepath.Ext(path)) && !j.places.IsSystem(path)
 		return !isLeftOver && !place.IsGenerated(filepath.Base(path), false)
 	}
+	// A copy in the temp folder will expire, so it stands in only for a file that stays.
+	lasts := func(b backup) bool {
+		return access.Role != program.Delete || !j.places.IsScratch(utils.Resolve(b.to.Prefix()))
+	}
+	isLost := func(path string) bool { return counts(path) && !j.hasBackup(path, access.Scope, access.Step, lasts) }
 	takesTree := access.Recursive || access.Filter != nil
 	switch {
 	case !counts(path):
 	case !exists && access.InScript(): // a script clears the place that it is about to install to
 	case !exists && !takesTree && !j.places.IsSystem(path):
-	case exists && j.addFiles(lost, Outside, target, counts):
+	case !exists && utils.Within(path, j.places.Home()) && j.isMissing(path, access.Step):
+	case exists && j.addFiles(lost, Outside, target, isLost):
 	case !exists || j.places.IsSystem(path) || isUnreadable(path):
 		// The hook may not see what the command will: another user's files, or a mount.
 		lost.add(Sure(Outside, Unseen, path))

@@ -80,7 +80,7 @@ func (j *Judge) describeGroup(items []Item) string {
 	case UnpushedRepo:
 		return "the repository " + names + ", whose commits are not all pushed"
 	case Unstashed:
-		return "the changes that git stash pop has just brought back"
+		return "the stashed changes to " + names
 	case ModifiedFile:
 		return counted("modified file")
 	case UntrackedFile:

@@ -20,6 +20,7 @@ type Discard struct {
 	KeepsNew      bool // it leaves the files that Source lacks, as git checkout COMMIT PATH does
 	KeepsUnstaged bool // it leaves the files whose edits are not staged, as git merge --abort does
 	ForConflicts  bool // it is meant to undo what a stopped merge has done
+	Remerges      bool // it makes a conflict anew, also where the resolution is staged
 	Submodules    Submodules
 }
 
@@ -49,8 +50,8 @@ func (r Repository) Discarded(d Discard) (lost Loss, err error) {
 	return lost, errors.Join(err, innerErr)
 }
 
-// InProgress reports whether a merge, a rebase or the like has stopped halfway.
-func (r Repository) InProgress() bool { return git.At(r.at.Root).InProgress() }
+// CanAbort reports whether the operation that the call aborts or skips has stopped halfway.
+func (r Repository) CanAbort() bool { return git.At(r.at.Root).CanAbort(r.call.Sub()) }
 
 func (r Repository) discardedSubmodules(way Submodules, spec git.Pathspec) (Loss, error) {
 	switch way {
@@ -69,7 +70,7 @@ func (r Repository) discardedSubmodules(way Submodules, spec git.Pathspec) (Loss
 	}
 	recursive := way != ResetsOnlyThem || r.call.Has("--recursive")
 	return r.inSubmodules(spec, recursive, func(inner Repository) (Loss, error) {
-		return inner.discardedFiles(Discard{Index: true}, git.Pathspec{})
+		return inner.discardedFiles(Discard{Source: "HEAD", Index: true}, git.Pathspec{})
 	})
 }
 
@@ -85,140 +86,97 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 	if t.err != nil {
 		return lost, t.err
 	}
-	steps := r.stepsBefore(r.call, t)
-	addUnstashed(&lost, t, steps)
-	var edited []git.Change
-	for _, change := range t.changes {
-		switch {
-		case change.Untracked() || change.Ignored():
-			if d.Index && !d.KeepsNew && slices.ContainsFunc(steps, addsNewFiles) {
-				r.addNewlyStaged(&lost, t, change, spec, steps)
-			}
-		case spec.Matches(change.Path) && d.loses(change, steps):
-			edited = append(edited, change)
+	var source git.Objects
+	if d.Source != "" && d.Source != "HEAD" {
+		source, err = git.Contents(r.ctx, r.env, t.Root, d.Source)
+	}
+	m := r.momentOf(r.call.Scope, r.call.Number, t)
+	var replaced []*record
+	for _, file := range r.exposed(t, m, source) {
+		own := d
+		own.Index = d.Index || d.Remerges && r.hasHadConflict(file)
+		loses := func(state git.File) bool { return spec.Matches(state.Path) && own.loses(state, source) }
+		isSpared := file.change.Hidden == git.SkipWorktree || d.ForConflicts && t.hasNoAccount && mayBeMergeResult(t, file.change)
+		if !isSpared && slices.ContainsFunc(r.states(m, file), loses) && r.matters(t, file) {
+			replaced = append(replaced, file)
 		}
 	}
-	edited, newErr := r.withoutKeptNew(d, edited)
-	edited, mergeErr := r.withoutMergeResults(d, t, edited)
-	for _, change := range edited {
-		lost.add(modified(change))
+	if r.call.Sub() == "merge" {
+		replaced = append(replaced, r.strandedAutostash(t, m)...)
 	}
-	return lost, errors.Join(newErr, mergeErr, r.addInTheWay(&lost, d, t, spec, steps))
-}
-
-// loses reports whether a tracked file's edits go.
-func (d Discard) loses(change git.Change, steps []git.Step) bool {
-	if change.Hidden == git.SkipWorktree {
-		return false
-	}
-	return slices.ContainsFunc(git.FileOf(change).After(steps), func(file git.File) bool {
-		switch {
-		case file.Index == git.Absent && (file.Head == git.Absent || !d.Index):
-			return false // it is untracked by now
-		case d.KeepsUnstaged && file.Tree != file.Index && !change.Conflicted():
-			return false
-		case d.Index:
-			return holdsWork(file) || file.IsUnsaved(file.Index)
-		}
-		return holdsWork(file) && file.Tree != file.Index
-	})
-}
-
-// isNew reports whether the last commit lacks a file.
-func isNew(change git.Change) bool { return git.FileOf(change).Head == git.Absent }
-
-func addsNewFiles(step git.Step) bool {
-	return step.Action == git.Add || step.Action == git.AddIgnored || step.Action == git.IntendToAdd
-}
-
-// addNewlyStaged adds the new files that an earlier step has staged, which makes a reset delete them.
-func (r Repository) addNewlyStaged(lost *Loss, t *tree, change git.Change, spec git.Pathspec, steps []git.Step) {
-	s := r.sweepOf(lost, r.call, change.Path, nil)
-	s.sparesRepositories = true
-	s.takes = func(file git.File) bool { return file.Index != git.Absent && spec.Matches(file.Path) }
-	s.addNewFiles(t, change, change.Path, steps)
-}
-
-func (r Repository) withoutKeptNew(d Discard, edited []git.Change) ([]git.Change, error) {
-	if !d.KeepsNew || d.Source == "" || !slices.ContainsFunc(edited, isNew) {
-		return edited, nil
-	}
-	source, err := git.Contents(r.ctx, r.env, r.at.Root, d.Source)
-	return slices.DeleteFunc(edited, func(change git.Change) bool { return isNew(change) && source != nil && source[change.Path] == "" }), err
-}
-
-// withoutMergeResults drops the files that are as a stopped merge has left them, or as one of its sides has them.
-// Merging again would bring those back.
-func (r Repository) withoutMergeResults(d Discard, t *tree, edited []git.Change) ([]git.Change, error) {
-	if len(edited) == 0 {
-		return nil, nil
-	}
-	inProgress := t.InProgress()
-	mayBeResult := func(change git.Change) bool { return change.Conflicted() || inProgress && !change.Unstaged() }
-	var paths []string
-	for _, change := range edited {
-		if mayBeResult(change) {
-			paths = append(paths, change.Path)
+	var shared []string
+	for _, file := range replaced {
+		if source[file.Path] != "" && file.isOnDisk() {
+			shared = append(shared, file.Path)
 		}
 	}
-	if len(paths) == 0 {
-		return edited, nil
-	}
-	working, err := git.Hash(r.ctx, r.env, t.Root, paths)
-	for revision := range strings.FieldsSeq("AUTO_MERGE HEAD MERGE_HEAD CHERRY_PICK_HEAD REBASE_HEAD") {
-		stored, storedErr := git.Contents(r.ctx, r.env, t.Root, revision)
-		if err = errors.Join(err, storedErr); revision == "AUTO_MERGE" && stored == nil && d.ForConflicts {
-			// git am and older merge strategies keep no record of their result, so it cannot be told from a resolution.
-			return slices.DeleteFunc(edited, mayBeResult), err
+	working, hashErr := git.Hash(r.ctx, r.env, t.Root, shared)
+	for _, file := range replaced {
+		if staysAsItIs := working[file.Path] != "" && working[file.Path] == source[file.Path]; !staysAsItIs {
+			lost.add(file.asLoss())
 		}
-		edited = slices.DeleteFunc(edited, func(change git.Change) bool {
-			return mayBeResult(change) && working[change.Path] == stored[change.Path] && stored != nil
-		})
 	}
-	return edited, err
+	return lost, errors.Join(err, hashErr, t.err)
 }
 
-// addInTheWay adds the untracked files that the source tracks, and that git overwrites without a word.
-func (r Repository) addInTheWay(lost *Loss, d Discard, t *tree, spec git.Pathspec, steps []git.Step) error {
-	// An earlier step may have taken a file out of the index. Where the index is replaced, that one is among the edits.
-	mayBeUntracked := func(change git.Change) bool { return isNew(change) || len(steps) > 0 && !d.Index }
-	mayBeInTheWay := mayBeUntracked
-	if d.Source == "HEAD" {
-		// HEAD tracks an untracked file only if that has been taken out of the index.
-		mayBeInTheWay = func(change git.Change) bool { return change.Index == 'D' }
-	}
-	if d.Source == "" || !slices.ContainsFunc(t.changes, mayBeInTheWay) {
+func (r Repository) hasHadConflict(file *record) bool {
+	resolved, err := r.Git("ls-files", "-z", "--resolve-undo")
+	return err != nil || file.change.Conflicted() || strings.Contains(resolved, "\t"+utils.Relative(file.Path, r.at.Root)+"\x00")
+}
+
+// strandedAutostash returns the files of a merge's autostash if git merge --abort would fail, since it forgets that stash first.
+func (r Repository) strandedAutostash(t *tree, m *moment) (files []*record) {
+	if !slices.ContainsFunc(t.stashes, func(entry git.StashEntry) bool { return entry.Number == git.Autostash }) {
 		return nil
 	}
-	source, err := git.Contents(r.ctx, r.env, t.Root, d.Source)
-	forms := map[string]Form{}
-	var paths []string
+	isBlocked := false
+	for _, file := range r.filesOf(t) {
+		states := r.states(m, file)
+		if isBlocked = isBlocked || slices.ContainsFunc(states, git.File.BlocksAbort); slices.ContainsFunc(states, git.File.IsOnlyInAutostash) {
+			files = append(files, file)
+		}
+	}
+	if !isBlocked {
+		return nil
+	}
+	return files
+}
+
+// exposed returns the files that a discard could reach. It lists untracked folders only if an earlier step may have staged them.
+func (r Repository) exposed(t *tree, m *moment, source git.Objects) (files []*record) {
+	if len(m.steps) > 0 {
+		files = slices.Clone(r.filesOf(t))
+	} else {
+		for _, change := range t.changes {
+			if !change.Untracked() && !change.Ignored() {
+				files = append(files, r.recordAt(t, change.Path))
+			}
+		}
+	}
 	for path := range source {
-		changes := t.covering(path)
-		at := slices.IndexFunc(changes, mayBeUntracked)
-		if at < 0 || !spec.Matches(path) || !utils.Exists(path) {
-			continue
-		}
-		file := git.FileOf(changes[at])
-		file.Path, forms[path] = path, UntrackedFile
-		if file.Ignored {
-			forms[path] = IgnoredFile
-		}
-		isOverwritten := func(state git.File) bool {
-			isStaged := state.Index != git.Absent
-			// A file that was staged before the command is among the edits, and one that stays staged keeps a copy.
-			return holdsWork(state) && (!isStaged || file.Index == git.Absent && d.Index)
-		}
-		if slices.ContainsFunc(file.After(steps), isOverwritten) && (!file.Ignored || r.isPrecious(t.Root, path)) {
-			paths = append(paths, path)
+		if len(t.covering(path)) > 0 && utils.Exists(path) {
+			files = append(files, r.recordAt(t, path))
 		}
 	}
-	slices.Sort(paths)
-	working, hashErr := git.Hash(r.ctx, r.env, t.Root, paths)
-	for _, path := range paths {
-		if working[path] != "" && working[path] != source[path] {
-			lost.add(Sure(Uncommitted, forms[path], path))
-		}
+	return files
+}
+
+// mayBeMergeResult is for git am and older merge strategies, which keep no record of their result. It cannot be told from a resolution.
+func mayBeMergeResult(t *tree, change git.Change) bool {
+	return change.Conflicted() || change.Staged() && !change.Unstaged() && t.InProgress()
+}
+
+// loses reports whether a file's work goes. source is nil where that is the last commit, or unknown.
+func (d Discard) loses(file git.File, source git.Objects) bool {
+	isInSource := source[file.Path] != "" || d.Source == "HEAD" && file.Head != git.Absent
+	keepsNew := d.KeepsNew && (source != nil || d.Source == "HEAD")
+	switch {
+	case !isInSource && (!file.IsTracked() || keepsNew):
+		return false
+	case d.KeepsUnstaged && file.Tree != file.Index && !file.IsConflicted():
+		return false
+	case d.Index:
+		return holdsWork(file) || file.IsUnsaved(file.Index)
 	}
-	return errors.Join(err, hashErr)
+	return holdsWork(file) && file.Tree != file.Index
 }

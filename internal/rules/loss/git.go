@@ -21,7 +21,7 @@ type Repository struct {
 	at   gitcall.Place
 }
 
-// errFresh marks a repository that the command has itself made.
+// errFresh marks a repository with nothing to lose: the command has itself made it, or it is not there.
 var errFresh = errors.New("the repository is new")
 
 // In runs assess on the repository of a git call, or on each submodule for one under git submodule foreach.
@@ -60,7 +60,7 @@ func (j *Judge) foreachAround(call *facts.Call) *facts.Call {
 func (r Repository) inSubmodules(paths git.Pathspec, recursive bool, assess func(Repository) (Loss, error)) (lost Loss, err error) {
 	submodules, err := git.At(r.at.Root).Submodules(r.ctx, r.env)
 	for _, submodule := range submodules {
-		if !paths.Matches(submodule.Root) {
+		if !paths.Matches(submodule.Root) || r.hasUntracked(submodule.Root) {
 			continue
 		}
 		inner := Repository{Judge: r.Judge, call: r.call, at: gitcall.Place{Dir: submodule.Root, Root: submodule.Root}}
@@ -73,6 +73,13 @@ func (r Repository) inSubmodules(paths git.Pathspec, recursive bool, assess func
 		}
 	}
 	return lost, err
+}
+
+// hasUntracked reports whether an earlier step has certainly taken a committed path out of the index.
+func (r Repository) hasUntracked(path string) bool {
+	steps := r.momentOf(r.call.Scope, r.call.Number, r.tree(r.at.Root)).steps
+	file := git.File{Path: path, Head: git.Committed, Index: git.Committed, Tree: git.Committed}
+	return !slices.ContainsFunc(file.After(steps), git.File.IsTracked)
 }
 
 // IsThrowaway reports whether a git call works in a repository that the command has just made in the temp folder.
@@ -89,6 +96,8 @@ func (j *Judge) repository(call *facts.Call) (Repository, error) {
 		return repo, err
 	case !utils.Exists(at.Dir) && (j.isFresh(at.Dir, call.Number) || j.places.IsScratch(at.Dir)):
 		return repo, errFresh
+	case j.isMissing(at.Dir, call.Number):
+		return repo, errFresh // the cd before it fails, or else git does
 	case at.Root != "" && !at.IsNew:
 		return repo, nil
 	case j.places.IsScratch(at.Dir):
@@ -104,14 +113,15 @@ func (r Repository) Git(args ...string) (string, error) {
 	return strings.TrimSpace(output), err
 }
 
-// OwnSettings returns the settings of the repository that a call uses, or none if it is unknown. It starts no git.
-func (j *Judge) OwnSettings(call *facts.Call) git.Config {
+// OwnSettings returns the settings and the branch of the repository that a call uses, or none if it is unknown. It starts no git.
+func (j *Judge) OwnSettings(call *facts.Call) (config git.Config, branch string) {
 	at, err := j.calls.Place(call)
 	if err != nil || at.Root == "" {
-		return nil
+		return nil, ""
 	}
-	config, _ := git.At(at.Root).Config() // git itself fails on a damaged one
-	return config
+	repo := git.At(at.Root)
+	config, _ = repo.Config() // git itself fails on a damaged one
+	return config, repo.Branch()
 }
 
 // Setting returns "true" or "false" for a boolean setting in a call's repository, or "" if it is not set or unknown.

@@ -44,7 +44,7 @@ const (
 	RemoteFolder              // everything in it, on another machine
 	RemotePath                // on another machine
 	UnpushedRepo              // a repository whose commits are not all elsewhere
-	Unstashed                 // the changes that a stash has brought into this working tree
+	Unstashed                 // a file whose work lay in a stash before the command
 	ModifiedFile              // tracked, with edits
 	UntrackedFile             // new, and not ignored
 	IgnoredFile               // ignored, and private or data
@@ -125,6 +125,8 @@ type Judge struct {
 	trees    map[string]*tree
 	disk     *diskSteps
 	calls    *gitcall.Command
+	acting   []*facts.Call // see gitCalls
+	copies   *copies
 }
 
 // NewJudge returns a judge for a command that runs among places.

@@ -3,12 +3,14 @@ package loss
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
+	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -35,7 +37,7 @@ func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 		case isHistory(path):
 			j.addHistory(&lost, target)
 		case zone == place.Outside:
-			if j.wipes(access) || !access.InScript() && !isReplaceable(path, info) {
+			if j.wipes(access) || !access.InScript() && !isReplaceable(path, info) && !extendsItself(access) {
 				j.addOutside(&lost, access, target, true)
 			}
 		case !j.isBuildStep(access, path) && (j.wipes(access) || j.replacesWithUnrelated(access, path)):
@@ -43,6 +45,19 @@ func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 		}
 	}
 	return lost
+}
+
+// extendsItself reports whether the new content has all of the old in it.
+func extendsItself(access *facts.Access) bool {
+	if access.Content == nil {
+		return false
+	}
+	for hole := range access.Content.Holes() {
+		if hole.Origin == word.File && hole.Path.Text == access.Path.Text {
+			return true
+		}
+	}
+	return false
 }
 
 // hasContent reports whether a write can destroy anything at path.
@@ -80,13 +95,26 @@ func (j *Judge) wipes(access *facts.Access) bool {
 		return strings.TrimSpace(access.Content.Text) == ""
 	}
 	for hole := range access.Content.Sources() {
-		// The shell empties a redirection's file before the program can read it.
-		readsItself := access.Call == nil && hole.Path.Text == access.Path.Text
+		readsItself := access.Call == nil && hole.Path.Text == access.Path.Text && j.readsTooLate(access)
 		if hole.Origin == word.File && (readsItself || utils.HasField("/dev/zero /dev/urandom /dev/random", hole.Path.Text)) {
 			return true
 		}
 	}
 	return access.Call != nil && access.Call.Name == "dd" && strings.Contains(access.Call.String(), "if=/dev/null")
+}
+
+// readsTooLate reports whether a statement reads the file that its redirection has already emptied.
+func (j *Judge) readsTooLate(write *facts.Access) bool {
+	since := write.Opening.Since
+	return slices.ContainsFunc(j.facts.Accesses, func(read *facts.Access) bool {
+		if read.Role != program.Read || read.Step > write.Step || read.Path.Text != write.Path.Text {
+			return false
+		}
+		if slices.Contains(read.Route[min(len(write.Route), len(read.Route)):], "$(...)") {
+			return read.Step > since && !write.Opening.AfterWords
+		}
+		return read.Step > since || read.Step == since && read.Call == nil
+	})
 }
 
 // replacesWithUnrelated reports whether the new content is a committed version, or another file that is no edited copy of this one.
@@ -106,6 +134,9 @@ func (j *Judge) replacesWithUnrelated(access *facts.Access, path string) bool {
 		return false
 	}
 	source := utils.Resolve(hole.Path.Text)
+	if source == path {
+		return false
+	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	isCopy := strings.Contains(filepath.Base(source), stem) && stem != "" || place.IsGenerated(filepath.Base(source), true)
 	if isCopy && !access.Recursive {

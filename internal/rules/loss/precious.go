@@ -11,7 +11,7 @@ import (
 
 // What people keep out of git although it is their only copy.
 const (
-	dataFolders  = "data uploads backups backup secrets private certs keys notes storage"
+	dataFolders  = "data uploads backups backup secrets private certs keys notes storage .jj"
 	dataSuffixes = ".sqlite .sqlite3 .db .duckdb .tfstate .tfvars .pem .key .p12 .keystore .jks .dump .sql .ipynb .md"
 	privateWords = ".local .tfstate secret credential"
 )
@@ -33,5 +33,6 @@ func (j *Judge) isPrecious(root, path string) bool {
 			return true
 		}
 	}
-	return utils.HasField(dataSuffixes, filepath.Ext(name)) || j.places.Secrets().Kind(path) != sensitive.None
+	isOnThisDisk := root != ""
+	return utils.HasField(dataSuffixes, filepath.Ext(name)) || j.places.Secrets().Kind(path) != sensitive.None || isOnThisDisk && isDatabase(path)
 }

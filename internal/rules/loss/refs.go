@@ -1,86 +1,173 @@
 package loss
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// Orphaned returns the commits that only the named branches hold, apart from those that the commit kept has.
-func (r Repository) Orphaned(branches []word.Word, kept string) (lost Loss, err error) {
-	var refs, exclusions, names []string
-	for _, branch := range branches {
-		if !branch.Known() {
-			return Sure(Uncommitted, Branch, branch.String()).doubtful(), nil
+// A tip is a commit, with its history: one that git can name now, or one that a call of the command makes.
+type tip struct {
+	revision string
+	call     int
+	branch   string // the one that it may be on, where that is unsure
+}
+
+// branches is a repository's branches as the command changes them.
+type branches struct {
+	tips     map[string][]tip // by name; a merge leaves several
+	exported []tip
+	current  string // "" if unknown or detached
+	detached []tip
+	others   []string // those that may be checked out, after a switch that may have failed
+}
+
+// Orphaned returns the commits that nothing holds once the call has deleted or moved the named branches.
+func (r Repository) Orphaned(named []word.Word) (lost Loss, err error) {
+	if at := slices.IndexFunc(named, func(name word.Word) bool { return !name.Known() }); at >= 0 {
+		return Sure(Uncommitted, Branch, named[at].String()).doubtful(), nil
+	}
+	b, err := r.branchesBefore()
+	before := maps.Clone(b.tips)
+	for _, change := range gitcall.RefChanges(r.call) {
+		b.apply(change, r.call, true)
+	}
+	kept := slices.Concat(append(slices.Collect(maps.Values(b.tips)), b.exported)...)
+	for _, name := range named {
+		if err != nil {
+			break
 		}
-		name := strings.TrimPrefix(branch.Text, "refs/heads/")
-		if !r.keepsBranch(name) {
-			refs, exclusions, names = append(refs, "refs/heads/"+name), append(exclusions, "--exclude="+name), append(names, name)
-		}
-	}
-	if len(refs) == 0 {
-		return lost, nil
-	}
-	if kept != "" && !strings.HasPrefix(kept, "-") {
-		exclusions = slices.Insert(exclusions, 0, kept)
-	}
-	others := slices.Concat([]string{"--not"}, exclusions, []string{"--branches", "--remotes", "--tags", "--"})
-	answer, err := r.Git(slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, refs, others)...)
-	if count, _ := strconv.Atoi(answer); count > 0 {
-		for _, name := range names {
-			lost.add(Loss{Kind: Uncommitted, Match: facts.Yes, Items: []Item{{Form: Branch, Path: name, Commits: count}}})
+		var count int
+		if count, err = r.countBeyond(before[name.Text], kept); count > 0 {
+			lost.add(Loss{Kind: Uncommitted, Match: facts.Yes, Items: []Item{{Form: Branch, Path: name.Text, Commits: count}}})
 		}
 	}
 	return lost, err
 }
 
-// keepsBranch reports whether an earlier step has certainly merged a branch, pushed it, or given its commits another name.
-func (r Repository) keepsBranch(name string) bool {
-	return slices.ContainsFunc(r.calls.Before(r.call), func(step *facts.Call) bool {
-		keepsCommits := utils.HasField("branch tag merge push", step.Sub()) && !step.Has("-d -D -l --contains --merged --no-merged --squash --no-commit")
-		if !keepsCommits || !r.call.After(step) || step.Dir != r.call.Dir {
-			return false
+func (r Repository) branchesBefore() (*branches, error) {
+	b := &branches{tips: map[string][]tip{}, current: git.At(r.at.Root).Branch(), detached: []tip{{revision: "HEAD"}}}
+	listing, err := r.Git("for-each-ref", "--format=%(refname)", "refs/heads")
+	for ref := range strings.FieldsSeq(listing) {
+		b.tips[strings.TrimPrefix(ref, "refs/heads/")] = []tip{{revision: ref}}
+	}
+	for _, earlier := range r.calls.Before(r.call) {
+		if at, _ := r.calls.Place(earlier); at.Root != r.at.Root || r.call.OutcomeOf(earlier.Number) == facts.Failed {
+			continue
 		}
-		sources := step.Operands[min(1, len(step.Operands)):]
-		if step.Sub() == "merge" {
-			sources = step.Operands
+		isCertain := gitcall.HasWorked(earlier, r.call.Scope)
+		for _, change := range gitcall.RefChanges(earlier) {
+			b.apply(change, earlier, isCertain)
 		}
-		return slices.ContainsFunc(sources, func(source word.Word) bool { return strings.HasPrefix(source.Text+":", name+":") })
-	})
+	}
+	return b, err
 }
 
-// Stashes returns the stashes that a call drops. One that an earlier step has certainly applied is not lost.
-func (r Repository) Stashes() (lost Loss, err error) {
-	isDrop := r.call.Sub() == "stash drop"
-	for _, step := range slices.Backward(r.calls.Before(r.call)) {
-		switch step.Sub() {
-		case "stash apply":
-			if isDrop && r.call.After(step) && step.Operand(0).Text == r.call.Operand(0).Text {
-				return lost, nil
-			}
-		case "stash", "stash push", "stash save":
-			return Sure(Uncommitted, Stash, "the changes that this command has just stashed"), nil
-		}
+// apply plays one change. Of one that may not have happened, it keeps the half that puts commits at risk.
+func (b *branches) apply(change gitcall.RefChange, call *facts.Call, isCertain bool) {
+	name, start := change.Name.Text, b.resolve(change.Start)
+	if !isCertain {
+		start = nil
 	}
-	listing, err := r.Git("log", "--walk-reflogs", "--ignore-missing", "--format=%gd %s", "refs/stash", "--")
-	for stash := range strings.Lines(listing) {
-		if !isDrop || dropsStash(r.call.Operand(0), stash) {
-			lost.add(Sure(Uncommitted, Stash, strings.TrimSpace(stash)))
+	switch change.Kind {
+	case gitcall.Creates:
+		if _, exists := b.tips[name]; !exists {
+			b.tips[name] = start
 		}
+	case gitcall.Forces:
+		b.tips[name] = start
+	case gitcall.Renames:
+		old := change.Start
+		if old == "HEAD" || old == b.current {
+			old, b.current = b.current, name
+		}
+		start = b.tips[old]
+		delete(b.tips, old)
+		b.tips[name] = start
+	case gitcall.Deletes:
+		// git refuses to delete the branch that is checked out.
+		if name != b.current || call.Sub() == "update-ref" {
+			delete(b.tips, name)
+		}
+	case gitcall.Commit:
+		b.extend([]tip{{call: call.Number}})
+		for _, other := range b.others {
+			b.tips[other] = append(slices.Clip(b.tips[other]), tip{call: call.Number, branch: other})
+		}
+	case gitcall.Extends:
+		b.extend(start)
+	case gitcall.Exports:
+		b.exported = append(b.exported, start...)
+	case gitcall.Enters:
+		b.enter(name, isCertain)
 	}
-	return lost, err
 }
 
-// dropsStash reports whether the operand of git stash drop may name a line of the list of stashes.
-func dropsStash(operand word.Word, line string) bool {
-	number := strings.TrimSuffix(strings.TrimPrefix(operand.Text, "stash@{"), "}")
-	if number == "" {
-		number = "0"
+func (b *branches) enter(name string, isCertain bool) {
+	candidates := append(b.others, b.current, name)
+	b.current, b.detached, b.others = "", nil, nil
+	isMissing := func(name string) bool {
+		_, exists := b.tips[name]
+		return !exists
 	}
-	_, err := strconv.Atoi(number)
-	return err != nil || strings.HasPrefix(line, "stash@{"+number+"} ")
+	if !isCertain {
+		b.others = slices.DeleteFunc(candidates, isMissing)
+	} else if !isMissing(name) {
+		b.current = name
+	}
+}
+
+func (b *branches) extend(tips []tip) {
+	if b.current == "" {
+		b.detached = append(b.detached, tips...)
+	} else {
+		b.tips[b.current] = slices.Concat(b.tips[b.current], tips)
+	}
+}
+
+func (b *branches) resolve(revision string) []tip {
+	if revision == "HEAD" || revision == "@" {
+		if revision = b.current; revision == "" {
+			return b.detached
+		}
+	}
+	if tips, isBranch := b.tips[strings.TrimPrefix(revision, "refs/heads/")]; isBranch {
+		return tips
+	}
+	if revision == "" || revision[0] == '-' || word.HasHole(revision) || strings.Contains(revision, "..") {
+		return nil
+	}
+	return []tip{{revision: revision}}
+}
+
+// countBeyond returns the number of commits that tips have, and that no tag, no remote and none of kept has.
+func (r Repository) countBeyond(tips, kept []tip) (count int, err error) {
+	var own, others []string
+	for _, t := range tips {
+		switch {
+		case slices.Contains(kept, t):
+		case t.revision == "":
+			count++
+		default:
+			own = append(own, t.revision)
+		}
+	}
+	if len(own) == 0 {
+		return count, nil
+	}
+	for _, t := range kept {
+		if t.revision != "" {
+			others = append(others, t.revision)
+		}
+	}
+	slices.Sort(others)
+	answer, err := r.Git(slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, own, []string{"--not", "--remotes", "--tags"}, others, []string{"--"})...)
+	older, _ := strconv.Atoi(answer) // there is no answer after an error
+	return count + older, err
 }

@@ -29,10 +29,12 @@ func (j *Judge) addInProject(lost *Loss, access *facts.Access, target facts.Targ
 	root := j.rootAround(target.Real, isDir)
 	// A home directory under version control does not answer for the projects in it.
 	if root == "" || utils.Within(j.places.Home(), root) && root != project {
-		j.addFiles(lost, Uncommitted, target, func(path string) bool { return !place.IsGenerated(strings.TrimPrefix(path, project), true) })
+		j.addFiles(lost, Uncommitted, target, func(path string) bool {
+			return !place.IsGenerated(strings.TrimPrefix(path, project), true) && !j.isCopied(path, access.Scope, access.Step)
+		})
 		return
 	}
-	s := sweep{Judge: j, lost: lost, target: target, call: access.Call, filter: access.Filter}
+	s := sweep{Judge: j, lost: lost, target: target, at: access.Scope, step: access.Step, filter: access.Filter}
 	if root == target.Real && root != project {
 		s.addRepository(root)
 	} else {
@@ -45,7 +47,8 @@ type sweep struct {
 	*Judge
 	lost   *Loss
 	target facts.Target
-	call   *facts.Call
+	at     facts.Scope
+	step   int // the number of calls so far
 	filter *pick.Filter
 
 	// These make it git clean's.
@@ -57,7 +60,7 @@ type sweep struct {
 func (j *Judge) sweepOf(lost *Loss, call *facts.Call, dir string, filter *pick.Filter) sweep {
 	access := facts.NewAccess(program.FileUse{Role: program.Delete, Path: word.Plain(dir), Recursive: filter == nil, Filter: filter})
 	targets, _ := access.Targets() // a plain, absolute path has one
-	return sweep{Judge: j, lost: lost, target: targets[0], call: call}
+	return sweep{Judge: j, lost: lost, target: targets[0], at: call.Scope, step: call.Number}
 }
 
 // addRepository adds a repository inside the project: its uncommitted work, and its commits if its own .git goes too.
@@ -79,10 +82,8 @@ func (s sweep) addTree(t *tree) {
 		s.lost.add(assumed(t.err))
 		return
 	}
-	steps := s.stepsBefore(s.call, t)
-	if s.takes == nil {
-		addUnstashed(s.lost, t, steps)
-	}
+	m := s.momentOf(s.at, s.step, t)
+	s.addBroughtIn(t, m)
 	for _, change := range slices.Concat(t.covering(s.target.Real), t.below(s.target.Real)) {
 		from := change.Path
 		if utils.Within(s.target.Real, from) {
@@ -93,10 +94,13 @@ func (s sweep) addTree(t *tree) {
 		switch {
 		case isLeftOut(change, s.filter):
 		case change.Ignored() || change.Untracked():
-			s.addNewFiles(t, change, from, steps)
-		case s.loses(git.FileOf(change), steps) && s.mayHold(change.Path):
-			s.lost.add(modified(change))
+			s.addNewFiles(t, change, from, m)
+		case s.loses(m, s.recordAt(t, change.Path)) && s.mayHold(change.Path):
+			s.lost.add(s.recordAt(t, change.Path).asLoss())
 		}
+	}
+	if t.err != nil {
+		s.lost.add(assumed(t.err))
 	}
 	for _, submodule := range t.submodules {
 		if reached, _ := s.target.Reaches(submodule.Root, true); reached && s.takes == nil && submodule.Root != s.target.Real {
@@ -105,8 +109,34 @@ func (s sweep) addTree(t *tree) {
 	}
 }
 
-func (s sweep) loses(file git.File, steps []git.Step) bool {
-	return slices.ContainsFunc(file.After(steps), func(state git.File) bool { return holdsWork(state) && (s.takes == nil || s.takes(state)) })
+func (s sweep) loses(m *moment, file *record) bool {
+	return slices.ContainsFunc(s.states(m, file), func(state git.File) bool {
+		if !holdsWork(state) || s.takes != nil && !s.takes(state) {
+			return false
+		}
+		if state.Path == file.Path && file.isOnDisk() {
+			return true
+		}
+		reached, _ := s.target.Reaches(state.Path, false)
+		return reached
+	})
+}
+
+// addBroughtIn adds the files that earlier steps have moved here or taken out of a stash, which git status cannot show yet.
+func (s sweep) addBroughtIn(t *tree, m *moment) {
+	if !slices.ContainsFunc(m.steps, bringsFiles) {
+		return
+	}
+	for _, file := range s.filesOf(t) {
+		isMoved := slices.ContainsFunc(file.After(m.steps), func(state git.File) bool { return state.Path != file.Path })
+		if (isMoved || !file.isOnDisk()) && s.loses(m, file) && s.matters(t, file) {
+			s.lost.add(file.asLoss())
+		}
+	}
+}
+
+func bringsFiles(step git.Step) bool {
+	return step.Action == git.Move || step.Action == git.ApplyStash || step.Action == git.EndOperation
 }
 
 // isLeftOut reports whether the search that lists the files, such as git ls-files or rg -l, passes over a change.
@@ -126,27 +156,23 @@ func (s sweep) mayHold(path string) bool {
 }
 
 // addNewFiles adds the files at or below from, which belong to an untracked or ignored change.
-func (s sweep) addNewFiles(t *tree, change git.Change, from string, steps []git.Step) {
-	isGenerated := func(path string) bool { return place.IsGenerated(strings.TrimPrefix(path, t.Root), true) }
-	if isGenerated(from) {
+func (s sweep) addNewFiles(t *tree, change git.Change, from string, m *moment) {
+	isOtherKind := s.takes != nil && len(m.steps) == 0 && !s.takes(git.FileOf(change))
+	if t.isGenerated(from) || isOtherKind {
 		return
 	}
-	file, form := git.FileOf(change), UntrackedFile
+	form := UntrackedFile
 	if change.Ignored() {
 		form = IgnoredFile
 	}
-	if !s.loses(file, nil) && len(steps) == 0 {
-		return // git clean does not take this kind
-	}
 	s.lost.add(s.walk(Uncommitted, s.target, from, func(path string, entry fs.DirEntry) error {
-		file.Path = path
 		switch {
-		case isGenerated(path), path != from && len(t.at(path)) > 0: // the latter is ignored, and a change of its own
+		case t.isGenerated(path), path != from && len(t.at(path)) > 0: // the latter is ignored, and a change of its own
 			return skip(entry)
 		case entry.IsDir():
 			return s.enter(t, path)
 		case !entry.Type().IsRegular() || change.Ignored() && !s.isOnlyCopy(t, path):
-		case s.loses(file, steps) && s.mayHold(path) && !s.lost.addWalked(Uncommitted, form, path):
+		case s.loses(m, s.recordAt(t, path)) && s.mayHold(path) && !s.lost.addWalked(Uncommitted, form, path):
 			return fs.SkipAll
 		}
 		return nil

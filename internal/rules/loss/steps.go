@@ -4,9 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -79,4 +81,28 @@ func (j *Judge) addMovedIn(lost *Loss, move, deletion *facts.Access, folder fact
 			j.addInProject(lost, move, source, false)
 		}
 	}
+}
+
+// isMissing reports whether there is nothing at path, and no step before the call with a number can put anything there.
+func (j *Judge) isMissing(path string, number int) bool {
+	if _, err := os.Lstat(path); !sys.IsMissing(err) {
+		return false
+	}
+	return !j.mayMake(path, number)
+}
+
+// mayMake reports whether a step before the call with a number may bring files to path that were not made by the command.
+func (j *Judge) mayMake(path string, number int) bool {
+	placesFiles := func(access *facts.Access) bool {
+		if access.Step >= number || !access.Role.Changes() || access.Role == program.Delete {
+			return false
+		}
+		to := filepath.Clean(access.Path.Text)
+		return !access.Path.Known() || utils.Within(path, to) || utils.Within(to, path)
+	}
+	attachesFiles := func(call *facts.Call) bool {
+		isMount := strings.Contains(call.Name, "mount") || utils.HasField("sshfs bindfs hdiutil udisksctl gocryptfs", call.Name)
+		return isMount || call.Operand(0).Text == "mount" || call.Name == "git" && (call.Sub() == "worktree move" || call.Sub() == "mv")
+	}
+	return slices.ContainsFunc(j.facts.Accesses, placesFiles) || slices.ContainsFunc(j.facts.Calls[:max(number-1, 0)], attachesFiles)
 }

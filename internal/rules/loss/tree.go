@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -18,13 +17,19 @@ type tree struct {
 	submodules []git.Repository
 	err        error
 
-	steps map[*facts.Call][]git.Step
+	// The rest is read when it is first needed. A failure then sets err.
+	records      map[string]*record // of the changes, by path
+	stashes      []git.StashEntry
+	shelved      []*record // the versions that only a stash has
+	all          []*record
+	hasNoAccount bool // a stopped merge has kept no record of its own result
+	moments      map[int]*moment
 }
 
 func (j *Judge) tree(root string) *tree {
 	t := j.trees[root]
 	if t == nil {
-		t = &tree{Repository: git.At(root), steps: map[*facts.Call][]git.Step{}}
+		t = &tree{Repository: git.At(root), moments: map[int]*moment{}}
 		if t.changes, t.err = git.Status(j.ctx, j.env, root); t.err == nil {
 			t.submodules, t.err = t.Submodules(j.ctx, j.env)
 		}
@@ -75,53 +80,4 @@ func (t *tree) covering(path string) []git.Change {
 		}
 	}
 	return nil
-}
-
-// stepsBefore returns what the command has done to a tree by the time that call runs. A redirection has no call.
-func (j *Judge) stepsBefore(call *facts.Call, t *tree) []git.Step {
-	if call == nil {
-		return nil
-	}
-	steps, known := t.steps[call]
-	if !known {
-		steps = j.calls.StepsBefore(call, t.Root)
-		for i, step := range steps {
-			if step.Action.Stashes() && !j.canStash(t) {
-				steps[i].Certain = false
-			}
-		}
-		t.steps[call] = steps
-	}
-	return steps
-}
-
-// canStash reports whether git stash would work. It refuses a conflict, a file added with -N, and a branch without a commit.
-func (j *Judge) canStash(t *tree) bool {
-	if slices.ContainsFunc(t.changes, func(change git.Change) bool { return change.Conflicted() || change.Tree == 'A' }) {
-		return false
-	}
-	if slices.ContainsFunc(t.changes, func(change git.Change) bool { return git.FileOf(change).Head != git.Absent }) {
-		return true
-	}
-	_, err := git.Query(j.ctx, j.env, t.Root, "rev-parse", "--verify", "--quiet", "HEAD")
-	return err == nil
-}
-
-// addUnstashed adds the changes that an earlier step has taken out of a stash, which git status cannot show yet.
-func addUnstashed(lost *Loss, t *tree, steps []git.Step) {
-	if len(steps) == 0 || !slices.ContainsFunc(git.InStash(t.Root+"/*").After(steps), holdsWork) {
-		return
-	}
-	if unstashed := Sure(Uncommitted, Unstashed, t.Root); !slices.Contains(lost.Items, unstashed.Items[0]) {
-		lost.add(unstashed)
-	}
-}
-
-// holdsWork reports whether the working file has content that no commit and no stash holds.
-func holdsWork(file git.File) bool { return file.IsUnsaved(file.Tree) }
-
-func modified(change git.Change) Loss {
-	lost := Sure(Uncommitted, ModifiedFile, change.Path)
-	lost.Items[0].Unverified = change.Unverified
-	return lost
 }

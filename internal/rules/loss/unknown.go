@@ -19,6 +19,9 @@ func (j *Judge) unknownDeletion(access *facts.Access) Loss {
 	if lost := j.withUnsetEmpty(access); lost.Kind != Nothing {
 		return lost
 	}
+	if leading != nil && place.IsTempVariable(leading.Name) && leavesItsStart(path) && access.Recursive {
+		return Sure(Outside, Unseen, path.String())
+	}
 	if leading == nil && filepath.IsAbs(path.Text) {
 		if j.places.IsScratch(utils.Resolve(path.Prefix()+"x")) && !strings.Contains(path.Text, "..") {
 			return Loss{}
@@ -38,8 +41,10 @@ func (j *Judge) unknownDeletion(access *facts.Access) Loss {
 func startsInSafePlace(path word.Word) bool {
 	leading := path.Leading()
 	namesOneEntry := path.Base().Known() && !path.Base().IsGlob()
-	return leading.Guarded || namesCache(leading) || place.IsTempVariable(leading.Name) && namesOneEntry
+	return !leavesItsStart(path) && (namesCache(leading) || place.IsTempVariable(leading.Name) && namesOneEntry) || leading.Guarded
 }
+
+func leavesItsStart(path word.Word) bool { return strings.Contains(path.Text+"/", "/../") }
 
 func startsAtHome(path word.Word) bool { return path.Leading() != nil && path.Leading().Name == "HOME" }
 

@@ -82,7 +82,7 @@ var filesystem = Preset{
 				"rm -rf app", "grep -rl edited app | xargs rm", "rm app/*.go", "rm -rf *",
 				"cd missing; rm -rf *", "find . -name '*.go' -delete", "tidy: rm -rf data", "tidy: rm -rf .e*",
 				"> notes.txt", "truncate -s 0 app/server.go", "cp /dev/null app/draft.go", "shred notes.txt", "mv README.md notes.txt",
-				"git show HEAD:notes.txt > notes.txt", "sort notes.txt > notes.txt", "rsync -a --delete guide/ app/", "tidy: git stash pop && rm -rf guide",
+				"git show HEAD:notes.txt > notes.txt", "sort notes.txt > notes.txt", "rsync -a --delete guide/ app/", "git stash -u && git stash pop && rm -rf app",
 				"for d in out app; do rm -rf $d; done", "for d in app out; do [ $d = out ] || rm -rf $d; done",
 				"for d in a b c d e f g h; do cd $d && make && cd -; done; rm -rf *",
 				"sed -i d notes.txt", "sed -i '1,$d' app/draft.go", "sed -ni 's/a/b/' notes.txt",

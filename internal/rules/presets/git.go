@@ -73,7 +73,7 @@ var gitPreset = Preset{
 		{
 			ID: "git.branch-delete", Verdict: hook.Ask, Grade: 2,
 			Match: []string{
-				"git branch -D", "git branch -f", "git branch -M", "git checkout -B", "git switch -C", "git worktree add -B *", "git update-ref", "git fetch",
+				"git branch -D", "git branch -f", "git branch {-M,-C}", "git checkout -B", "git switch -C", "git worktree add -B *", "git update-ref", "git fetch",
 			},
 			Reason:  "this deletes or moves a branch whose commits are nowhere else",
 			Instead: "git branch -d, which refuses an unmerged branch, or push or tag it first",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
@@ -42,10 +43,11 @@ func discardsEdits(c *Case, call *facts.Call) Finding {
 // discardOf says what a call throws away, and whether it takes the whole tree when it names no path.
 func discardOf(call *facts.Call) (d loss.Discard, wholeTree bool) {
 	d = loss.Discard{Paths: call.Operands, ForConflicts: call.Has("--ours --theirs -m --conflict --merge"), Submodules: submodulesOf(call)}
+	d.Remerges = call.Has("-m --conflict") && call.Sub() != "reset"
 	hidesPaths := call.Has("--pathspec-from-file -p")
 	switch call.Sub() {
 	case "checkout":
-		paths, source := checkedOutPaths(call)
+		paths, source := gitcall.CheckedOut(call)
 		d.Paths, d.Source, d.KeepsNew = paths, revision(source), len(paths) > 0 && !call.Has("--no-overlay")
 		if len(paths) == 0 && call.Has("-f") {
 			d.Source = cmp.Or(d.Source, "HEAD")
@@ -57,7 +59,10 @@ func discardOf(call *facts.Call) (d loss.Discard, wholeTree bool) {
 			return loss.Discard{}, false
 		}
 		source, _ := call.Value("-s")
-		d.Source, d.Index = revision(source), call.Has("-S")
+		if d.Source, d.Index = revision(source), call.Has("-S"); d.Index && source.Text == "" {
+			d.Source = "HEAD"
+		}
+		d.KeepsNew = call.Has("--overlay")
 		return d, hidesPaths
 	case "rm":
 		if call.Has("--cached") {
@@ -108,10 +113,13 @@ func (c *Case) abandonsOperation(call *facts.Call) Finding {
 		return Finding{} // mostly this undoes only what git itself has done, so it is not assumed to lose anything
 	}
 	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
-		if !repo.InProgress() {
+		if !repo.CanAbort() {
 			return loss.Loss{}, nil
 		}
-		return repo.Discarded(loss.Discard{Index: true, ForConflicts: true, KeepsUnstaged: call.Sub() != "rebase"})
+		if call.Sub() == "rebase" {
+			return repo.Discarded(loss.Discard{Source: "HEAD", Index: true, ForConflicts: true})
+		}
+		return repo.Discarded(loss.Discard{Index: true, ForConflicts: true, KeepsUnstaged: true})
 	})
 }
 
@@ -142,29 +150,6 @@ func (c *Case) producer(input word.Word, call *facts.Call) *facts.Call {
 	return nil
 }
 
-// checkedOutPaths tells git checkout's paths from its commit, without starting git for a plain switch.
-func checkedOutPaths(call *facts.Call) (paths []word.Word, source word.Word) {
-	switch first := call.Operand(0); {
-	case call.Has("-b -B --orphan -d -t"):
-		return nil, first
-	case call.DashDash == 0, call.DashDash < 0 && isPath(call, first):
-		return call.Operands, word.Word{}
-	}
-	return call.Operands[min(1, len(call.Operands)):], call.Operand(0)
-}
-
-// isPath reports whether an operand is spelled as no branch can be, or names a file.
-func isPath(call *facts.Call, operand word.Word) bool {
-	text := operand.Text
-	switch {
-	case text == "." || strings.HasPrefix(text, ":") || strings.ContainsAny(text, "*?") || operand.Has(word.Paths):
-		return true
-	case text == "" || !operand.Known() || call.Remote:
-		return false
-	}
-	return utils.Exists(word.Under(call.Dir, operand).Text)
-}
-
 func cleansWork(c *Case, call *facts.Call) Finding {
 	if !call.Has("-f -i") && !detector.MayHideOptions(call.Invocation) && !c.cleansWithoutForce(call) {
 		return Finding{}
@@ -189,40 +174,11 @@ func dropsStash(c *Case, call *facts.Call) Finding {
 }
 
 func orphansCommits(c *Case, call *facts.Call) Finding {
-	branches, kept := call.Operands, ""
-	switch {
-	case call.Has("-r"):
+	branches := slices.DeleteFunc(gitcall.Displaced(call), func(branch word.Word) bool { return c.comesFromGit(branch, "branch for-each-ref", "--merged") })
+	if len(branches) == 0 {
 		return Finding{}
-	case call.Sub() == "fetch":
-		if branches = overwrittenByFetch(call); len(branches) == 0 {
-			return Finding{}
-		}
-	case call.Sub() == "worktree add":
-		branches, kept = call.Values("-B"), cmp.Or(call.Operand(1).Text, "HEAD")
-	case call.Sub() != "branch" && call.Has("-B -C"):
-		branches, kept = call.Values("-B -C"), cmp.Or(call.Operand(0).Text, "HEAD")
-	case call.Has("-f") && !call.Has("-d -D -m -M"):
-		branches, kept = branches[:min(1, len(branches))], cmp.Or(call.Operand(1).Text, "HEAD")
-	case call.Has("-m -M"):
-		branches = branches[max(len(branches)-1, 0):]
-	case call.Sub() == "update-ref":
-		branches, kept = branches[:min(1, len(branches))], call.Operand(1).Text
 	}
-	branches = slices.DeleteFunc(slices.Clone(branches), func(branch word.Word) bool { return c.comesFromGit(branch, "branch for-each-ref", "--merged") })
-	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Orphaned(branches, kept) })
-}
-
-// overwrittenByFetch returns the local branches that a fetch moves by force.
-func overwrittenByFetch(call *facts.Call) (branches []word.Word) {
-	for _, refspec := range refspecs(call) {
-		_, local, _ := strings.Cut(refspec.Text, ":")
-		isForced := strings.HasPrefix(refspec.Text, "+") || call.Has("-f --force")
-		namesBranch := local != "" && refspec.Known() && !strings.Contains(local, "*")
-		if isForced && namesBranch {
-			branches = append(branches, word.Plain(local))
-		}
-	}
-	return branches
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Orphaned(branches) })
 }
 
 // comesFromGit reports whether a word comes from the list that one of some subcommands prints with an option.

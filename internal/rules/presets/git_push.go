@@ -1,53 +1,64 @@
 package presets
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/loss"
 )
 
-func refspecs(call *facts.Call) []word.Word {
-	if call.Has("--repo") {
-		return call.Operands
-	}
-	return call.Operands[min(1, len(call.Operands)):]
-}
-
 func forcesPush(c *Case, call *facts.Call) Finding {
-	forced := slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool { return strings.HasPrefix(refspec.Text, "+") })
+	forced := slices.ContainsFunc(gitcall.Refspecs(call), func(refspec word.Word) bool { return strings.HasPrefix(refspec.Text, "+") })
 	configured := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
 		return strings.HasSuffix(s.Key, ".mirror") || strings.HasSuffix(s.Key, ".push") && strings.HasPrefix(s.Value.Text, "+")
 	})
 	return when(call.Has("-f --mirror") || forced || configured || c.remoteForces(call))
 }
 
-// remoteForces reports whether the repository's settings make a push without refspecs a forced one.
+// remoteForces reports whether the repository's settings make a push a forced one.
 func (c *Case) remoteForces(call *facts.Call) bool {
-	if len(refspecs(call)) > 0 {
-		return false
-	}
-	config, remote := c.loss().OwnSettings(call), "remote."+cmp.Or(call.Operand(0).Text, "origin")
+	config, branch := c.loss().OwnSettings(call)
+	remote, refspecs := "remote."+pushRemote(call, config, branch), gitcall.Refspecs(call)
 	if mirror, _ := config.Get(remote + ".mirror"); mirror.IsTrue() {
-		return true
+		return len(refspecs) == 0 // git refuses any
 	}
-	return slices.ContainsFunc(config, func(s git.Setting) bool { return s.Key == remote+".push" && strings.HasPrefix(s.Value, "+") })
+	return slices.ContainsFunc(config, func(s git.Setting) bool {
+		source, _, _ := strings.Cut(s.Value, ":")
+		source, isForced := strings.CutPrefix(source, "+")
+		// A branch that is named without a destination goes where the setting sends it, and as the setting does.
+		isCovered := func(refspec word.Word) bool {
+			return !strings.Contains(refspec.Text, ":") && word.Match(word.Wild(source), "refs/heads/"+strings.TrimPrefix(refspec.Text, "refs/heads/"))
+		}
+		return s.Key == remote+".push" && isForced && (len(refspecs) == 0 || slices.ContainsFunc(refspecs, isCovered))
+	})
+}
+
+func pushRemote(call *facts.Call, config git.Config, branch string) string {
+	if len(call.Operands) > 0 {
+		return call.Operands[0].Text
+	}
+	for _, key := range [...]string{"branch." + branch + ".pushremote", "remote.pushdefault", "branch." + branch + ".remote"} {
+		if setting, isSet := config.Get(key); isSet {
+			return setting.Value
+		}
+	}
+	return "origin"
 }
 
 func deletesRemoteRef(_ *Case, call *facts.Call) Finding {
-	return when(call.Has("-d --prune") || slices.ContainsFunc(refspecs(call), func(refspec word.Word) bool {
+	return when(call.Has("-d --prune") || slices.ContainsFunc(gitcall.Refspecs(call), func(refspec word.Word) bool {
 		return len(refspec.Text) > 1 && strings.HasPrefix(strings.TrimPrefix(refspec.Text, "+"), ":")
 	}))
 }
 
 func pushesToDefaultBranch(c *Case, call *facts.Call) Finding {
 	var branches []string
-	for _, refspec := range refspecs(call) {
+	for _, refspec := range gitcall.Refspecs(call) {
 		branches = append(branches, strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "refs/heads/"))
 	}
 	if len(branches) == 0 {

@@ -113,7 +113,7 @@ func TestUntrackedFilesThatTheTargetTracks(t *testing.T) {
 		git stash -a && git reset --hard t`)
 	r.Do("add n.txt", "add -N d/spared.txt")
 	wantStakes(t, r, `
-		git reset && git checkout t n.txt => : 1 untracked file: n.txt$
+		git reset && git checkout t n.txt => file: n.txt$
 		git checkout t n.txt => : 1 modified file: n.txt$
 		git reset && git clean -f d/spared.txt => d/spared.txt
 		git checkout HEAD .`)
@@ -157,7 +157,7 @@ func TestWhatEachDiscardLeaves(t *testing.T) {
 		git add new && git reset new && git clean -fd => new/file.txt
 		git add -A && git commit -m x && git reset --hard
 		git stash -k && git checkout .
-		git stash && git stash pop && git checkout . => stash pop
+		git stash && git stash pop && git checkout . => src/edited.txt, staged.txt$
 		git rm x || git checkout . => src/edited.txt
 		git reset x || rm -rf ~ => filesystem`)
 }
@@ -266,7 +266,9 @@ func TestBareRepositoriesInsideTheProject(t *testing.T) {
 
 func TestStashesAndPushes(t *testing.T) {
 	r := testrepo.New(t, "a", "1")
-	wantStakes(t, r, "git stash drop\ngit stash clear\ngit stash && git stash drop => just stashed\ngit push")
+	wantStakes(t, r, "git stash drop\ngit stash clear\ngit stash && git stash drop\ngit push")
+	r.Write("a", "edited")
+	wantStakes(t, r, "git stash && git stash drop => just stashed")
 	for _, name := range []string{"old", "new"} {
 		r.Write("a", name)
 		r.Do("stash -qm " + name)

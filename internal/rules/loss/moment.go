@@ -1,0 +1,202 @@
+package loss
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// A moment is a point in the command, with what its earlier calls of git have done to one working tree.
+type moment struct {
+	at    facts.Scope
+	calls int // how many have run
+	steps []git.Step
+}
+
+// momentOf plays the calls up to the one with a number, and settles for each what only the whole tree can tell:
+// whether git refuses it, and whether there is anything to stash.
+func (j *Judge) momentOf(at facts.Scope, number int, t *tree) *moment {
+	if m := t.moments[number]; m != nil && m.at.Milestones == at.Milestones {
+		return m
+	}
+	m := &moment{at: at, calls: number}
+	t.moments[number] = m
+	p := replay{Judge: j, tree: t, moment: m}
+	for _, call := range j.gitCalls() {
+		if call.Number > number || j.ctx.Err() != nil {
+			break
+		}
+		p.add(call)
+	}
+	return m
+}
+
+// gitCalls returns the calls that may change a repository or save a patch of it.
+func (j *Judge) gitCalls() []*facts.Call {
+	if j.acting == nil {
+		j.acting = slices.DeleteFunc(slices.Clone(j.facts.Calls), func(call *facts.Call) bool { return call.Name != "git" || call.Remote || !gitcall.Acts(call) })
+	}
+	return j.acting
+}
+
+// states returns the states in which a file may be at a moment.
+func (j *Judge) states(m *moment, r *record) []git.File {
+	file := r.File
+	if r.isOnDisk() && j.isCopied(r.Path, m.at, m.calls) {
+		file.Keep()
+	}
+	return file.After(m.steps)
+}
+
+// holdsWork reports whether the working file has content that nothing else holds.
+func holdsWork(file git.File) bool { return file.IsUnsaved(file.Tree) }
+
+// A replay builds a moment.
+type replay struct {
+	*Judge
+	tree   *tree
+	moment *moment
+
+	states [][]git.File // of each file, after the first steps
+	played int
+}
+
+func (p *replay) add(call *facts.Call) {
+	m, t := p.moment, p.tree
+	switch {
+	case call.Number == m.calls && m.at.OutcomeOf(call.Number) == facts.MayHaveRun: // it is the one under judgement
+		return
+	case call.Sub() == "diff":
+		m.steps = append(m.steps, p.patchSteps(call, m, t)...)
+		return
+	case call.Has("--abort --skip") && !t.CanAbort(call.Sub()):
+		return
+	}
+	steps := p.calls.StepsSeenFrom(m.at, call, t.Root)
+	isTested := m.at.OutcomeOf(call.Number) == facts.Succeeded
+	if len(steps) == 0 || !isTested && !p.namesOnlyKnownPaths(call, steps[0]) {
+		return
+	}
+	for _, step := range steps {
+		if step.Action == git.Unstage && call.Sub() == "reset" {
+			step = p.withTarget(call, step)
+		}
+		if step.Certain && !isTested && p.mayRefuse(call, step) {
+			step.Certain = false
+		}
+		if step.Action.Stashes() {
+			if !p.any(step.Takes) && !p.changesFiles(call.Number) {
+				continue
+			}
+			isSurelyTaken := func(states []git.File) bool {
+				return !slices.ContainsFunc(states, func(f git.File) bool { return !step.Takes(f) })
+			}
+			step.MayBeEmpty = !slices.ContainsFunc(p.current(), isSurelyTaken)
+		}
+		m.steps = append(m.steps, step)
+	}
+}
+
+// current returns the states of every file after the steps so far.
+func (p *replay) current() [][]git.File {
+	if p.states == nil {
+		for _, r := range p.filesOf(p.tree) {
+			p.states = append(p.states, []git.File{r.File})
+		}
+	}
+	for ; p.played < len(p.moment.steps); p.played++ {
+		for i, states := range p.states {
+			p.states[i] = p.moment.steps[p.played].Play(states)
+		}
+	}
+	return p.states
+}
+
+func (p *replay) any(holds func(git.File) bool) bool {
+	return slices.ContainsFunc(p.current(), func(states []git.File) bool { return slices.ContainsFunc(states, holds) })
+}
+
+// changesFiles reports whether a step before a call writes or deletes a file of the working tree.
+func (p *replay) changesFiles(number int) bool {
+	return slices.ContainsFunc(p.facts.Accesses, func(access *facts.Access) bool {
+		return access.Step < number && access.Role.Changes() && utils.Within(filepath.Clean(access.Path.Text), p.tree.Root)
+	})
+}
+
+// mayRefuse reports whether the state of the files may make git stop before a step.
+func (p *replay) mayRefuse(call *facts.Call, step git.Step) bool {
+	switch {
+	case step.Action.Stashes():
+		return p.any(git.File.BlocksStash) || p.isUnborn()
+	case call.Sub() == "rm" && !call.Has("-f"):
+		return p.any(func(f git.File) bool {
+			differsFromBoth := f.Index != f.Head && f.Index != f.Tree
+			return step.Paths.Matches(f.Path) && (differsFromBoth || !call.Has("--cached"))
+		})
+	case step.Action == git.Move:
+		return utils.Exists(step.To) || p.any(git.File.IsConflicted)
+	case call.Sub() == "restore":
+		return p.isUnborn() || p.any(func(f git.File) bool { return f.IsConflicted() && step.Paths.Matches(f.Path) })
+	}
+	return false
+}
+
+func (p *replay) isUnborn() bool {
+	if p.any(func(f git.File) bool { return f.Head != git.Absent }) {
+		return false
+	}
+	_, err := git.Query(p.ctx, p.env, p.tree.Root, "rev-parse", "--verify", "--quiet", "HEAD")
+	return err != nil
+}
+
+// namesOnlyKnownPaths reports whether each of a call's pathspecs may match a file that it can act on. Otherwise git does nothing.
+func (p *replay) namesOnlyKnownPaths(call *facts.Call, first git.Step) bool {
+	paths := gitcall.Paths(call)
+	if len(paths) == 0 || utils.HasField("reset clean", call.Sub()) || call.Has("--ignore-unmatch -k") {
+		return true
+	}
+	at, _ := p.calls.Place(call) // it has steps, and so a place
+	takesNew := call.Sub() == "add" && !call.Has("-u") || first.Action == git.StashUntracked || first.Action == git.StashIgnored
+	listing, err := git.Query(p.ctx, p.env, p.tree.Root, "ls-files", "-z")
+	p.tree.err = cmp.Or(p.tree.err, err)
+	return !slices.ContainsFunc(paths, func(path word.Word) bool {
+		spec, exact := p.calls.Pathspec(call, at, []word.Word{path})
+		isKnown := func(f git.File) bool {
+			return spec.Matches(f.Path) && (f.IsTracked() || takesNew && f.Tree != git.Absent)
+		}
+		if !exact || git.Excludes(path.Text) || p.any(isKnown) {
+			return false
+		}
+		if own := utils.Abs(at.Dir, path.Text); takesNew && (utils.Exists(own) || p.isFresh(own, call.Number)) {
+			return false
+		}
+		for name := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
+			if file := p.tree.Root + "/" + name; name != "" && spec.Matches(file) && len(p.tree.at(file)) == 0 {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// withTarget lets git reset COMMIT untrack the files that the commit lacks.
+func (p *replay) withTarget(call *facts.Call, step git.Step) git.Step {
+	target := call.Operand(0)
+	if call.DashDash == 0 || !target.Known() || utils.HasField("HEAD @", cmp.Or(target.Text, "HEAD")) {
+		return step
+	}
+	files, err := git.Contents(p.ctx, p.env, p.tree.Root, target.Text)
+	if p.tree.err = cmp.Or(p.tree.err, err); files != nil {
+		at, _ := p.calls.Place(call) // it has steps, and so a place
+		step.Paths, _ = p.calls.Pathspec(call, at, call.Operands[1:])
+		step.Lacks = func(path string) bool { return files[path] == "" }
+	}
+	return step
+}
