@@ -148,7 +148,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 			result.Milestone = inner.Milestone
 		}
 	}
-	if effects.Milestone || !call.InScript() && slices.ContainsFunc(effects.Files, keepsContent) {
+	if effects.Milestone || !call.InScript() && (slices.ContainsFunc(effects.Files, keepsContent) || call.Name == "sqlite3") {
 		result.Milestone, result.Sure = call.Number, false
 	}
 	call.Output = word.Join(outputs, "")
@@ -248,6 +248,16 @@ func (a *analysis) follow(outer *shell.Command, call *facts.Call, run program.Ru
 	return a.start(cmd, call, run)
 }
 
+// withoutCommand drops a leading "command". Where no shell reads it, macOS and others have a program of that name.
+func withoutCommand(argv []word.Word) []word.Word {
+	for len(argv) > 1 && argv[0].Text == "command" && !utils.HasField("-v -V", argv[1].Text) {
+		if argv = argv[1:]; len(argv) > 1 && utils.HasField("-p --", argv[0].Text) {
+			argv = argv[1:]
+		}
+	}
+	return argv
+}
+
 // start is follow for a command whose scope is settled.
 func (a *analysis) start(cmd shell.Command, call *facts.Call, run program.Run) shell.Result {
 	cmd.Parent = call.Number
@@ -269,7 +279,7 @@ func (a *analysis) start(cmd shell.Command, call *facts.Call, run program.Run) s
 		}
 	}
 	if len(run.Argv) > 0 {
-		cmd.Args = run.Argv
+		cmd.Args = withoutCommand(run.Argv)
 		if !cmd.InScript() {
 			cmd.Source = run.Source
 		}

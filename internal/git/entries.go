@@ -48,6 +48,9 @@ func (r Repository) specialEntries(ctx context.Context, env utils.Env) ([]specia
 	})
 }
 
+// MayHideEdits reports whether the index may mark a file as assume-unchanged. It starts no git.
+func (r Repository) MayHideEdits() bool { return !isPlainIndex(filepath.Join(r.GitDir, "index")) }
+
 // Submodules returns the repositories that are checked out directly inside this one.
 // The index decides which those are, whatever .gitmodules says.
 func (r Repository) Submodules(ctx context.Context, env utils.Env) (found []Repository, err error) {

@@ -85,21 +85,22 @@ type Action uint8
 
 // The actions.
 const (
-	Add          Action = iota // git add
-	AddTracked                 // git add -u, git commit -a
-	AddIgnored                 // git add -f
-	IntendToAdd                // git add -N
-	Unstage                    // git reset
-	Untrack                    // git rm
-	Restore                    // git restore: the working file becomes the index's
-	RestoreOther               // git restore --source
-	CheckOut                   // git checkout COMMIT PATH, which leaves new files alone
-	Remove                     // git rm, as it leaves the working file
-	Move                       // git mv
-	Clean                      // git clean
-	ResetHard                  // git reset --hard
-	ResetMerge                 // git reset --merge, which leaves edits that are not staged
-	EndOperation               // a merge or a rebase puts back what it had stashed
+	Add           Action = iota // git add
+	AddTracked                  // git add -u, git commit -a
+	AddIgnored                  // git add -f
+	IntendToAdd                 // git add -N
+	Unstage                     // git reset
+	Untrack                     // git rm
+	Restore                     // git restore: the working file becomes the index's
+	RestoreOther                // git restore --source
+	CheckOut                    // git checkout COMMIT PATH, which leaves new files alone
+	Remove                      // git rm, as it leaves the working file
+	Move                        // git mv
+	Clean                       // git clean
+	ResetHard                   // git reset --hard
+	ResetMerge                  // git reset --merge, which leaves edits that are not staged
+	ListAutostash               // a merge or a rebase is given up, and what it had stashed joins the list
+	EndOperation                // a merge or a rebase puts back what it had stashed
 
 	ExportUnstaged // git diff, into a file that lasts
 	ExportStaged   // git diff --cached
@@ -140,8 +141,8 @@ type Step struct {
 	Number     int  // of the stash that it applies or drops
 	Pops       bool // it drops the stash that it applies
 
-	// Spares picks the files that a patch leaves out. Lacks picks those that are not in the commit to which Unstage resets.
-	Spares, Lacks func(path string) bool
+	Spares func(path string) bool // picks the files that a patch leaves out
+	Target Objects                // the commit to which Unstage resets, unless that is the last one
 }
 
 // After returns each state in which the file may be once the steps have run. There are few, whatever the number of steps.
@@ -213,8 +214,10 @@ func (f *File) apply(step Step) {
 			f.Index, f.intended = Committed, true
 		}
 	case Unstage:
-		if step.Lacks != nil && step.Lacks(f.Path) {
+		if step.Target != nil && step.Target[f.Path] == "" {
 			f.Head = Absent
+		} else if step.Target != nil {
+			f.Head = Committed
 		}
 		f.setIndex(f.Head)
 	case Untrack:
@@ -258,6 +261,9 @@ func (f *File) apply(step Step) {
 		}
 	case Commit:
 		f.commit()
+	case ListAutostash:
+		f.push(f.autostash)
+		f.autostash = shelf{}
 	case EndOperation:
 		f.bringBack(f.autostash)
 		f.autostash = shelf{}

@@ -94,7 +94,13 @@ func (f *File) putAway(step Step) {
 		} else {
 			f.reset()
 		}
+	} else if f.Index >= Staged { // a stash of some paths still records the whole index
+		s = shelf{index: f.Index, tree: f.Index, isAdded: f.Head == Absent}
 	}
+	f.push(s)
+}
+
+func (f *File) push(s shelf) {
 	oldest := f.stashes[MaxStashes-1]
 	f.kept |= setOf(oldest.index) | setOf(oldest.tree)
 	copy(f.stashes[1:], f.stashes[:])
@@ -119,7 +125,7 @@ func (f *File) useStash(step Step) {
 }
 
 func (f *File) bringBack(s shelf) {
-	if s.tree < Staged {
+	if s.tree < Staged || s.tree < f.Tree {
 		return
 	}
 	if f.Tree = s.tree; s.isAdded {

@@ -85,6 +85,7 @@ func excluding(patterns []word.Word, inner *pick.Filter) *pick.Filter {
 }
 
 func refineZip(e *Effects) {
+	e.Milestone = true
 	for _, use := range e.Files {
 		if use.Role == Read && e.Has("--move -sdel") {
 			e.Files = append(e.Files, FileUse{Role: Delete, Path: use.Path, Recursive: use.Recursive, MovedTo: e.Operand(0)})

@@ -44,6 +44,24 @@ func byVerb(e *Effects) {
 	if utils.HasField("cat cp copy copyto mv move sync rsync mirror put upload", verb.Name) && words[verb.Index].Text == verb.Name {
 		copiesObjects(e, verb)
 	}
+	if folder, isLocal := e.MirrorsInto(); isLocal && !e.DryRun() {
+		// Which files the source lacks cannot be seen from here, so all may go.
+		e.Effect = Outside
+		e.Files = append(e.Files, FileUse{Role: Delete, Path: folder.With(folder.Raw() + "/"), Recursive: true, Filter: excluding(e.Values("--exclude"), nil)})
+	}
+}
+
+// MirrorsInto returns the folder on this machine from which a call deletes whatever its source lacks.
+func (inv *Invocation) MirrorsInto() (folder word.Word, ok bool) {
+	verb := len(inv.Operands) - 3
+	if !utils.HasField("sync rsync mirror", inv.Operand(verb).Text) || !utils.HasField("aws gsutil gcloud rclone mc s3cmd s5cmd azcopy b2", inv.Name) {
+		return folder, false
+	}
+	folder = inv.Operands[verb+2]
+	deletes := inv.Has(destroyingOptions+" --remove") || inv.Name == "rclone" && !inv.Has("--backup-dir") || inv.Name == "gsutil" && inv.Has("-d")
+	// To mc, any other path starts with the name of a server.
+	isLocal := !strings.Contains(folder.Text, ":") && (inv.Name != "mc" || strings.IndexAny(folder.Text, "./") == 0)
+	return folder, deletes && isLocal && folder.Known() && inv.Operand(verb+1).Text != ""
 }
 
 // endsInHelp reports whether the last word asks for a manual. To most programs it would be the name of an object.

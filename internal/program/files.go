@@ -28,8 +28,8 @@ var fileTools = []Spec{
 			e.emptyFolder(folder)
 		}
 	}},
-	{Names: "create-vite", Options: "-t|--template= --overwrite", Refine: func(e *Effects) {
-		if e.Has("--overwrite") && len(e.Operands) > 0 {
+	{Names: "create-vite create-vue create-tauri-app", Options: "-t|--template= -m|--manager= --overwrite -f|--force", Refine: func(e *Effects) {
+		if clears := e.Has("--overwrite") || e.Has("--force") && e.Name != "create-vite"; clears && len(e.Operands) > 0 {
 			e.emptyFolder(e.Operands[0])
 		}
 	}},

@@ -127,9 +127,24 @@ func refineGitShow(e *Effects) {
 				e.Use(Read, e.inRepository(operand.With(file[strings.LastIndexByte(file, ':')+1:])))
 			}
 		case patches && e.Sub() != "cat-file":
-			e.Files = append(e.Files, FileUse{Role: Read, Path: operand, Recursive: e.Has("--no-index")})
+			e.Files = append(e.Files, FileUse{Role: Read, Path: operand, Recursive: e.comparesFolders()})
 		}
 	}
+}
+
+// comparesFolders reports whether git diff works as with --no-index. It does so for two paths, unless both are in its working tree.
+func (e *Effects) comparesFolders() bool {
+	if e.Has("--no-index") {
+		return true
+	}
+	isFolder := func(operand word.Word) bool { return e.IsDir(e.inDir(operand)) }
+	if e.Sub() != "diff" || len(e.Operands) != 2 || !slices.ContainsFunc(e.Operands, isFolder) {
+		return false
+	}
+	root := utils.RepoRoot(e.Resolve(word.Under(e.Cwd(), e.Dir)).Text)
+	isOutside := func(operand word.Word) bool { return root == "" || !utils.Within(e.Resolve(e.inDir(operand)).Text, root) }
+	isCommit := func(operand word.Word) bool { return !operand.Known() || !utils.Exists(e.Resolve(e.inDir(operand)).Text) }
+	return slices.ContainsFunc(e.Operands, isOutside) && !slices.ContainsFunc(e.Operands, isCommit)
 }
 
 // inRepository places a path that git reads from the top of the working tree.

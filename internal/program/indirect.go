@@ -20,10 +20,11 @@ const (
 	Mounting           // a container is given the path
 	Searching          // a search tells which files there match, without showing them
 	HardLinking        // the file gets a second name, under which it can be read and edited
+	Filtering          // code deletes some of the files, by a test that is not followed
 )
 
 func (m Means) String() string {
-	return [...]string{"directly", "through git", "in its repository", "by unpacking", "by a mount", "by a search", "by a hard link"}[m]
+	return [...]string{"directly", "through git", "in its repository", "by unpacking", "by a mount", "by a search", "by a hard link", "by a filter"}[m]
 }
 
 // useIndirectly records the paths that a program reaches by other means than its own reading and writing.

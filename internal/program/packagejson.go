@@ -123,6 +123,8 @@ func refinePackageManager(e *Effects) {
 	command, hooks := words[0].Text, !e.Has("--ignore-scripts")
 	explicit := utils.HasField("run run-script", command) && len(words) > 1
 	switch scripts := lifecycle(command, len(words) > 1); {
+	case len(words) > 1 && (command == "create" || command == "init" && e.Name == "npm"):
+		e.runScaffolder(words[1:])
 	case e.Name == "bun" && e.Has("-e"), scripts != "" && (!hooks || e.Has("--dry-run")):
 	case scripts != "":
 		for _, m := range e.packages(workspaces) {
@@ -143,6 +145,19 @@ func refinePackageManager(e *Effects) {
 // isPnpmRecursive reports whether pnpm is given the command that stands for its option --recursive.
 func isPnpmRecursive(inv *Invocation) bool {
 	return inv.Name == "pnpm" && len(inv.Subs) == 0 && len(inv.Operands) > 1 && utils.HasField("recursive multi m", inv.Operand(0).Text)
+}
+
+// runScaffolder runs the package create-NAME, as npm create NAME does.
+func (e *Effects) runScaffolder(words []word.Word) {
+	name, _, _ := strings.Cut(words[0].Text, "@")
+	if name == "" || !words[0].Known() || strings.Contains(name, "/") {
+		return
+	}
+	args := words[1:]
+	if at := slices.Index(e.Args[1:], words[0]); e.Name != "npm" {
+		args = slices.DeleteFunc(slices.Clone(e.Args[at+2:]), func(arg word.Word) bool { return arg.Text == "--" })
+	}
+	e.RunArgv(append([]word.Word{word.Plain("create-" + name)}, args...))
 }
 
 // runNamed runs the script that words start with. All but npm fall back to a file or a program of that name.

@@ -78,7 +78,7 @@ func (c *Command) Place(call *facts.Call) (Place, error) {
 	if known {
 		return at, nil
 	}
-	at.Dir = c.disk.Real(call.Dir.Text)
+	at.Dir = c.disk.Real(call.World.Disk.Locate(call.Scope, call.Dir, true).Text) // the command may have made a link on the way
 	if at.Root, known = c.roots[at.Dir]; !known {
 		at.Root = utils.RepoRoot(at.Dir)
 		c.roots[at.Dir] = at.Root

@@ -12,6 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/place/reach"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -75,7 +76,7 @@ func (j *judgement) judgeTarget(rules []*rule, access *facts.Access, target fact
 	info, err := os.Lstat(target.Real)
 	f := file{access: access, named: true, exists: err == nil, isDir: access.IsDir || err == nil && info.IsDir()}
 	if reached, _ := target.Reaches(target.Real, false); f.isDir || reached && reach.IsPicked(access, target.Real) {
-		if hits := j.objections(rules, f, match, target.Path, target.Real); len(hits) > 0 && !j.isEmptyDiff(access) {
+		if hits := j.objections(rules, f, match, target.Path, target.Real); len(hits) > 0 && !j.isEmptyDiff(access) && !j.isRefusedAdd(access, target) {
 			j.consider(hits...)
 		}
 	}
@@ -87,9 +88,17 @@ func (j *judgement) judgeTarget(rules []*rule, access *facts.Access, target fact
 	case !descends || access.Role == program.List || access.Role == program.Load:
 	case f.isDir:
 		j.judgeBelow(rules, access, target)
+	case access.Role == program.Delete && sys.IsMissing(err): // no secret is there to lose
+		j.judgeUnseenFolder(slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.Preset == "secrets" }), access, target.Path, match)
 	case !f.exists:
 		j.judgeUnseenFolder(rules, access, target.Path, match)
 	}
+}
+
+// isMissing tells a file that is not there from one that cannot be looked at.
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return sys.IsMissing(err)
 }
 
 // sourceFolder returns the folder that an access copies, moves or links to its path, or "".

@@ -35,6 +35,9 @@ func (j *judgement) judgeIndirect(access *facts.Access) {
 
 // appliesToIndirect reports whether a rule applies to an indirect access.
 func appliesToIndirect(r *rule, access *facts.Access) bool {
+	if access.Means == program.Filtering {
+		return false // which files go is unknown
+	}
 	switch access.Means {
 	case program.ThroughGit:
 		return r.Preset != "secrets" || access.Role == program.Read // git keeps what it changes, so no secret is lost
@@ -102,4 +105,21 @@ func isPlainDiff(call *facts.Call) bool {
 func isInRepository(call *facts.Call) bool {
 	root := utils.RepoRoot(call.Dir.Text)
 	return !slices.ContainsFunc(call.Operands[call.DashDash:], func(path word.Word) bool { return !utils.Within(utils.Abs(call.Dir.Text, path.Text), root) })
+}
+
+// isRefusedAdd reports whether git add names a file that git ignores, and so will not stage.
+func (j *judgement) isRefusedAdd(access *facts.Access, target facts.Target) bool {
+	call := access.Call
+	isAdd := call != nil && call.Name == "git" && call.Sub() == "add"
+	if !isAdd || access.Filter == nil || !access.Filter.SkipIgnored {
+		return false
+	}
+	// An earlier step could change what is ignored.
+	isChange := func(earlier *facts.Call) bool { return earlier.Effect != program.ReadOnly }
+	isWrite := func(earlier *facts.Access) bool { return earlier.Step <= access.Step && earlier.Role.Changes() }
+	if len(call.Globals) > 0 || slices.ContainsFunc(j.facts.Calls[:call.Number-1], isChange) || slices.ContainsFunc(j.facts.Accesses, isWrite) {
+		return false
+	}
+	changes, err := git.StatusOf(j.ctx, j.event.Env, utils.RepoRoot(call.Dir.Text), []string{target.Real})
+	return err == nil && len(changes) == 1 && changes[0].Ignored()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/guard"
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/internal/secrets/gitdiff"
@@ -105,10 +107,43 @@ func (in *inspection) checkCommit(ctx context.Context, p pendingCommit) (hook.De
 		found.addLines("the commit's "+c.Relative(source.Path), c.Unmarked(source))
 	}
 	d := found.decide(commitAdvice)
+	if d.Verdict != hook.Pass && p.followsRefusedAdd(ctx) {
+		return hook.Decision{}, err
+	}
 	if slices.ContainsFunc(p.calls.Before(p.call), gitcall.Guesses) || gitcall.Guesses(p.call) {
 		d.Verdict = min(d.Verdict, atLeastAsk)
 	}
 	return d, err
+}
+
+// followsRefusedAdd reports whether the commit runs only if a git add succeeds that names an ignored or a missing file.
+func (p pendingCommit) followsRefusedAdd(ctx context.Context) bool {
+	for _, add := range p.facts.Calls[:p.call.Number-1] {
+		if add.Effect == program.ReadOnly {
+			continue
+		}
+		// Only the first step that changes anything meets the files as they are now.
+		isPlainAdd := add.Name == "git" && add.Sub() == "add" && program.OnlyOf(add.Options, "-A -v") && len(add.Globals) == 0
+		changesFiles := slices.ContainsFunc(p.facts.Accesses, func(a *facts.Access) bool { return a.Step <= add.Number && a.Role.Changes() })
+		if !isPlainAdd || changesFiles || !p.call.After(add) || add.Dir.Text != p.call.Dir.Text {
+			return false
+		}
+		return slices.ContainsFunc(add.Operands, func(name word.Word) bool { return p.cannotAdd(ctx, add, name) })
+	}
+	return false
+}
+
+func (p pendingCommit) cannotAdd(ctx context.Context, add *facts.Call, name word.Word) bool {
+	if !name.Known() || strings.ContainsAny(name.Text, `*?[:\`) {
+		return false
+	}
+	path := utils.Abs(utils.Resolve(add.Dir.Text), name.Text)
+	changes, err := git.StatusOf(ctx, p.repo.Env, p.repo.Dir, []string{path})
+	if info, missing := os.Lstat(path); missing == nil {
+		return err == nil && !info.IsDir() && len(changes) == 1 && changes[0].Ignored()
+	}
+	tracked, listErr := git.Query(ctx, p.repo.Env, p.repo.Dir, "ls-files", "--", path)
+	return err == nil && listErr == nil && tracked == ""
 }
 
 // unplacedCommit lets pass a repository that the command makes in an unknown place, which is a scratch

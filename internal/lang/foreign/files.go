@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -94,6 +95,7 @@ func (s *scanner) use(file value, use program.FileUse) {
 	for _, file := range file.choices() {
 		use := use
 		if use.Path = s.word(file); s.isNarrowed(file) {
+			s.deletesSome(use)
 			use.Path = s.narrowed(use.Path)
 		}
 		found := use.Path.Hole()
@@ -112,6 +114,26 @@ func (s *scanner) use(file value, use program.FileUse) {
 
 // isNarrowed reports whether a name comes from a listing of which a test keeps only a part.
 func (s *scanner) isNarrowed(file value) bool { return s.filtered && file.from&listing != 0 }
+
+// deletesSome reports the files among which a test picks those to delete.
+func (s *scanner) deletesSome(use program.FileUse) {
+	isSuffix := s.kept == filepath.Ext(s.kept) // as in path.suffix == ".jpg"
+	if use.Role != program.Delete || !isSuffix {
+		return
+	}
+	ending := cmp.Or(s.kept, s.ending)
+	if dir, all := strings.CutSuffix(use.Path.Raw(), "/"+word.Star); all && ending != "" && !s.mayInvertTests() {
+		use.Path = use.Path.With(dir + "/" + word.Star + ending)
+	}
+	use.Means = program.Filtering
+	s.host.Use(s.dir, use)
+}
+
+// mayInvertTests reports whether the code may delete the files that a test does not pick, or those that several do.
+func (s *scanner) mayInvertTests() bool {
+	signs := []string{"not ", "!", "continue", "else", " or ", "||"}
+	return !s.host.Spend(len(s.src)) || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(s.src, sign) })
+}
 
 // narrowed returns a path from a listing of which a test keeps only a part.
 func (s *scanner) narrowed(path word.Word) word.Word {
@@ -230,7 +252,7 @@ func (s *scanner) read(file value, config bool) value {
 
 // matches returns the list of the files below dir that a pattern finds.
 func (s *scanner) matches(dir, pattern value) value {
-	s.filtered, s.kept = false, ""
+	s.filtered, s.kept, s.ending = false, "", ""
 	found := s.joinPath(dir, pattern.edit(word.Wild), true).each(func(v value) value {
 		if root, name, deep := strings.Cut(v.text, word.Star+word.Star+"/"); deep && word.IsPlain(root) && !strings.Contains(name, "/") {
 			v.text = s.below(root, name, false)

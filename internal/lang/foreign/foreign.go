@@ -100,6 +100,7 @@ type scanner struct {
 	settings      taint // the sources that are no plain files
 	printed       []word.Word
 	printsUnknown bool
+	ending        string // what a test wants the names of that listing to end in
 	filtered      bool   // the latest listing of files is being narrowed by a test
 	kept          string // the one name that the test lets through, if that is known
 	deferrals     int    // effects that wait for a parameter's value

@@ -151,6 +151,9 @@ func (s *scanner) method(v value, c call) value {
 	switch c.name {
 	case "endswith", "startswith", "endsWith", "startsWith", "includes", "test", "match", "search", "filter", "stat":
 		s.filtered = s.filtered || result.from&listing != 0
+		if ending := c.at(0, ""); strings.EqualFold(c.name, "endswith") && ending.isKnown() {
+			s.ending = ending.text
+		}
 		if c.name == "filter" && v.kind == list {
 			return value{kind: list, items: v.items, from: v.from}
 		}

@@ -26,6 +26,8 @@ func (j *Judge) Of(access *facts.Access) Loss {
 	case access.Role == program.Write:
 		result = j.overwrite(access)
 	case access.Role != program.Delete:
+	case access.Means == program.Filtering:
+		result = j.filteredDeletion(access)
 	case access.MovedTo.Text != "" && access.MovedTo.Text != "/dev/null":
 		result = j.move(access)
 	default:
@@ -64,6 +66,15 @@ func (j *Judge) deletion(access *facts.Access) Loss {
 		}
 	}
 	return lost
+}
+
+// filteredDeletion judges code that deletes some of a folder's files, by a test that is not followed. In the project work-save can put them back.
+func (j *Judge) filteredDeletion(access *facts.Access) Loss {
+	if lost := j.deletion(access); access.Path.Known() && (lost.Kind == Outside || lost.Kind == Everything) {
+		lost.Kind = Outside
+		return lost.doubtful()
+	}
+	return Loss{}
 }
 
 // behindLinks judges the folders that find -L reaches through the links below its start.
@@ -246,6 +257,7 @@ func (j *Judge) move(access *facts.Access) (lost Loss) {
 			j.addOutside(&lost, access, target, true)
 		}
 	}
+	lost.add(j.movedOverEachOther(access))
 	return lost
 }
 

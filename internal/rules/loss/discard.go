@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -20,6 +21,7 @@ type Discard struct {
 	KeepsNew      bool // it leaves the files that Source lacks, as git checkout COMMIT PATH does
 	KeepsUnstaged bool // it leaves the files whose edits are not staged, as git merge --abort does
 	ForConflicts  bool // it is meant to undo what a stopped merge has done
+	OnlyHidden    bool // it saves or refuses the edits that git sees, and overlooks those of assume-unchanged files
 	Remerges      bool // it makes a conflict anew, also where the resolution is staged
 	Submodules    Submodules
 }
@@ -48,6 +50,21 @@ func (r Repository) Discarded(d Discard) (lost Loss, err error) {
 		lost = lost.doubtful()
 	}
 	return lost, errors.Join(err, innerErr)
+}
+
+// MayHideEdits reports whether a call's repository may have assume-unchanged files. It starts no git.
+func (j *Judge) MayHideEdits(call *facts.Call) bool {
+	at, err := j.calls.Place(call)
+	return err == nil && at.Root != "" && !at.IsNew && git.At(at.Root).MayHideEdits()
+}
+
+// HasAnythingToStash reports whether a call of git stash makes an entry. Only then does it reset the working tree.
+func (r Repository) HasAnythingToStash() bool {
+	t := r.tree(r.at.Root)
+	m := r.momentOf(r.call.Scope, r.call.Number, t)
+	return t.err != nil || slices.ContainsFunc(r.calls.Steps(r.call, t.Root), func(step git.Step) bool {
+		return slices.ContainsFunc(r.filesOf(t), func(file *record) bool { return slices.ContainsFunc(file.After(m.steps), step.Takes) })
+	})
 }
 
 // CanAbort reports whether the operation that the call aborts or skips has stopped halfway.
@@ -97,6 +114,7 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 		own.Index = d.Index || d.Remerges && r.hasHadConflict(file)
 		loses := func(state git.File) bool { return spec.Matches(state.Path) && own.loses(state, source) }
 		isSpared := file.change.Hidden == git.SkipWorktree || d.ForConflicts && t.hasNoAccount && mayBeMergeResult(t, file.change)
+		isSpared = isSpared || d.OnlyHidden && file.change.Hidden != git.AssumeUnchanged
 		if !isSpared && slices.ContainsFunc(r.states(m, file), loses) && r.matters(t, file) {
 			replaced = append(replaced, file)
 		}
@@ -126,7 +144,7 @@ func (r Repository) hasHadConflict(file *record) bool {
 
 // strandedAutostash returns the files of a merge's autostash if git merge --abort would fail, since it forgets that stash first.
 func (r Repository) strandedAutostash(t *tree, m *moment) (files []*record) {
-	if !slices.ContainsFunc(t.stashes, func(entry git.StashEntry) bool { return entry.Number == git.Autostash }) {
+	if !t.hasMergeAutostash {
 		return nil
 	}
 	isBlocked := false
@@ -173,6 +191,8 @@ func (d Discard) loses(file git.File, source git.Objects) bool {
 	switch {
 	case !isInSource && (!file.IsTracked() || keepsNew):
 		return false
+	case file.IsConflicted() && d.Source == "" && !d.Index && !d.ForConflicts:
+		return false // the index has no one version to put there
 	case d.KeepsUnstaged && file.Tree != file.Index && !file.IsConflicted():
 		return false
 	case d.Index:

@@ -155,7 +155,7 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 		isUntracked := len(t.at(path)) > 0 && !utils.Within(r.at.Dir, path)
 		return false, !isKept && spec.MayMatchBelow(path) && (entersFolders || !isUntracked)
 	}})
-	s.sparesRepositories = !isForcedTwice(call)
+	s.sparesRepositories = timesForced(call) == 0 || timesForced(call) == 1 && !r.addsForce()
 	s.takes = func(file git.File) bool {
 		if file.Index != git.Absent {
 			return false
@@ -166,16 +166,31 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 	return lost, nil
 }
 
-// isForcedTwice looks at the words themselves, since the options list a repeated letter only once.
-func isForcedTwice(call *facts.Call) bool {
-	times := 0
+// addsForce reports whether clean.requireForce is off. Before version 2.45 git counts that as one -f, and two delete nested repositories.
+func (r Repository) addsForce() bool {
+	return r.Setting(r.call, "clean.requireforce") == "false"
+}
+
+// StashedOver returns the nested repositories that git stash -u does not save, and deletes if clean.requireForce is off.
+func (r Repository) StashedOver() (lost Loss, err error) {
+	spec, _ := r.calls.Pathspec(r.call, r.at, gitcall.Paths(r.call))
+	s := r.sweepOf(&lost, r.call, r.at.Root, &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) {
+		return !entry.Dir && spec.Matches(entry.Path), spec.MayMatchBelow(entry.Path)
+	}})
+	s.takes = func(git.File) bool { return false }
+	s.addTree(r.tree(r.at.Root))
+	return lost, nil
+}
+
+// timesForced looks at the words themselves, since the options list a repeated letter only once.
+func timesForced(call *facts.Call) (times int) {
 	for _, arg := range call.Args {
 		if strings.HasPrefix(arg.Text, "-") {
 			letters, _, _ := strings.Cut(arg.Text, "e") // the value of -e, or the end of --force
 			times += strings.Count(letters, "f")
 		}
 	}
-	return times > 1
+	return times
 }
 
 // Worktree returns what git worktree remove would lose of a working tree, given by its path or its last names.

@@ -125,7 +125,8 @@ type Judge struct {
 	trees    map[string]*tree
 	disk     *diskSteps
 	calls    *gitcall.Command
-	acting   []*facts.Call // see gitCalls
+	acting   []*facts.Call   // see gitCalls
+	collided map[string]bool // the names that movedOverEachOther has looked at
 	copies   *copies
 }
 
@@ -133,6 +134,6 @@ type Judge struct {
 func NewJudge(ctx context.Context, f *facts.Facts, env utils.Env, places *place.Map) *Judge {
 	return &Judge{
 		ctx: ctx, facts: f, env: env, places: places, calls: gitcall.Of(f),
-		assessed: map[*facts.Access]Loss{}, roots: map[string]string{}, trees: map[string]*tree{},
+		assessed: map[*facts.Access]Loss{}, roots: map[string]string{}, trees: map[string]*tree{}, collided: map[string]bool{},
 	}
 }

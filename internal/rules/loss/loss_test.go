@@ -169,8 +169,8 @@ func TestDeletionsOutside(t *testing.T) {
 		rm ../other/a.txt => outside 1 file
 		rm -rf ../other/dist ../left ../left/node_modules ~/.cache/a
 		rm -f ~/missing
-		rm -rf ~/missing => outside whatever is in ~/missing.
-		find ~/missing -name x -delete => outside whatever
+		rm -rf ~/missing; find ~/missing -name x -delete
+		sshfs web: ~/missing && rm -rf ~/missing => outside whatever is in ~/missing.
 		rm /etc/missing.pid => outside whatever
 		sh install.sh
 		mkdir ~/made && rm -rf ~/made
@@ -232,7 +232,8 @@ func TestPathsWithUnknownParts(t *testing.T) {
 		rm -rf "$DIR/"* => unset $DIR is not set, so this reaches everything in /.
 		rm -rf "src/$SUB" => unset $SUB is not set, so this reaches 1 modified
 		sh all.sh => unset $DIR
-		sh src.sh => unset? $SUB
+		sh src.sh => unset $SUB
+		dotenv sh src.sh => unset? $SUB
 		rm -rf "${DIR:?}/"* "$(go env GOCACHE)" "$RUNNER_TEMP/x" "/tmp/$(cat name)" "$(cat name)/node_modules"
 		rm -rf "$RUNNER_TEMP/"* => unset
 		rm -rf "$(cat name)/x" => unknown?

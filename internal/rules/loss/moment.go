@@ -33,7 +33,9 @@ func (j *Judge) momentOf(at facts.Scope, number int, t *tree) *moment {
 		if call.Number > number || j.ctx.Err() != nil {
 			break
 		}
+		before := len(m.steps)
 		p.add(call)
+		p.moveAutostash(call, m.steps[before:])
 	}
 	return m
 }
@@ -66,6 +68,8 @@ type replay struct {
 
 	states [][]git.File // of each file, after the first steps
 	played int
+
+	hasMovedAutostash bool
 }
 
 func (p *replay) add(call *facts.Call) {
@@ -102,6 +106,40 @@ func (p *replay) add(call *facts.Call) {
 		}
 		m.steps = append(m.steps, step)
 	}
+}
+
+// moveAutostash follows the stash of a stopped merge or rebase through a call that ends the operation by the way.
+func (p *replay) moveAutostash(call *facts.Call, own []git.Step) {
+	m, t := p.moment, p.tree
+	isMerge := t.hasMergeAutostash
+	if at, _ := p.calls.Place(call); p.hasMovedAutostash || at.Root != t.Root || !p.hasRun(call) {
+		return
+	}
+	step := git.Step{Action: git.ListAutostash, Certain: gitcall.HasWorked(call, m.at)}
+	has := func(actions ...git.Action) bool {
+		return slices.ContainsFunc(own, func(step git.Step) bool { return slices.Contains(actions, step.Action) })
+	}
+	resetsAll := has(git.Unstage, git.Stash, git.StashUntracked, git.StashIgnored) && len(gitcall.Paths(call)) == 0
+	switch {
+	case has(git.EndOperation):
+	case call.Has("--quit") && (isMerge || utils.Exists(t.GitDir+"/rebase-merge/autostash")):
+		m.steps = append(m.steps, step)
+	case isMerge && has(git.Commit):
+		step.Action = git.EndOperation
+		m.steps = append(m.steps, step)
+	case isMerge && (resetsAll || has(git.ResetHard, git.ResetMerge)):
+		step.Certain = step.Certain && own[0].Certain
+		m.steps = append(m.steps, step)
+	default:
+		return
+	}
+	p.hasMovedAutostash = step.Certain
+}
+
+// hasRun is false for a call that has surely failed, and for the one under judgement.
+func (p *replay) hasRun(call *facts.Call) bool {
+	outcome := p.moment.at.OutcomeOf(call.Number)
+	return outcome != facts.Failed && (call.Number < p.moment.calls || outcome != facts.MayHaveRun)
 }
 
 // current returns the states of every file after the steps so far.
@@ -196,7 +234,9 @@ func (p *replay) withTarget(call *facts.Call, step git.Step) git.Step {
 	if p.tree.err = cmp.Or(p.tree.err, err); files != nil {
 		at, _ := p.calls.Place(call) // it has steps, and so a place
 		step.Paths, _ = p.calls.Pathspec(call, at, call.Operands[1:])
-		step.Lacks = func(path string) bool { return files[path] == "" }
+		step.Target = files
+	} else if len(gitcall.Paths(call)) < len(call.Operands) {
+		step.Certain = false // there is no such commit, unless the command has made it
 	}
 	return step
 }

@@ -16,7 +16,7 @@ import (
 type tip struct {
 	revision string
 	call     int
-	branch   string // the one that it may be on, where that is unsure
+	isUnsure bool // the branch may not have it, so it can be lost with the branch, and is not kept by it
 }
 
 // branches is a repository's branches as the command changes them.
@@ -25,6 +25,7 @@ type branches struct {
 	exported []tip
 	current  string // "" if unknown or detached
 	detached []tip
+	merging  []tip    // what the next commit merges
 	others   []string // those that may be checked out, after a switch that may have failed
 }
 
@@ -39,6 +40,7 @@ func (r Repository) Orphaned(named []word.Word) (lost Loss, err error) {
 		b.apply(change, r.call, true)
 	}
 	kept := slices.Concat(append(slices.Collect(maps.Values(b.tips)), b.exported)...)
+	kept = slices.DeleteFunc(kept, func(t tip) bool { return t.isUnsure })
 	for _, name := range named {
 		if err != nil {
 			break
@@ -53,6 +55,9 @@ func (r Repository) Orphaned(named []word.Word) (lost Loss, err error) {
 
 func (r Repository) branchesBefore() (*branches, error) {
 	b := &branches{tips: map[string][]tip{}, current: git.At(r.at.Root).Branch(), detached: []tip{{revision: "HEAD"}}}
+	if git.At(r.at.Root).CanAbort("merge") {
+		b.merging = []tip{{revision: "MERGE_HEAD"}}
+	}
 	listing, err := r.Git("for-each-ref", "--format=%(refname)", "refs/heads")
 	for ref := range strings.FieldsSeq(listing) {
 		b.tips[strings.TrimPrefix(ref, "refs/heads/")] = []tip{{revision: ref}}
@@ -62,6 +67,9 @@ func (r Repository) branchesBefore() (*branches, error) {
 			continue
 		}
 		isCertain := gitcall.HasWorked(earlier, r.call.Scope)
+		if !isCertain || earlier.Sub() != "add" && earlier.Sub() != "commit" {
+			b.merging = nil
+		}
 		for _, change := range gitcall.RefChanges(earlier) {
 			b.apply(change, earlier, isCertain)
 		}
@@ -69,11 +77,11 @@ func (r Repository) branchesBefore() (*branches, error) {
 	return b, err
 }
 
-// apply plays one change. Of one that may not have happened, it keeps the half that puts commits at risk.
+// apply plays one change, which may not have happened unless it is certain.
 func (b *branches) apply(change gitcall.RefChange, call *facts.Call, isCertain bool) {
 	name, start := change.Name.Text, b.resolve(change.Start)
 	if !isCertain {
-		start = nil
+		start = unsure(start)
 	}
 	switch change.Kind {
 	case gitcall.Creates:
@@ -83,22 +91,16 @@ func (b *branches) apply(change gitcall.RefChange, call *facts.Call, isCertain b
 	case gitcall.Forces:
 		b.tips[name] = start
 	case gitcall.Renames:
-		old := change.Start
-		if old == "HEAD" || old == b.current {
-			old, b.current = b.current, name
-		}
-		start = b.tips[old]
-		delete(b.tips, old)
-		b.tips[name] = start
+		b.rename(change.Start, name, start, isCertain)
 	case gitcall.Deletes:
 		// git refuses to delete the branch that is checked out.
 		if name != b.current || call.Sub() == "update-ref" {
 			delete(b.tips, name)
 		}
 	case gitcall.Commit:
-		b.extend([]tip{{call: call.Number}})
+		b.extend(append(b.merging, tip{call: call.Number}))
 		for _, other := range b.others {
-			b.tips[other] = append(slices.Clip(b.tips[other]), tip{call: call.Number, branch: other})
+			b.tips[other] = append(slices.Clip(b.tips[other]), tip{call: call.Number, isUnsure: true})
 		}
 	case gitcall.Extends:
 		b.extend(start)
@@ -107,6 +109,26 @@ func (b *branches) apply(change gitcall.RefChange, call *facts.Call, isCertain b
 	case gitcall.Enters:
 		b.enter(name, isCertain)
 	}
+}
+
+func unsure(tips []tip) []tip {
+	tips = slices.Clone(tips)
+	for i := range tips {
+		tips[i].isUnsure = true
+	}
+	return tips
+}
+
+func (b *branches) rename(old, name string, tips []tip, isCertain bool) {
+	if old == "HEAD" || old == b.current {
+		old, b.current = b.current, name
+	}
+	if isCertain {
+		delete(b.tips, old)
+	} else {
+		b.tips[old] = tips
+	}
+	b.tips[name] = tips
 }
 
 func (b *branches) enter(name string, isCertain bool) {
@@ -151,7 +173,7 @@ func (r Repository) countBeyond(tips, kept []tip) (count int, err error) {
 	var own, others []string
 	for _, t := range tips {
 		switch {
-		case slices.Contains(kept, t):
+		case slices.Contains(kept, tip{revision: t.revision, call: t.call}):
 		case t.revision == "":
 			count++
 		default:

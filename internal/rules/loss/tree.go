@@ -17,6 +17,8 @@ type tree struct {
 	submodules []git.Repository
 	err        error
 
+	hasMergeAutostash bool
+
 	// The rest is read when it is first needed. A failure then sets err.
 	records      map[string]*record // of the changes, by path
 	stashes      []git.StashEntry
@@ -33,6 +35,7 @@ func (j *Judge) tree(root string) *tree {
 		if t.changes, t.err = git.Status(j.ctx, j.env, root); t.err == nil {
 			t.submodules, t.err = t.Submodules(j.ctx, j.env)
 		}
+		t.hasMergeAutostash = utils.Exists(t.GitDir + "/MERGE_AUTOSTASH")
 		j.trees[root] = t
 	}
 	return t

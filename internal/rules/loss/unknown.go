@@ -67,12 +67,22 @@ func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
 	if lost.Kind == Nothing {
 		return lost
 	}
-	// A script may be given its variables, so there only the worst case counts as certain.
-	if lost.Match = facts.Yes; access.InScript() && lost.Kind < Project {
+	if lost.Match = facts.Yes; lost.Kind < Project && j.mayBeGivenVariables(access.Scope) {
 		lost = lost.doubtful()
 	}
 	lost.Kind, lost.Unset = UnsetVariable, unset.Source
 	return lost
+}
+
+// mayBeGivenVariables reports whether a script or a task is started by a program that may set variables for it, as make and dotenv do.
+func (j *Judge) mayBeGivenVariables(at facts.Scope) bool {
+	const setsNone = "sh bash dash zsh ksh source . sudo env time nice timeout exec"
+	for call := j.facts.Parent(at); call != nil && at.InScript(); call = j.facts.Parent(call.Scope) {
+		if isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0; !isScript && !utils.HasField(setsNone, call.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // listsProject reports whether a path comes from git's list of the project's files.

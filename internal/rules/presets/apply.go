@@ -62,7 +62,7 @@ func (a *application) report(finding Finding, scope facts.Scope, what string) bo
 func (a *application) apply() bool {
 	switch rule := a.rule; {
 	case rule.Access != nil:
-		for _, access := range a.Accesses {
+		for _, access := range a.judgedAccesses() {
 			if !a.applies(&access.Scope) || access.Call != nil && access.Call.AsksForHelp() {
 				continue
 			}
@@ -88,6 +88,17 @@ func (a *application) apply() bool {
 		return a.applyToCalls()
 	}
 	return true
+}
+
+// judgedAccesses adds the filtered deletions to the direct accesses.
+func (a *application) judgedAccesses() []*facts.Access {
+	accesses := slices.Clip(a.Accesses)
+	for _, access := range a.Indirect {
+		if access.Means == program.Filtering {
+			accesses = append(accesses, access)
+		}
+	}
+	return accesses
 }
 
 func (a *application) applyToCalls() bool {

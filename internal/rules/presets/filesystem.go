@@ -10,7 +10,7 @@ import (
 var filesystem = Preset{
 	Name: "filesystem",
 	Summary: "Deleting or overwriting, by any route, what cannot be brought back. Build output, committed files, caches and the temp folder may go, " +
-		"and so may one project file that is named.",
+		"and so may one project file that is named, unless it is a database, and whatever the command has first copied.",
 	Rules: []Rule{
 		{
 			ID: "filesystem.root-or-home", Verdict: hook.Deny, Grade: 3,
@@ -119,12 +119,13 @@ var filesystem = Preset{
 			Match: []string{
 				"{hg,sl} revert {--no-backup,-C}", "{hg,sl} {purge,clean}",
 				"{hg,sl} {update,up,goto} {--clean,-C}", "svn revert", "svn cleanup --remove-unversioned", "p4 {clean,obliterate}", "fossil clean",
+				"jj {op,operation} abandon", "jj util gc --expire now",
 			},
 			Unless:  []string{"{hg,sl} {--print,-p,--dry-run,-n}", "{p4,fossil} -n"},
 			Reason:  "this throws away uncommitted work, and only git's can be checked",
 			Instead: "look at the status first, and commit or shelve what should stay",
-			Stops:   []string{"hg revert --all --no-backup", "hg purge", "svn revert -R ."},
-			Passes:  []string{"hg revert notes.txt", "hg purge --print", "svn cleanup"},
+			Stops:   []string{"hg revert --all --no-backup", "hg purge", "svn revert -R .", "jj op abandon ..@-"},
+			Passes:  []string{"hg revert notes.txt", "hg purge --print", "svn cleanup", "jj abandon", "jj op log"},
 		},
 		{
 			ID: "filesystem.empty-trash", Verdict: hook.Ask, Grade: 3, Programs: "trash-empty trash-rm", Match: []string{"gio trash --empty"},

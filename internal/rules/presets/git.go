@@ -11,7 +11,7 @@ var gitPreset = Preset{
 		{
 			ID: "git.discard-edits", Verdict: hook.Ask, Grade: 3,
 			Match: []string{
-				"git reset --hard", "git checkout", "git restore", "git switch -f", "git switch --discard-changes", "git rm -f",
+				"git reset --hard", "git checkout", "git restore", "git switch -f", "git switch --discard-changes", "git rm", "git stash",
 				"git checkout-index -f", "git read-tree --reset -u", "git submodule {deinit,update} -f", "git apply -R", "patch {-R,--reverse}",
 				"git reset --merge", "git {merge,rebase,cherry-pick,revert,am} {--abort,--skip}",
 			},
@@ -53,7 +53,7 @@ var gitPreset = Preset{
 			},
 		},
 		{
-			ID: "git.clean", Verdict: hook.Ask, Grade: 3, Match: []string{"git clean"},
+			ID: "git.clean", Verdict: hook.Ask, Grade: 3, Match: []string{"git clean", "git stash {-u,-a}"},
 			Reason:  "this deletes files that git has no copy of",
 			Instead: "git stash -u, or git clean -n and then remove only what should go",
 			Call:    cleansWork,

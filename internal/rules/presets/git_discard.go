@@ -32,12 +32,36 @@ func discardsEdits(c *Case, call *facts.Call) Finding {
 	case "merge", "cherry-pick", "revert", "am", "rebase":
 		return c.abandonsOperation(call)
 	}
+	if strings.HasPrefix(call.Sub(), "stash") || call.Sub() == "rm" && !call.Has("-f") {
+		return c.overlooksHiddenEdits(call)
+	}
 	d, wholeTree := discardOf(call)
 	d.Paths = slices.DeleteFunc(slices.Clone(d.Paths), func(path word.Word) bool { return c.comesFromGit(path, "ls-files", "--deleted") })
 	if len(d.Paths) == 0 && !wholeTree {
 		return Finding{}
 	}
 	return c.discards(call, d)
+}
+
+// overlooksHiddenEdits judges git stash and plain git rm, which take an assume-unchanged file to have no edits.
+func (c *Case) overlooksHiddenEdits(call *facts.Call) Finding {
+	paths := gitcall.Paths(call)
+	removes := call.Sub() == "rm" && !call.Has("--cached") && len(paths) > 0
+	resets := isGit(call, "stash") || call.Sub() == "stash push" || call.Sub() == "stash save"
+	resets = resets && (len(paths) == 0 || call.Has("-k"))
+	if !removes && !resets || !c.loss().MayHideEdits(call) {
+		return Finding{}
+	}
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
+		if resets && !repo.HasAnythingToStash() {
+			return loss.Loss{}, nil
+		}
+		d := loss.Discard{Paths: paths, Index: true, OnlyHidden: true}
+		if call.Has("-k") { // it ends with a git checkout
+			d.Submodules = submodulesOf(call)
+		}
+		return repo.Discarded(d)
+	})
 }
 
 // discardOf says what a call throws away, and whether it takes the whole tree when it names no path.
@@ -151,6 +175,12 @@ func (c *Case) producer(input word.Word, call *facts.Call) *facts.Call {
 }
 
 func cleansWork(c *Case, call *facts.Call) Finding {
+	if strings.HasPrefix(call.Sub(), "stash") {
+		if c.loss().Setting(call, "clean.requireforce") != "false" || !utils.HasField("stash push save", call.Subs[len(call.Subs)-1]) {
+			return Finding{}
+		}
+		return c.inRepository(call, loss.Repository.StashedOver)
+	}
 	if !call.Has("-f -i") && !detector.MayHideOptions(call.Invocation) && !c.cleansWithoutForce(call) {
 		return Finding{}
 	}

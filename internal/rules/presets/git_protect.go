@@ -309,7 +309,7 @@ func (r *pushingRepo) follow(step *facts.Call) {
 	case isGit(step, "checkout switch") && (first.Text == "-" || strings.HasPrefix(first.Text, "@{")):
 		r.isLost = true
 	case isGit(step, "checkout switch") && first.Text != "":
-		if paths, _ := checkedOutPaths(step); step.Sub() == "switch" || len(paths) == 0 {
+		if paths, _ := gitcall.CheckedOut(step); step.Sub() == "switch" || len(paths) == 0 {
 			r.switchTo(first)
 		}
 	case isGit(step, "rebase") && len(step.Operands) == 2, isGit(step, "symbolic-ref") && len(step.Operands) == 2 && first.Text == "HEAD":

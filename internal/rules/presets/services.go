@@ -59,7 +59,7 @@ var services = Preset{
 			"swift package reset", "restic snapshots --tag prune", "celery -A shop worker -Q purge",
 		},
 	}, {
-		ID: "services.mirror", Verdict: hook.Ask, Grade: 3,
+		ID: "services.mirror", Verdict: hook.Ask, Grade: 3, Call: changesElsewhere,
 		Match:   []string{"rclone {sync,bisync}", "mc mirror --remove", "dnscontrol push", "octodns-sync --doit"},
 		Unless:  []string{"rclone sync --backup-dir *"},
 		Reason:  "this deletes whatever the destination has and the source lacks",

@@ -31,7 +31,18 @@ func destroysByVerb(c *Case, call *facts.Call) Finding {
 	return destroys(c, call)
 }
 
-func notEmulated(_ *Case, call *facts.Call) Finding { return when(!isEmulated(call)) }
+func notEmulated(c *Case, call *facts.Call) Finding {
+	if isEmulated(call) {
+		return Finding{}
+	}
+	return changesElsewhere(c, call)
+}
+
+// changesElsewhere leaves a mirror into a folder of this machine to the rules about files.
+func changesElsewhere(_ *Case, call *facts.Call) Finding {
+	_, isLocal := call.MirrorsInto()
+	return when(!isLocal || call.Remote)
+}
 
 // isEmulated reports whether a cloud's client is pointed at a stand-in on this machine.
 func isEmulated(call *facts.Call) bool {

@@ -12,6 +12,7 @@
 //
 //   - A stop of a chain in which git refuses a step. The rules predict a refusal where it would cause a loss, and not
 //     where it would prevent one. Such chains are counted, and a miss in one is still a difference.
+//   - Work that is saved whichever side of A || B runs. The rules count on neither side, and so does this test.
 //   - Commits that git reset, a rebase or leaving a detached HEAD take off the branch in use. The reflog keeps them,
 //     and the rules let that pass on purpose.
 //   - A staged version that the working file does not build on, and an ignored file that a plain checkout or merge
@@ -28,7 +29,9 @@ import (
 	"context"
 	"flag"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/git"
@@ -122,7 +125,9 @@ func (s *state) run(c chain, failing int) (r result) {
 	var inReflog []string
 	succeeded := true
 	for i, step := range c {
-		if step.after == "&&" && !succeeded || step.after == "||" && succeeded {
+		isSkipped := step.after == "&&" && !succeeded || step.after == "||" && succeeded
+		followsNeither := i > 0 && c[i-1].after == "||" && failing&(1<<(i-1)) != 0
+		if isSkipped && !followsNeither {
 			continue
 		}
 		if succeeded = failing&(1<<i) == 0; !succeeded {
@@ -130,6 +135,9 @@ func (s *state) run(c chain, failing int) (r result) {
 		}
 		if head, isDetached := s.head(); head != "" && (isDetached || step.is("reset", "rebase")) {
 			inReflog = append(inReflog, head)
+		}
+		if rebased, err := os.ReadFile(s.Path(".git/rebase-merge/orig-head")); err == nil && step.is("rebase") {
+			inReflog = append(inReflog, strings.TrimSpace(string(rebased)))
 		}
 		_, err := s.Try(step.args...)
 		succeeded, r.isRefused = err == nil, r.isRefused || err != nil

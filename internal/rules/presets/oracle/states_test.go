@@ -23,6 +23,7 @@ type world struct {
 	unborn, plain, withSubmodule disk
 	current                      disk
 	objects                      map[string]string
+	isOldGit                     bool
 	lines                        int
 }
 
@@ -38,8 +39,19 @@ func (w *world) must(err error) {
 func newWorld(t *testing.T) *world {
 	w := &world{Repo: testrepo.New(t), t: t, objects: map[string]string{}}
 	w.Append("../.gitconfig", "[core]\ncheckStat = minimal\ntrustctime = false\neditor = true\n[init]\ntemplateDir =\n[gc]\nauto = 0\n")
+	w.isOldGit = w.Git("version") < "git version 2.45"
 	w.Write(".gitignore", ".env\nout/\n")
 	w.unborn = w.snapshot(nil)
+	w.plain = w.addHistory()
+	w.restore(w.plain, w.unborn)
+	w.Init("../library", "s.txt", "s\n")
+	w.Do("submodule add -q " + w.Path("../library") + " lib")
+	w.withSubmodule = w.addHistory()
+	w.current = w.withSubmodule
+	return w
+}
+
+func (w *world) addHistory() disk {
 	w.Commit("a.txt", "a\n", "b.txt", "b\n", "d/c.txt", "c\n", "d/e.txt", "e\n", "both.txt", "base\n", "theirs.txt", "base\n")
 	w.Do("init -q --bare ../origin.git", "init -q --bare ../backup.git", "remote add origin ../origin.git", "remote add backup ../backup.git",
 		"branch done", "switch -qc colleague", "commit -qm colleague --allow-empty", "push -q origin HEAD:main", "switch -qc t main",
@@ -47,13 +59,7 @@ func newWorld(t *testing.T) *world {
 	w.Commit("both.txt", "theirs\n", "theirs.txt", "theirs\n", "n.txt", "theirs\n")
 	w.Do("switch -q main")
 	w.Commit("both.txt", "ours\n", "late.txt", "late\n")
-	w.plain = w.snapshot(w.unborn)
-	w.Init("../library", "s.txt", "s\n")
-	w.Do("submodule add -q " + w.Path("../library") + " lib")
-	w.Commit()
-	w.withSubmodule = w.snapshot(w.plain)
-	w.current = w.withSubmodule
-	return w
+	return w.snapshot(w.unborn)
 }
 
 // A state is the world before a command.
@@ -96,7 +102,9 @@ func (w *world) generate(random *rand.Rand) *state {
 		template = w.withSubmodule
 	}
 	w.restore(w.current, template)
-	if !s.has("unborn") {
+	if s.has("unborn") {
+		s.work(".gitignore")
+	} else {
 		s.addBranchesAndSettings()
 		s.addStashes()
 		s.stopOperation()
@@ -229,7 +237,8 @@ func (s *state) addOtherTrees() {
 	if s.has("submodule") {
 		s.workIn("lib", "s.txt", "new.txt")
 	}
-	if s.takes(4, "nested") {
+	// What clean.requireForce does to a nested repository has changed in git 2.45, and the rules assume the worse.
+	if (s.isOldGit || !s.has("clean.requireForce false")) && s.takes(4, "nested") {
 		s.Init("nested", "x.txt", "x\n")
 	}
 }
