@@ -113,7 +113,7 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 		own := d
 		own.Index = d.Index || d.Remerges && r.hasHadConflict(file)
 		loses := func(state git.File) bool { return spec.Matches(state.Path) && own.loses(state, source) }
-		isSpared := file.change.Hidden == git.SkipWorktree || d.ForConflicts && t.hasNoAccount && mayBeMergeResult(t, file.change)
+		isSpared := file.change.Hidden == git.SkipWorktree || d.ForConflicts && t.hasNoAccount && mayBeMergeResult(file.change, t.InProgress())
 		isSpared = isSpared || d.OnlyHidden && file.change.Hidden != git.AssumeUnchanged
 		if !isSpared && slices.ContainsFunc(r.states(m, file), loses) && r.matters(t, file) {
 			replaced = append(replaced, file)
@@ -179,9 +179,9 @@ func (r Repository) exposed(t *tree, m *moment, source git.Objects) (files []*re
 	return files
 }
 
-// mayBeMergeResult is for git am and older merge strategies, which keep no record of their result. It cannot be told from a resolution.
-func mayBeMergeResult(t *tree, change git.Change) bool {
-	return change.Conflicted() || change.Staged() && !change.Unstaged() && t.InProgress()
+// mayBeMergeResult reports whether git may have written a change. Where it keeps no record of that, as for git am, it cannot be told from a resolution.
+func mayBeMergeResult(change git.Change, inProgress bool) bool {
+	return change.Conflicted() || change.Staged() && !change.Unstaged() && inProgress
 }
 
 // loses reports whether a file's work goes. source is nil where that is the last commit, or unknown.

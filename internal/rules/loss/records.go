@@ -99,7 +99,7 @@ func (j *Judge) keepStored(t *tree) error {
 	var paths []string
 	for _, change := range t.changes {
 		isUntrackedAgain := change.Index == 'D' && utils.Exists(change.Path)
-		if change.Conflicted() || inProgress && change.Staged() && !change.Unstaged() || isUntrackedAgain {
+		if mayBeMergeResult(change, inProgress) || isUntrackedAgain {
 			paths = append(paths, change.Path)
 		}
 	}

@@ -102,7 +102,8 @@ func (j *Judge) mayMake(path string, number int) bool {
 	}
 	attachesFiles := func(call *facts.Call) bool {
 		isMount := strings.Contains(call.Name, "mount") || utils.HasField("sshfs bindfs hdiutil udisksctl gocryptfs", call.Name)
-		return isMount || call.Operand(0).Text == "mount" || call.Name == "git" && (call.Sub() == "worktree move" || call.Sub() == "mv")
+		isGitMove := call.Name == "git" && (call.Sub() == "worktree move" || call.Sub() == "mv")
+		return isMount || call.Operand(0).Text == "mount" || isGitMove
 	}
 	return slices.ContainsFunc(j.facts.Accesses, placesFiles) || slices.ContainsFunc(j.facts.Calls[:max(number-1, 0)], attachesFiles)
 }

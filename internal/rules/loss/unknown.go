@@ -41,7 +41,8 @@ func (j *Judge) unknownDeletion(access *facts.Access) Loss {
 func startsInSafePlace(path word.Word) bool {
 	leading := path.Leading()
 	namesOneEntry := path.Base().Known() && !path.Base().IsGlob()
-	return !leavesItsStart(path) && (namesCache(leading) || place.IsTempVariable(leading.Name) && namesOneEntry) || leading.Guarded
+	isScratch := namesCache(leading) || place.IsTempVariable(leading.Name) && namesOneEntry
+	return leading.Guarded || isScratch && !leavesItsStart(path)
 }
 
 func leavesItsStart(path word.Word) bool { return strings.Contains(path.Text+"/", "/../") }

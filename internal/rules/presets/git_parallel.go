@@ -3,6 +3,7 @@ package presets
 import (
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
+	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/rules/loss"
 	"github.com/hookrail/hookrail/internal/saved/own"
@@ -36,7 +37,7 @@ func disturbanceOf(call *facts.Call) (paths []word.Word, withUntracked, disturbs
 	case "stash save":
 		return nil, call.Has("-u -a"), true
 	case "checkout":
-		files, _ := checkedOutPaths(call)
+		files, _ := gitcall.CheckedOut(call)
 		namesBranch := len(call.Operands) > 0 || call.Has("-b -B --orphan -d")
 		return nil, true, len(files) == 0 && namesBranch
 	}
