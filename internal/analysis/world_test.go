@@ -67,7 +67,7 @@ func TestACallKnowsWhatHasSucceeded(t *testing.T) {
 func TestAStepKnowsHowACopyHasEnded(t *testing.T) {
 	for command, want := range map[string]facts.Outcome{
 		"cp a b && run": facts.Succeeded, "cp a b; run": facts.HasRun, "cp a b || :; run": facts.HasRun, "cp a b || run": facts.Failed,
-		"cp a b & run": facts.MayHaveRun, "x && cp a b; run": facts.MayHaveRun, "sudo tar cf b a && run": facts.Succeeded,
+		"x && cp a b || run": facts.Failed, "cp a b & run": facts.MayHaveRun, "x && cp a b; run": facts.MayHaveRun, "sudo tar cf b a && run": facts.Succeeded,
 		"x | xargs cp a && run": facts.MayHaveRun, "cat a > b && run": facts.Succeeded, "if x; then cat a > b; fi; run": facts.MayHaveRun,
 	} {
 		found, call := lastCall(t, command)

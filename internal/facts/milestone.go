@@ -6,7 +6,7 @@ type Outcome uint8
 // The outcomes.
 const (
 	MayHaveRun Outcome = iota
-	Failed             // on every path that leads here, as behind ||
+	Failed             // or not run at all, on every path that leads here, as behind ||
 	HasRun             // on every path, whatever its status, as behind ;
 	Succeeded          // on every path, as behind &&
 )

@@ -49,14 +49,14 @@ func (result flow) asMilestone(id int) flow {
 // outcome reads the binding of a milestone.
 func (b *binding) outcome() facts.Outcome {
 	switch {
+	case !slices.ContainsFunc(b.values, func(v value) bool { return v.kind == isSet && v.first() == "0" }):
+		return facts.Failed
 	case !b.isAlwaysSet():
 		return facts.MayHaveRun
 	case len(b.values) > 1:
 		return facts.HasRun
-	case b.values[0].first() == "0":
-		return facts.Succeeded
 	}
-	return facts.Failed
+	return facts.Succeeded
 }
 
 func absenceMark(dir, file word.Word) string {

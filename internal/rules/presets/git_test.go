@@ -82,6 +82,32 @@ func TestAnAutostashIsRecordedOnlyInTheRebase(t *testing.T) {
 	wantStakes(t, r, "rm -rf .git/rebase-merge => filesystem.git-dir\ngit rebase --abort")
 }
 
+func TestTheAutostashOfAMerge(t *testing.T) {
+	r := conflicted(t, "merge t")
+	r.Do("merge --abort")
+	r.Write("other.txt", "edited\n")
+	_, _ = r.Try("merge", "--autostash", "t") // it stops at the conflict
+	wantStakes(t, r, `
+		git merge --abort
+		git reset --hard
+		git merge --abort && git restore . => other.txt
+		git reset --hard && git stash drop => git.stash-drop`)
+	r.Write("m.txt", "edited\n")
+	wantStakes(t, r, "git merge --abort => the stashed changes to other.txt")
+}
+
+func TestOlderStashesAreNotRead(t *testing.T) {
+	r := testrepo.New(t, "a", "1")
+	for i := range git.MaxStashes + 1 {
+		r.Write("a", strings.Repeat("x", i+2))
+		r.Do("stash -q")
+	}
+	wantStakes(t, r, `
+		git stash apply 3 && git stash drop 3
+		git stash apply 4 && git stash drop 4 => stash@{4}
+		git stash drop 5`)
+}
+
 func TestAStashThatGitWouldRefuse(t *testing.T) {
 	r := testrepo.New(t)
 	r.Write("new.txt", "x")
@@ -170,9 +196,14 @@ func TestHiddenEdits(t *testing.T) {
 		git reset --hard => 1 modified file: a.txt$
 		git checkout -- a.txt => a.txt
 		git stash && git reset --hard => a.txt
+		git stash
+		git rm a.txt => a.txt
+		git rm same/b.txt
 		: > a.txt => a.txt
 		rm -rf s => s/local.txt
 		rm -rf same`)
+	r.Write("new.txt", "1")
+	wantStakes(t, r, "git stash -u => 1 modified file: a.txt$\ngit stash push -u new.txt\ngit stash pop")
 }
 
 func TestSubmodules(t *testing.T) {
@@ -251,7 +282,9 @@ func TestWhatGitCleanTakes(t *testing.T) {
 		cd new && git clean -f => 1 untracked file: new/c.txt$
 		git clean -d`)
 	r.Do("config clean.requireForce false")
-	wantStakes(t, r, "git clean -d => top.txt")
+	wantStakes(t, r, "git clean -d => top.txt\ngit stash -u")
+	r.Init("nested", "a", "1")
+	wantStakes(t, r, "git clean -fd nested => repository nested\ngit stash -u => repository nested\ngit stash")
 }
 
 func TestBareRepositoriesInsideTheProject(t *testing.T) {
