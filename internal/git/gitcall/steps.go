@@ -44,7 +44,8 @@ func (c *Command) StepsSeenFrom(at facts.Scope, earlier *facts.Call, root string
 func HasWorked(earlier *facts.Call, at facts.Scope) bool {
 	const mayFail = "commit merge rebase cherry-pick revert am push bundle"
 	outcome := at.OutcomeOf(earlier.Number)
-	isFallible := utils.HasField(mayFail, earlier.Subs[0]) || earlier.Subs[0] == "stash" && utils.HasField("pop apply branch", earlier.Subs[len(earlier.Subs)-1])
+	stashVerb, isStash := strings.CutPrefix(earlier.Sub(), "stash ")
+	isFallible := utils.HasField(mayFail, earlier.Sub()) || isStash && utils.HasField("pop apply branch", stashVerb)
 	if utils.HasField("checkout switch", earlier.Sub()) {
 		isFallible = !earlier.Has("-f --discard-changes") && earlier.DashDash < 0
 	}
