@@ -142,8 +142,12 @@ func (e *Effects) comparesFolders() bool {
 		return false
 	}
 	root := utils.RepoRoot(e.Resolve(word.Under(e.Cwd(), e.Dir)).Text)
-	isOutside := func(operand word.Word) bool { return root == "" || !utils.Within(e.Resolve(e.inDir(operand)).Text, root) }
-	isCommit := func(operand word.Word) bool { return !operand.Known() || !utils.Exists(e.Resolve(e.inDir(operand)).Text) }
+	isOutside := func(operand word.Word) bool {
+		return root == "" || !utils.Within(e.Resolve(e.inDir(operand)).Text, root)
+	}
+	isCommit := func(operand word.Word) bool {
+		return !operand.Known() || !utils.Exists(e.Resolve(e.inDir(operand)).Text)
+	}
 	return slices.ContainsFunc(e.Operands, isOutside) && !slices.ContainsFunc(e.Operands, isCommit)
 }
 

@@ -177,7 +177,9 @@ func (r Repository) StashedOver() (lost Loss, err error) {
 	s := r.sweepOf(&lost, r.call, r.at.Root, &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) {
 		return !entry.Dir && spec.Matches(entry.Path), spec.MayMatchBelow(entry.Path)
 	}})
-	s.takes = func(file git.File) bool { return r.call.World.IsDir(word.Plain(file.Path)) && (!file.Ignored || r.call.Has("-a")) }
+	s.takes = func(file git.File) bool {
+		return r.call.World.IsDir(word.Plain(file.Path)) && (!file.Ignored || r.call.Has("-a"))
+	}
 	s.addTree(r.tree(r.at.Root))
 	return lost, nil
 }
