@@ -47,7 +47,10 @@ func Main() int { return processApp().Run(context.Background(), os.Args[1:]) }
 
 func processApp() *App {
 	// Most subcommands work without either, and the others report what is missing.
-	dir, _ := os.Getwd()
+	dir, err := os.Getwd()
+	if err != nil {
+		dir = os.Getenv("PWD") // a call has removed the folder, which an undo can bring back
+	}
 	executable, _ := os.Executable()
 	return &App{Env: os.Environ(), Dir: dir, Executable: executable, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 }

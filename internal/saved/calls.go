@@ -164,6 +164,13 @@ func (r *running) isAgentOf(call *Call) bool {
 	return r.Session == call.Session && r.Agent == call.Agent
 }
 
+// passKilledUndos keeps an undo that was killed from being blamed for later changes. One that still ran would hold the lock.
+func (p *Project) passKilledUndos() {
+	for _, r := range p.state.Running {
+		r.Passed = r.Passed || r.Tool == UndoTool && r.Ended.IsZero()
+	}
+}
+
 // retire forgets the calls that can cause no more changes. scanned holds the folders that were just scanned in full.
 func (p *Project) retire(scanned []Name) {
 	const longestCall = 24 * time.Hour // one that passed, or never ended, may still report its end

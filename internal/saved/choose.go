@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -70,10 +71,42 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 		return nil, err
 	}
 	first := history[at]
-	if !choice.Since {
-		return []*Record{first}, nil
+	records := []*Record{first}
+	if choice.Since {
+		records = slices.DeleteFunc(history[at:], func(r *Record) bool {
+			isElsewhere := r.Root != first.Root || r.dir != first.dir
+			return isElsewhere || r != first && r.isDoubtful()
+		})
 	}
-	return slices.DeleteFunc(history[at:], func(r *Record) bool { return r.Root != first.Root || r.dir != first.dir }), nil
+	for _, path := range choice.Paths {
+		mayHaveChanged := func(c Change) bool { return c.Part == GitIndex || utils.Within(string(c.Path), string(path)) }
+		if !slices.ContainsFunc(records, func(r *Record) bool { return slices.ContainsFunc(r.Changes, mayHaveChanged) }) {
+			return nil, fmt.Errorf("%w that was chosen has changed %s; `hookctl changes %s` shows what this one did", ErrNoCall, path, first.ID)
+		}
+	}
+	return records, nil
+}
+
+// isDoubtful reports whether a call is undone only by its id. One that never ended was refused, and its changes are
+// the user's, unless it has destroyed something: then it is likelier that the user stopped it.
+// After an undo that was killed, the call to undo is still the one before it.
+func (r *Record) isDoubtful() bool {
+	if r.Tool == UndoTool {
+		return r.Ended.IsZero()
+	}
+	return r.Abandoned && !r.destroysWork()
+}
+
+// destroysWork reports whether a call has removed or emptied a file of which the store has the only copy.
+func (r *Record) destroysWork() bool {
+	moved := map[ID]bool{}
+	for _, c := range r.Changes {
+		moved[c.After.ID] = true
+	}
+	return slices.ContainsFunc(r.Changes, func(c Change) bool {
+		isGone := c.Part == Work && c.Before.Size > 0 && c.After.Size == 0 && !moved[c.Before.ID]
+		return isGone && c.Before.Held == Copied && !place.IsGenerated(utils.Relative(string(c.Path), string(r.Root)), true)
+	})
 }
 
 func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, error) {
@@ -82,7 +115,7 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 		return nil, err
 	}
 	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
-	history = slices.DeleteFunc(history, func(r *Record) bool { return r.Abandoned || !slices.ContainsFunc(r.Shown(), isChosen) })
+	history = slices.DeleteFunc(history, func(r *Record) bool { return r.isDoubtful() || !slices.ContainsFunc(r.Shown(), isChosen) })
 	for _, record := range slices.Backward(history) {
 		if choice.Session != "" && record.Session == choice.Session {
 			return []*Record{record}, nil

@@ -221,6 +221,9 @@ func (w *writer) link(file *pendingFile) error {
 	file.ID, file.stamp = objectID(file.inode, file.Size), stamp{}
 	target := w.dir + "/" + linksFolder + "/" + linkName(path)
 	if os.Link(path, target) != nil && !utils.Exists(target) {
+		if !file.mayCopy {
+			return errNoRoom
+		}
 		if err := w.copyObject(path, target, file.Size); err != nil {
 			return err
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+const forgottenCommand = "(forgotten)"
+
 // Forgotten says what [Store.Forget] has done.
 type Forgotten struct {
 	Versions  int  // that the store held
@@ -49,15 +51,29 @@ func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
 	}
 	lines, err := readJournal(p.dir, "")
 	p.fail(err)
+	writers := map[string]bool{} // their commands may quote the content
 	for i := range lines {
 		lines[i].Lost = slices.DeleteFunc(lines[i].Lost, isForgotten)
 		lines[i].Changes = slices.DeleteFunc(lines[i].Changes, func(c Change) bool {
 			if isForgotten(c.Path) {
 				note(c.Path, c.Before)
 				note(c.Path, c.After)
+				if lines[i].Named && c.After.Size > 0 {
+					writers[lines[i].Call.ID] = true
+				}
 			}
 			return isForgotten(c.Path)
 		})
+	}
+	for _, l := range lines {
+		if l.Call != nil && writers[l.Call.ID] {
+			l.Call.Command = forgottenCommand
+		}
+	}
+	for _, r := range p.state.Running {
+		if writers[r.ID] {
+			r.Command = forgottenCommand
+		}
 	}
 	p.manifest.eachFile(func(folder string, e *entry) bool {
 		if name := Name(join(folder, e.name)); isForgotten(name) {

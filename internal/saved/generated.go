@@ -3,6 +3,7 @@ package saved
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,12 +31,15 @@ func (s *scan) isLeftOut(path, worktree string, old *entry) (leftOut bool, decid
 		return true, stamp{}
 	}
 	tracked := s.trackedIn(worktree)
-	if old.isFolder() && old.stamp == tracked.index && old.stamp != (stamp{}) {
+	if old.isFolder() && old.stamp == tracked.index && old.stamp.changed != 0 {
 		return old.Kind == Generated, old.stamp
 	}
-	prefix, folders := utils.Relative(path, worktree)+"/", tracked.sorted()
-	at, _ := slices.BinarySearch(folders, prefix)
-	return at == len(folders) || !strings.HasPrefix(folders[at], prefix), tracked.index
+	return !anyStartsWith(tracked.sorted(), utils.Relative(path, worktree)+"/"), tracked.index
+}
+
+func anyStartsWith(sorted []string, prefix string) bool {
+	at, _ := slices.BinarySearch(sorted, prefix)
+	return at < len(sorted) && strings.HasPrefix(sorted[at], prefix)
 }
 
 func (s *scan) trackedIn(worktree string) *trackedFolders {
@@ -54,8 +58,7 @@ func (s *scan) trackedIn(worktree string) *trackedFolders {
 }
 
 func foldersIn(index string) (folders []string) {
-	data, _ := utils.ReadFile(index, maxIndexSize) // without an index, nothing is tracked
-	_ = indexfile.Read(data, func(e *indexfile.Entry) {
+	eachTracked(index, func(e *indexfile.Entry) {
 		folder := e.Path[:bytes.LastIndexByte(e.Path, '/')+1]
 		if len(folders) == 0 || folders[len(folders)-1] != string(folder) {
 			folders = append(folders, string(folder))
@@ -63,4 +66,19 @@ func foldersIn(index string) (folders []string) {
 	})
 	slices.Sort(folders)
 	return folders
+}
+
+// eachTracked visits an index's entries. Of a split index it may also visit some that are no longer tracked.
+func eachTracked(index string, visit func(*indexfile.Entry)) {
+	data, err := utils.ReadFile(index, maxIndexSize)
+	if err != nil || indexfile.Read(data, visit) == nil {
+		return // without an index, nothing is tracked
+	}
+	entries, _ := os.ReadDir(filepath.Dir(index))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "sharedindex.") {
+			data, _ = utils.ReadFile(join(filepath.Dir(index), entry.Name()), maxIndexSize)
+			_ = indexfile.Read(data, visit) // what is damaged tracks nothing
+		}
+	}
 }

@@ -92,7 +92,7 @@ func indexDigest(data []byte) string {
 	hash := sha1.New() //nolint:gosec // see the import
 	var buffer []byte
 	err := indexfile.Read(data, func(e *indexfile.Entry) {
-		buffer = append(append(append(buffer, e.Path...), 0, e.Stage), e.ID[:]...)
+		buffer = e.ID.Append(append(append(buffer, e.Path...), 0, e.Stage))
 		buffer = binary.BigEndian.AppendUint32(buffer, e.Mode)
 		for _, flag := range [...]bool{e.AssumeUnchanged, e.SkipWorktree, e.IntentToAdd} {
 			buffer = strconv.AppendBool(buffer, flag)

@@ -80,8 +80,9 @@ func readIndex(path string, files map[string]*pendingFile) (hasAny bool) {
 		return false
 	}
 	err = indexfile.Read(data, func(e *indexfile.Entry) {
-		if file := files[string(e.Path)]; file != nil && e.Stage == 0 {
-			file.inIndex, file.seemsInGit, hasAny = e.ID, e.Size == uint32(file.Size), true //nolint:gosec // git cuts the size too
+		id, isSHA1 := e.ID.SHA1() // the store's own ids are, so the files of a SHA-256 repository are copied
+		if file := files[string(e.Path)]; file != nil && e.Stage == 0 && isSHA1 {
+			file.inIndex, file.seemsInGit, hasAny = id, e.Size == uint32(file.Size), true //nolint:gosec // git cuts the size too
 		}
 	})
 	if err != nil {
@@ -124,7 +125,7 @@ func (k *keeper) keepAll() {
 }
 
 func (k *keeper) keep(w *writer, file *pendingFile) {
-	isUnchanged := file.old.Kind == File && file.stamp != stamp{} && file.stamp == file.old.stamp
+	isUnchanged := file.old.Kind == File && file.stamp.changed != 0 && file.stamp == file.old.stamp
 	if isUnchanged {
 		file.ID = file.old.ID
 	}
@@ -195,7 +196,9 @@ func (s *scan) settle() (unsaved []Unsaved) {
 			file.Version = before // git touches an object that it would write again
 		}
 		if file.isNews && !before.Same(file.Version) {
-			s.changes = append(s.changes, newChange(file.folder, file.path(), file.part, before, file.Version, file.ctime))
+			change := newChange(file.folder, file.path(), file.part, before, file.Version, file.ctime)
+			change.ThroughLink = file.part == Work && file.hasOtherNames && file.inode == file.old.stamp.inode
+			s.changes = append(s.changes, change)
 		}
 		if file.Held == NotHeld && file.why != 0 {
 			unsaved = append(unsaved, Unsaved{Path: file.path(), Size: file.Size, Part: file.part, Why: file.why})

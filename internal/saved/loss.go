@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -52,7 +51,10 @@ func (p *Project) lossOf(ctx context.Context, call *running, changes []Change) *
 	if len(changes) == 0 {
 		return nil
 	}
-	judge := lossJudge{ctx: ctx, project: p, call: call, changes: changes, contents: contents{p.store, p.dir}}
+	judge := lossJudge{
+		ctx: ctx, project: p, call: call, changes: changes, contents: contents{p.store, p.dir},
+		disposable: p.store.Disposables(ctx, string(call.Root)),
+	}
 	loss := &Loss{Call: call.Call, Files: judge.lostFiles(), Repositories: judge.lostRepositories()}
 	loss.Refs = judge.lostRefs(loss.Repositories)
 
@@ -75,12 +77,13 @@ func (p *Project) lossOf(ctx context.Context, call *running, changes []Change) *
 
 // lossJudge tells a call's losses from its ordinary changes.
 type lossJudge struct {
-	ctx      context.Context
-	project  *Project
-	call     *running
-	changes  []Change
-	contents contents
-	made     map[Name]Version // see madeBy
+	ctx        context.Context
+	project    *Project
+	call       *running
+	changes    []Change
+	contents   contents
+	disposable *Disposables
+	made       map[Name]Version // see madeBy
 }
 
 func (j *lossJudge) lostFiles() []LostFile {
@@ -91,13 +94,13 @@ func (j *lossJudge) lostFiles() []LostFile {
 		if !hadContent || c.Before.SameContent(c.After) || arrived.holds(c) {
 			continue
 		}
-		if how := j.howLost(c, arrived); how != 0 && !j.isDisposable(string(c.Path)) {
+		if how := j.howLost(c, arrived); how != 0 && !j.disposable.Has(string(c.Path)) {
 			suspects = append(suspects, LostFile{c, how})
 		}
 	}
 	suspects = j.withoutThoseInGit(suspects)
-	suspects = slices.DeleteFunc(suspects, func(file LostFile) bool { return j.isOwnAndNamed(file.Change) })
-	return j.withoutCopies(suspects)
+	suspects = slices.DeleteFunc(suspects, func(file LostFile) bool { return j.isOwnAndNamed(file.Change) || j.isByProduct(file.Change) })
+	return j.withoutRenamed(j.withoutCopies(suspects), arrived)
 }
 
 // howLost returns Reverted for every other change that might be a revert. Only git can tell: see withoutThoseInGit.
@@ -122,6 +125,9 @@ func isCut(c Change) bool {
 	const fewLines = 256
 	return c.Before.Size >= fewLines && c.After.Size < c.Before.Size/4
 }
+
+// isLossy reports whether a file was removed, emptied or cut.
+func (c Change) isLossy() bool { return c.Before.Kind == File && (c.After.Size == 0 || isCut(c)) }
 
 // arrivals knows the files that a call has written, to recognise those that it only moved.
 type arrivals struct {
@@ -168,20 +174,6 @@ func (a arrivals) holds(c Change) bool {
 		return true
 	}
 	return c.Removed() && a.packed[path]
-}
-
-// isDisposable reports whether a path is named like build output, or lies in a temp folder or a cache.
-func (j *lossJudge) isDisposable(path string) bool {
-	return j.project.store.IsDisposable(path, string(j.call.Root))
-}
-
-// IsDisposable reports whether the loss of a path is not worth a word: it is named like build output,
-// or lies in a temp folder or a cache. root is the project.
-func (s *Store) IsDisposable(path, root string) bool {
-	if utils.Within(path, root) {
-		return path != root && place.IsGenerated(utils.Relative(path, root), true)
-	}
-	return s.places.IsScratch(path) || place.IsGenerated(filepath.Base(path), true)
 }
 
 // isOwnAndNamed reports whether the conversation has knowingly dropped a file that it made itself.

@@ -1,6 +1,10 @@
 package saved
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,18 +18,19 @@ import (
 // withoutThoseInGit drops the suspects whose earlier content git has, and those that turn out not to be reverts.
 func (j *lossJudge) withoutThoseInGit(suspects []LostFile) (lost []LostFile) {
 	// The objects of a worktree or a submodule outlive its checkout.
-	var goneCheckouts []Name
+	var goneCheckouts []Change // their .git files, the innermost first
 	for _, c := range j.changes {
 		if c.Removed() && c.Before.Kind == File && filepath.Base(string(c.Path)) == ".git" {
-			goneCheckouts = append(goneCheckouts, Name(filepath.Dir(string(c.Path))))
+			goneCheckouts = append(goneCheckouts, c)
 		}
 	}
+	slices.SortFunc(goneCheckouts, func(a, b Change) int { return len(b.Path) - len(a.Path) })
 	roots, byRoot := map[string]string{}, map[string][]LostFile{}
-	var ofGoneCheckouts []LostFile
+	ofGoneCheckouts := map[Change][]LostFile{}
 	for _, file := range suspects {
 		folder := filepath.Dir(string(file.Path))
-		if anyHolds(goneCheckouts, folder) {
-			ofGoneCheckouts = append(ofGoneCheckouts, file)
+		if at := slices.IndexFunc(goneCheckouts, func(link Change) bool { return utils.Within(folder, filepath.Dir(string(link.Path))) }); at >= 0 {
+			ofGoneCheckouts[goneCheckouts[at]] = append(ofGoneCheckouts[goneCheckouts[at]], file)
 			continue
 		}
 		if _, found := roots[folder]; !found {
@@ -40,22 +45,50 @@ func (j *lossJudge) withoutThoseInGit(suspects []LostFile) (lost []LostFile) {
 			lost = append(lost, j.notInRepository(git.At(root), files)...)
 		}
 	}
-	lost = append(lost, j.notAmongObjects(ofGoneCheckouts)...)
+	for link, files := range ofGoneCheckouts {
+		lost = append(lost, j.notAmongObjects(link, files)...)
+	}
 	slices.SortFunc(lost, func(a, b LostFile) int { return strings.Compare(string(a.Path), string(b.Path)) })
 	return lost
 }
 
-func (j *lossJudge) notAmongObjects(files []LostFile) (lost []LostFile) {
+// notAmongObjects returns the files of a removed checkout that git no longer has. link is the checkout's .git file.
+func (j *lossJudge) notAmongObjects(link Change, files []LostFile) (lost []LostFile) {
+	project, staged := git.At(string(j.project.state.Name)), map[string]bool{}
+	// git does not run in a submodule's records once their checkout is gone, but their index is still there.
+	gitDir := utils.Abs(filepath.Dir(string(link.Path)), strings.TrimPrefix(j.textOf(link.Before), "gitdir: "))
+	eachTracked(gitDir+"/index", func(e *indexfile.Entry) { staged[e.ID.String()] = true })
 	var ids []string
+	name := j.namerOf(project)
 	for _, file := range files {
-		ids = append(ids, file.Before.ID.String())
+		ids = append(ids, name(file.Before))
 	}
-	for i, found := range j.resolve(string(j.project.state.Name), ids) {
-		if file := files[i]; found == "" && file.Before.Held != InGit && filepath.Base(string(file.Path)) != ".git" {
-			lost = append(lost, file)
+	for i, found := range j.resolve(project.Root, ids) {
+		isInGit := found != "" || staged[ids[i]] || files[i].Before.Held == InGit
+		if !isInGit && files[i].Path != link.Path {
+			lost = append(lost, files[i])
 		}
 	}
 	return lost
+}
+
+// namerOf returns a function that gives the id which a repository has for a version's content.
+func (j *lossJudge) namerOf(repository git.Repository) func(Version) string {
+	config, _ := repository.Config() // git itself cannot use one that is unreadable
+	format, _ := config.Get("extensions.objectformat")
+	return func(v Version) string {
+		if format.Value != "sha256" {
+			return v.ID.String()
+		}
+		digest := sha256.New()
+		fmt.Fprintf(digest, "blob %d\x00", v.Size)
+		// Content that is not saved gets an id which git does not have.
+		_ = visitFile(j.contents.copyPath(v.ID), func(content io.Reader) error {
+			_, err := io.Copy(digest, content)
+			return err
+		})
+		return hex.EncodeToString(digest.Sum(nil))
+	}
 }
 
 // resolve returns the object id of each of git's names for one, or "".
@@ -86,8 +119,9 @@ func (j *lossJudge) ask(dir string, lines []string, args ...string) []string {
 type suspect struct {
 	LostFile
 	relative          string
-	beforeID, afterID ID // as git would name the content, after any filter or conversion of line ends
-	staged            ID
+	rawID             string // of the earlier content, byte for byte
+	beforeID, afterID string // as git would name the content, after any filter or conversion of line ends
+	staged            string
 }
 
 func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile) (lost []LostFile) {
@@ -100,7 +134,7 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 	}
 	suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
 		// git add writes the object after the file, and git checkout the file after the object.
-		isRevert := s.afterID == s.staged && written[s.staged.String()] < s.After.Modified
+		isRevert := s.afterID == s.staged && written[s.staged] < s.After.Modified
 		return s.beforeID == s.staged || s.How == Reverted && !isRevert
 	})
 
@@ -117,7 +151,7 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 		suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
 			own := ids[:len(round)]
 			ids = ids[len(round):]
-			return slices.Contains(own, s.beforeID.String()) || slices.Contains(own, s.Before.ID.String())
+			return slices.Contains(own, s.beforeID) || slices.Contains(own, s.rawID)
 		})
 	}
 	for _, s := range suspects {
@@ -128,37 +162,45 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 
 // consultIndex looks the files up in the index as it is, and as it was before the call.
 func (j *lossJudge) consultIndex(repository git.Repository, files []LostFile) (suspects []*suspect) {
-	byPath := map[string]*suspect{}
+	byPath, name := map[string]*suspect{}, j.namerOf(repository)
 	for _, file := range files {
-		s := &suspect{LostFile: file, relative: utils.Relative(string(file.Path), repository.Root), beforeID: file.Before.ID, afterID: file.After.ID}
-		s.staged[0] = 1 // unlike the id of content that was never read
+		s := &suspect{LostFile: file, relative: utils.Relative(string(file.Path), repository.Root), rawID: name(file.Before), afterID: name(file.After)}
+		s.beforeID = s.rawID
 		byPath[s.relative], suspects = s, append(suspects, s)
 	}
-	read := func(index []byte, isCurrent bool) {
-		_ = indexfile.Read(index, func(e *indexfile.Entry) { // without an index, the commits are still asked
+	read := func(index []byte, isCurrent bool) error {
+		return indexfile.Read(index, func(e *indexfile.Entry) {
 			s := byPath[string(e.Path)]
 			if s == nil || e.Stage != 0 {
 				return
 			}
 			describes := func(v Version) bool { return e.Size == uint32(v.Size) && e.Modified == v.Modified } //nolint:gosec // git cuts the size too
 			if describes(s.Before) && s.Before.Held != InGit {
-				s.beforeID = e.ID
+				s.beforeID = e.ID.String()
 			}
 			if isCurrent && describes(s.After) {
-				s.afterID = e.ID
+				s.afterID = e.ID.String()
 			}
 			if isCurrent {
-				s.staged = e.ID
+				s.staged = e.ID.String()
 			}
 		})
 	}
 	gitDir := utils.Resolve(repository.GitDir)
 	if c, changed := j.changeOf(gitDir + "/index"); changed {
 		earlier, _ := j.contents.readCopy(c.Before)
-		read(earlier, false)
+		_ = read(earlier, false) // the commits are still asked
 	}
-	current, _ := utils.ReadFile(gitDir+"/index", maxIndexSize)
-	read(current, true)
+	if current, err := utils.ReadFile(gitDir+"/index", maxIndexSize); err == nil && read(current, true) != nil {
+		// git reads a split index for us.
+		var names []string
+		for _, s := range suspects {
+			names = append(names, ":0:"+strings.ReplaceAll(s.relative, "\n", "?"))
+		}
+		for i, id := range j.resolve(repository.Root, names) {
+			suspects[i].staged = id
+		}
+	}
 	return suspects
 }
 
@@ -180,6 +222,12 @@ func (j *lossJudge) textOf(v Version) string {
 func (j *lossJudge) commitsAround(repository git.Repository) []string {
 	const enough = 12
 	commits := []string{"HEAD", "refs/stash", "refs/stash^3"}
+	// What a merge wrote, with its conflict markers, is nobody's work. git keeps it as a tree of this name.
+	if merged, changed := j.changeOf(utils.Resolve(repository.GitDir) + "/AUTO_MERGE"); changed {
+		commits = append(commits, tipsOf(j.textOf(merged.Before))...)
+	} else if utils.Exists(repository.GitDir + "/AUTO_MERGE") {
+		commits = append(commits, "AUTO_MERGE")
+	}
 	commonDir := Name(utils.Resolve(repository.CommonDir))
 	for _, c := range j.changes {
 		if c.Part == GitRef && c.GitDir == commonDir && isOwnRef(c) && len(commits) < enough {
@@ -214,7 +262,7 @@ func (j *lossJudge) lostRepositories() (lost []string) {
 	}
 	for _, c := range j.changes {
 		isLostObject := c.Part == GitObject && c.Before.Kind == File && !arrived[linkName(string(c.Path))]
-		if !isLostObject || left[c.GitDir] || j.isDisposable(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
+		if !isLostObject || left[c.GitDir] || j.disposable.Has(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
 			continue
 		}
 		left[c.GitDir] = true
@@ -294,10 +342,21 @@ func (j *lossJudge) droppedStashes(list Change) (dropped int) {
 			gone = append(gone, tipsOf(fields[1])...)
 		}
 	}
-	// git stash pop drops one stash, and writes its files.
-	wroteFiles := slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work })
-	if len(gone) == 1 && wroteFiles {
-		return 0
+	// git stash pop drops a stash too, but writes its files.
+	const enough = 20 // each costs a git process
+	if len(gone) > enough || !slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work }) {
+		return len(gone)
 	}
-	return len(gone)
+	return len(slices.DeleteFunc(gone, func(stash string) bool { return j.wroteFileOf(list.GitDir, stash) }))
+}
+
+// wroteFileOf reports whether the call has changed one of the files that a stash changes or adds.
+func (j *lossJudge) wroteFileOf(gitDir Name, stash string) bool {
+	edited := j.ask(string(gitDir), nil, "log", "-1", "-m", "--first-parent", "--format=", "--name-only", "-z", stash)
+	untracked := j.ask(string(gitDir), nil, "ls-tree", "-r", "--name-only", "-z", stash+"^3")
+	names := map[string]bool{}
+	for name := range strings.SplitSeq(strings.Join(edited, "\n")+strings.Join(untracked, "\n"), "\x00") {
+		names[filepath.Base(name)] = true // it may have been applied in any worktree
+	}
+	return slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work && names[filepath.Base(string(c.Path))] })
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // stamp is what a scan compares to tell that a file or a folder's list of names is as it was.
-// The zero value matches nothing.
+// One without a time matches nothing.
 type stamp struct {
 	changed int64 // the ctime, which every write moves and no program can set
 	inode   uint64

@@ -203,7 +203,7 @@ func worthOfHistory(lines []line) stock {
 		isRepack := slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == GitObject && c.Added() && isPack(c) })
 		for _, c := range l.Changes {
 			before := item{worth: superseded, seen: l.Seen}
-			isLossy := c.Before.Kind == File && (c.After.Size == 0 || isCut(c)) && !isRepack
+			isLossy := c.isLossy() && !isRepack
 			if isLossy && !hasLastVersion[c.Path] || l.Call != nil && l.Call.ID == latestCall {
 				before.worth, hasLastVersion[c.Path] = lastVersion, hasLastVersion[c.Path] || isLossy
 			}
@@ -227,12 +227,41 @@ func (p *Project) expireJournal() ([]line, error) {
 	count := len(lines)
 	lines = slices.DeleteFunc(lines, func(l line) bool { return time.Since(l.Seen) > p.store.Limits.MaxAge })
 	if fileSize(p.path(journalName)) > p.store.Limits.MaxSize/10 && len(lines) == count {
-		lines = lines[len(lines)/2:]
+		lines = withoutOlderHalf(lines)
 	}
 	if len(lines) < count {
 		err = p.rewriteJournal(lines)
 	}
 	return lines, err
+}
+
+// withoutOlderHalf drops up to half of the changes, the oldest first. The calls that destroyed a file go only when little else is left.
+func withoutOlderHalf(lines []line) []line {
+	callOf := func(l line) string {
+		if l.Call == nil {
+			return l.Seen.String()
+		}
+		return l.Call.ID
+	}
+	isKept, total := map[string]bool{}, 0
+	for _, l := range lines {
+		total += 1 + len(l.Changes)
+		if slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == Work && c.isLossy() }) {
+			isKept[callOf(l)] = true
+		}
+	}
+	dropped := 0
+	rest := slices.DeleteFunc(slices.Clone(lines), func(l line) bool {
+		if isKept[callOf(l)] || dropped >= total/2 {
+			return false
+		}
+		dropped += 1 + len(l.Changes)
+		return true
+	})
+	if dropped < total/4 {
+		return lines[len(lines)/2:]
+	}
+	return rest
 }
 
 func (p *Project) rewriteJournal(lines []line) error {

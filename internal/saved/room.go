@@ -2,10 +2,13 @@ package saved
 
 import (
 	"cmp"
+	"os"
 	"slices"
+	"sync"
 
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/sys"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // allot decides which pending files may be copied. It returns the bytes that the store lacks
@@ -16,12 +19,17 @@ import (
 func (p *Project) allot(s *scan, r request) (shortfall int64) {
 	var wanted []*pendingFile
 	var total int64
-	project := slices.DeleteFunc(slices.Concat(r.reach.Whole, p.state.Roots), func(root Name) bool { return p.store.IsTooWide(string(root)) })
+	project := slices.DeleteFunc(slices.Concat(r.reach.Whole, p.state.Roots), func(root Name) bool {
+		isAnotherCheckout := !slices.Contains(p.state.Roots, root) && !p.store.places.InProject(string(root))
+		return isAnotherCheckout || p.store.IsTooWide(string(root))
+	})
+	device := sync.OnceValue(p.device)
 	for _, file := range s.pending {
 		path := file.path()
 		switch {
-		case file.part == GitObject:
-		case !anyHolds(project, path) && p.store.places.Secrets().Kind(path) != sensitive.None:
+		case file.part == GitObject && (file.device == device() || utils.Exists(p.path(linksFolder+"/"+linkName(path)))):
+			file.mayCopy = true // a link takes no room
+		case file.part != GitObject && !anyHolds(project, path) && p.store.places.Secrets().Kind(path) != sensitive.None:
 			file.why = Secret
 		case file.seemsInGit:
 			file.mayCopy = true // if it turns out to be edited, and there is room
@@ -61,6 +69,15 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 		s.shortOf = TooLarge
 	}
 	return max(0, taken-s.room)
+}
+
+// device returns the file system of the store. An object file on another one is copied, and so competes with other files for room.
+func (p *Project) device() uint64 {
+	info, err := os.Stat(p.dir)
+	if err != nil {
+		return 0
+	}
+	return sys.StatOf(info).ID.Device
 }
 
 func compareBool(a, b bool) int {
@@ -146,7 +163,7 @@ func (p *Project) keepPending(s *scan) {
 	if len(s.pending) > 100 || slices.ContainsFunc(s.pending, func(f *pendingFile) bool { return f.mayCopy && f.Size >= smallFile }) {
 		// If a kill cuts a long save short, the store must not seem smaller than it is.
 		for _, file := range s.pending {
-			if file.mayCopy && !file.seemsInGit {
+			if file.mayCopy && !file.seemsInGit && file.part != GitObject {
 				p.state.Used += onDisk(file.Size)
 			}
 		}

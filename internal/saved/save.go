@@ -31,6 +31,9 @@ func (p *Project) Begin(ctx context.Context, key string, call Call, reach Reach)
 	if !slices.Contains(p.state.Roots, call.Root) {
 		p.state.Roots = append(p.state.Roots, call.Root)
 	}
+	if p.state.Limits.MaxFiles != p.store.Limits.MaxFiles {
+		p.state.HugeSince = time.Time{} // the project may fit now
+	}
 	reach.Named = widenAll(reach.Named)
 	p.closeUnended(ctx, &call)
 	found, report := p.saveBefore(ctx, &call, &reach)
@@ -232,6 +235,7 @@ func (p *Project) catchUp(ctx context.Context) (outcome, error) {
 	}
 	found, err := p.update(ctx, request{reach: &reach})
 	if err == nil {
+		p.passKilledUndos()
 		p.retire(reach.Whole)
 	}
 	p.writeState()

@@ -71,6 +71,9 @@ type pendingFile struct {
 	ctime  int64
 	inode  uint64
 
+	hasOtherNames bool // it is hard-linked
+	device        uint64
+
 	inIndex    ID // what git's index has for the path
 	seemsInGit bool
 	isNamed    bool
@@ -194,7 +197,7 @@ func (s *scan) next(finishedOne bool) *folderJob {
 	return &job
 }
 
-// stampOf returns the zero stamp for what changed so recently that it could change again within the same
+// stampOf returns a stamp without a time for what changed so recently that it could change again within the same
 // tick of the file system's clock. It is then read again by the next scan.
 func (s *scan) stampOf(stat *sys.Stat) stamp {
 	tick := 20 * time.Millisecond
@@ -202,7 +205,7 @@ func (s *scan) stampOf(stat *sys.Stat) stamp {
 		tick = 2 * time.Second // FAT and HFS+ count in seconds
 	}
 	if stat.Ctime > s.started-int64(tick) {
-		return stamp{}
+		return stamp{inode: stat.ID.Inode}
 	}
 	return stamp{stat.Ctime, stat.ID.Inode}
 }

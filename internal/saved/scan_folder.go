@@ -129,7 +129,7 @@ func (e *entry) matches(stat *sys.Stat) bool {
 func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 	path := join(f.job.path, old.name)
 	part := partIn(f.job, path, stat.Mode.IsDir())
-	if part == gitNoise || f.isLeftAlone(path) {
+	if part == gitNoise || old.name == undoTemp || f.isLeftAlone(path) {
 		return
 	}
 	now := entry{name: old.name, Version: Version{Mode: stat.Mode & permissionBits}}
@@ -154,12 +154,15 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 			})
 		}
 	}
-	if old.Kind == Folder && now.Kind != Folder {
-		f.removedBelow(f.job, path, now.Kind != Generated)
+	if old.Kind == Folder && now.Kind == Generated {
+		f.lookLastTime(path, stat.Ctime)
+	} else if old.Kind == Folder && now.Kind != Folder {
+		f.removedBelow(f.job, path)
 	}
 
 	if now.Kind == File {
 		file := &pendingFile{folder: f.job, old: &noEntry, isNews: isKnown, part: part, ctime: stat.Ctime, inode: stat.ID.Inode}
+		file.hasOtherNames, file.device = stat.Links > 1, stat.ID.Device
 		if old.Kind != Absent {
 			file.old = new(*old)
 		}
@@ -216,23 +219,46 @@ func (f *folderScan) removed(folder *folderJob, old *entry) {
 	f.changes = append(f.changes, newChange(folder, path, partIn(folder, path, old.isFolder()), old.Version, Version{}, f.job.stat.Ctime))
 	f.mayHaveNewRefs(folder)
 	if old.Kind == Folder {
-		f.removedBelow(folder, path, true)
+		f.removedBelow(folder, path)
 	}
 }
 
-// removedBelow drops the listings at and below path. isLost is false if the files are only no longer watched.
-func (f *folderScan) removedBelow(parent *folderJob, path string, isLost bool) {
+// removedBelow drops the listings at and below path, and notes that their files are gone.
+func (f *folderScan) removedBelow(parent *folderJob, path string) {
 	l, folder := f.scan.project.manifest.get(path, nil), &folderJob{path: path, gitDir: parent.gitDir}
 	if l.isGitDir {
 		folder.gitDir = path
 	}
 	f.gone = append(f.gone, path)
 	for i := range l.entries {
-		if e := &l.entries[i]; isLost {
+		f.removed(folder, &l.entries[i])
+	}
+}
+
+// lookLastTime drops the listings of a folder that has come to count as generated, and notes what became of
+// their files. It may count so only because the one file in it that no tool made was just removed.
+func (f *folderScan) lookLastTime(path string, changedAt int64) {
+	l, folder := f.scan.project.manifest.get(path, nil), &folderJob{path: path}
+	f.gone = append(f.gone, path)
+	first := len(f.changes)
+	for i := range l.entries {
+		e := &l.entries[i]
+		info, err := os.Lstat(join(path, e.name))
+		switch {
+		case sys.IsMissing(err):
 			f.removed(folder, e)
-		} else if e.Kind == Folder {
-			f.removedBelow(folder, join(path, e.name), false)
+		case err != nil:
+		case e.Kind == Folder && info.IsDir():
+			f.lookLastTime(join(path, e.name), changedAt)
+		case e.Kind == File && info.Mode().IsRegular():
+			now := Version{Kind: File, Mode: info.Mode() & permissionBits, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+			if !now.Same(e.Version) {
+				f.changes = append(f.changes, newChange(folder, join(path, e.name), Work, e.Version, now, 0))
+			}
 		}
+	}
+	for i := first; i < len(f.changes); i++ {
+		f.changes[i].at = changedAt
 	}
 }
 

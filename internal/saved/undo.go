@@ -85,6 +85,7 @@ func (plan *Plan) build(ctx context.Context) error {
 	if _, err := p.update(ctx, request{reach: &plan.reach, keepsAll: true}); err != nil {
 		return err
 	}
+	p.passKilledUndos()
 	p.writeState()
 	lines, err := readJournal(p.dir, "")
 	if err != nil {

@@ -17,6 +17,9 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+// undoTemp is the name under which an undo writes a file until it is whole.
+const undoTemp = ".hookrail-undo"
+
 // restorer writes a plan's steps. It goes on after an error, since each file that comes back is one less lost.
 type restorer struct {
 	ctx      context.Context
@@ -78,6 +81,7 @@ func (r *restorer) restoreFiles(steps []Step) {
 		}
 	}
 	var files []Stored
+	var inPlace []bool
 	for _, step := range steps {
 		path := string(step.Path)
 		if !step.Removed() {
@@ -93,11 +97,11 @@ func (r *restorer) restoreFiles(steps []Step) {
 		case step.movedFrom != "" || step.Before.SameContent(step.After):
 			r.check(os.Chmod(path, step.After.Mode))
 		case step.Part != GitObject || os.Link(r.contents.linkPath(step.Path), path) != nil:
-			files = append(files, Stored{step.Path, step.After})
+			files, inPlace = append(files, Stored{step.Path, step.After}), append(inPlace, step.ThroughLink)
 		}
 	}
 	missing, err := r.contents.each(r.ctx, files, func(at int, content io.Reader) error {
-		r.check(writeFile(files[at], content))
+		r.check(writeFile(files[at], content, inPlace[at]))
 		return nil
 	})
 	r.check(err)
@@ -149,13 +153,12 @@ func (r *restorer) prepare(folder string) {
 }
 
 // writeFile replaces a file in one step, once its content has proved to be whole.
-func writeFile(file Stored, content io.Reader) (err error) {
+// inPlace writes into the file instead, so that its hard links get the content back too.
+func writeFile(file Stored, content io.Reader, inPlace bool) (err error) {
 	path := string(file.Path)
-	// git takes NAME.lock before it writes a file of its own, so neither of us overwrites the other.
-	tempPath := filepath.Dir(path) + "/.hookrail-" + newID()
-	if strings.HasSuffix(path, "/.git/index") {
-		tempPath = path + ".lock"
-	}
+	// The name is always the same, so that the next undo clears away what a kill has left.
+	tempPath := filepath.Dir(path) + "/" + undoTemp
+	_ = os.Remove(tempPath)
 	temp, err := os.OpenFile(tempPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
@@ -177,11 +180,29 @@ func writeFile(file Stored, content io.Reader) (err error) {
 	if file.Held != Linked && ID(digest.Sum(nil)) != file.ID {
 		return fmt.Errorf("%s: its saved content is damaged", path)
 	}
+	if strings.HasSuffix(path, "/.git/index") && utils.Exists(path+".lock") {
+		return fmt.Errorf("%s.lock exists, so git may be writing the index", path)
+	}
+	if inPlace && overwrite(path, tempPath) == nil {
+		return errors.Join(os.Chmod(path, file.Mode), os.Remove(tempPath))
+	}
 	adoptOwner(tempPath, path, filepath.Dir(path))
 	if err := os.Chmod(tempPath, file.Mode); err != nil {
 		return err
 	}
 	return os.Rename(tempPath, path)
+}
+
+// overwrite puts the content of the file source into the file at path.
+func overwrite(path, source string) error {
+	return visitFile(source, func(content io.Reader) error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(file, content)
+		return errors.Join(err, file.Close())
+	})
 }
 
 // adoptOwner gives what root restores the owner of the first of the models that exists, as in a container with a mounted project.

@@ -18,8 +18,9 @@ type staged [4]indexfile.Content
 
 // indexUpdate puts back single entries of an index, and leaves the others as they are now.
 type indexUpdate struct {
-	gitDir  Name
-	entries map[string]staged
+	gitDir   Name
+	entries  map[string]staged
+	idLength int // in digits, of the repository's object ids
 }
 
 // StagedPaths returns the files whose entries in git's index the plan puts back one by one.
@@ -62,6 +63,7 @@ func (p *planner) considerIndex(w *wish, whole Step) {
 	maps.Copy(both, after)
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		path := join(filepath.Dir(string(w.GitDir)), name)
+		update.idLength = max(update.idLength, len(both[name][0].ID.String()), 2*len(ID{}))
 		switch {
 		case before[name] == after[name] || now[name] == before[name]:
 		case !isWholeChosen && !anyHolds(p.undo.Paths, path):
@@ -78,11 +80,12 @@ func (p *planner) considerIndex(w *wish, whole Step) {
 
 func (plan *Plan) updateIndex(ctx context.Context, update indexUpdate) error {
 	var entries, assumed, skipped strings.Builder
+	noID := strings.Repeat("0", update.idLength)
 	for name, stages := range update.entries {
-		fmt.Fprintf(&entries, "0 %s\t%s\x00", ID{}, name) // removes the path with all its stages
+		fmt.Fprintf(&entries, "0 %s\t%s\x00", noID, name) // removes the path with all its stages
 		for stage, content := range stages {
 			if content.Mode != 0 && !content.IntentToAdd {
-				fmt.Fprintf(&entries, "%o %s %d\t%s\x00", content.Mode, ID(content.ID), stage, name)
+				fmt.Fprintf(&entries, "%o %s %d\t%s\x00", content.Mode, content.ID, stage, name)
 			}
 		}
 		if stages[0].AssumeUnchanged {

@@ -43,7 +43,7 @@ func newPlanner(plan *Plan, lines []line) *planner {
 			case isUndone:
 				// After a kill, a scan may have recorded the same change again.
 				w.isInterrupted = w.isInterrupted || !w.After.Same(c.Before) && !w.Before.Same(c.Before)
-				w.After = c.After
+				w.After, w.ThroughLink = c.After, w.ThroughLink && c.ThroughLink
 			case len(p.wishes) > 0:
 				p.later = append(p.later, c)
 				if w != nil && isMeanwhile {
@@ -81,6 +81,7 @@ func (p *planner) consider(w *wish) {
 	step := Step{Change: Change{Path: w.Path, Part: w.Part, GitDir: w.GitDir, Before: now, After: w.Before}}
 	isFolderMadeAgain := w.Removed() && w.Before.Kind == Folder && now.Kind == Folder
 	isAsLeft := now.Same(w.After) && !w.isInterrupted || isFolderMadeAgain
+	step.ThroughLink = w.ThroughLink && isAsLeft
 	switch {
 	case now.Same(w.Before):
 	case anyHolds(p.newRepos, string(w.Path)):
@@ -208,13 +209,20 @@ func (p *planner) checkContent(ctx context.Context) error {
 		}
 	}
 	missing, err := p.contents.each(ctx, files, nil)
-	dropped := map[Name]bool{}
+	dropped, removals := map[Name]bool{}, map[int64][]Step{} // by size
+	for _, step := range p.Steps {
+		if len(missing) > 0 && step.Removed() && step.Before.Kind == File {
+			removals[step.Before.Size] = append(removals[step.Before.Size], step)
+		}
+	}
 	for _, at := range missing {
 		step := &p.Steps[stepOf[at]]
 		// The file may only have been moved.
-		moved := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Removed() && s.Before.SameContent(step.After) && !dropped[s.Path] })
+		sameSize := removals[step.After.Size]
+		moved := slices.IndexFunc(sameSize, func(s Step) bool { return s.Before.SameContent(step.After) })
 		if moved >= 0 && step.Added() {
-			step.movedFrom = p.Steps[moved].Path
+			step.movedFrom, sameSize[moved] = sameSize[moved].Path, sameSize[0]
+			removals[step.After.Size] = sameSize[1:]
 			dropped[step.movedFrom] = true
 			continue
 		}

@@ -113,6 +113,8 @@ type Change struct {
 	Before Version `json:"before,omitzero"`
 	After  Version `json:"after,omitzero"`
 
+	ThroughLink bool `json:"through_link,omitempty"` // a hard-linked file was written in place, and so under all its names
+
 	// at is the latest time at which it can have happened, by the file system's clock.
 	at int64
 }

@@ -5,11 +5,11 @@ package indexfile
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 )
 
-// ErrUnsupported is the error for a damaged index, for that of a SHA-256 repository,
-// and for a split index, which keeps most of its entries in another file.
+// ErrUnsupported is the error for a damaged index, and for a split one, which keeps most of its entries in another file.
 var ErrUnsupported = errors.New("git's index is damaged, or in a format that hookrail does not read")
 
 // Entry is one staged file.
@@ -24,17 +24,32 @@ type Entry struct {
 
 // Content is what is staged for a path, without the file times that git only caches.
 type Content struct {
-	ID    [20]byte
+	ID    ID
 	Mode  uint32
 	Stage uint8 // 0, or 1 to 3 for the sides of a conflict
 
 	AssumeUnchanged, SkipWorktree, IntentToAdd bool
 }
 
+// ID names an object, by SHA-1 or by SHA-256.
+type ID struct {
+	bytes [sha256Size]byte
+	size  uint8
+}
+
+func (id ID) String() string { return hex.EncodeToString(id.bytes[:id.size]) }
+
+// Append adds the id's bytes to data.
+func (id *ID) Append(data []byte) []byte { return append(data, id.bytes[:id.size]...) }
+
+// SHA1 returns the id if it is of that kind.
+func (id *ID) SHA1() ([sha1Size]byte, bool) { return [sha1Size]byte(id.bytes[:]), id.size == sha1Size }
+
 const (
-	headerSize   = 12
-	fixedSize    = 62 // of an entry, up to its name or its second set of flags
-	checksumSize = 20
+	headerSize = 12
+	statSize   = 40 // of an entry, up to its id
+	sha1Size   = 20
+	sha256Size = 32
 
 	assumeValid  = 0x8000
 	extended     = 0x4000
@@ -45,17 +60,25 @@ const (
 
 // Read calls visit for each entry, in the order of their paths. After an error, forget what it was given.
 func Read(data []byte, visit func(*Entry)) error {
-	if len(data) < headerSize+checksumSize || string(data[:4]) != "DIRC" {
+	if len(data) < headerSize+sha1Size || string(data[:4]) != "DIRC" {
 		return ErrUnsupported
 	}
 	version, count := binary.BigEndian.Uint32(data[4:]), binary.BigEndian.Uint32(data[8:])
 	if version < 2 || version > 4 {
 		return ErrUnsupported
 	}
-	rest := data[headerSize : len(data)-checksumSize]
+	// An index does not say which kind of id it has, but only one kind makes sense of its start.
+	idSize, rest := sha1Size, data[headerSize:]
+	if count == 0 && checkExtensions(rest[:len(rest)-sha1Size]) != nil || count > 0 && new(Entry).read(rest, version, sha1Size) == 0 {
+		idSize = sha256Size
+	}
+	if len(rest) < idSize {
+		return ErrUnsupported
+	}
+	rest = rest[:len(rest)-idSize] // the checksum
 	var entry Entry
 	for range count {
-		size := entry.read(rest, version)
+		size := entry.read(rest, version, idSize)
 		if size == 0 {
 			return ErrUnsupported
 		}
@@ -66,21 +89,23 @@ func Read(data []byte, visit func(*Entry)) error {
 }
 
 // read fills the entry from the start of data, and returns its length there, or 0 if it is malformed.
-func (e *Entry) read(data []byte, version uint32) int {
-	if len(data) < fixedSize+2 {
+func (e *Entry) read(data []byte, version uint32, idSize int) int {
+	flagsAt := statSize + idSize
+	if len(data) < flagsAt+4 {
 		return 0
 	}
 	number := func(at int) uint32 { return binary.BigEndian.Uint32(data[at:]) }
-	flags, at := binary.BigEndian.Uint16(data[60:]), fixedSize
+	flags, at := binary.BigEndian.Uint16(data[flagsAt:]), flagsAt+2
 	var moreFlags uint16
 	if flags&extended != 0 {
 		moreFlags, at = binary.BigEndian.Uint16(data[at:]), at+2
 	}
 	e.Modified, e.Size = int64(number(8))*1e9+int64(number(12)), number(36)
 	e.Content = Content{
-		ID: [20]byte(data[40:60]), Mode: number(24), Stage: uint8(flags >> 12 & 3),
+		ID: ID{size: uint8(idSize)}, Mode: number(24), Stage: uint8(flags >> 12 & 3),
 		AssumeUnchanged: flags&assumeValid != 0, SkipWorktree: moreFlags&skipWorktree != 0, IntentToAdd: moreFlags&intentToAdd != 0,
 	}
+	copy(e.ID.bytes[:], data[statSize:flagsAt])
 
 	// Version 4 stores a path as the number of bytes to drop from the previous one, and those to add.
 	kept := 0

@@ -37,9 +37,9 @@ func (v *visit) askAboutUnsaved(ctx context.Context, s scope, report saved.Repor
 	if len(report.Unsaved) == 0 && !report.TooMany {
 		return hook.Decision{}
 	}
-	root := v.places.Root()
+	disposable := v.store.Disposables(ctx, v.places.Root())
 	if report.TooMany {
-		at := slices.IndexFunc(s.destroyed, func(t facts.Target) bool { return sys.IsFolder(t.Real) && !v.store.IsDisposable(t.Real, root) })
+		at := slices.IndexFunc(s.destroyed, func(t facts.Target) bool { return sys.IsFolder(t.Real) && !disposable.Has(t.Real) })
 		if at >= 0 {
 			return unsavedRule.Decision(hook.Detail{Label: "At stake", Text: fmt.Sprintf("%s, with more files than the %d that are saved at once",
 				v.places.Show(s.destroyed[at].Real), v.limits.MaxFiles)})
@@ -54,7 +54,7 @@ func (v *visit) askAboutUnsaved(ctx context.Context, s scope, report saved.Repor
 	for _, file := range report.Unsaved {
 		isAskedAbout := file.Why != saved.Secret && file.Size > 0 // keys are path-guard's business
 		isLost := cleaned[file.Path] || isDestroyed(file.Path, byPath)
-		if isAskedAbout && isLost && !v.store.IsDisposable(file.Path, root) {
+		if isAskedAbout && isLost && !disposable.Has(file.Path) {
 			atStake = append(atStake, file)
 		}
 	}

@@ -20,9 +20,9 @@ func (v *visit) lossOfFailedCommand(ctx context.Context) (d hook.Decision, found
 	if len(report.Losses) == 0 {
 		return d, false
 	}
-	d = v.tell(report)
+	d = v.tell(ctx, report)
 	d.Verdict, d.Context = hook.Deny, ""
-	d.Reason = "This is about your last command, which failed.\n" + d.Notice + "\nIf you did not mean that, run this command now, and tell the user."
+	d.Reason = "This is about your last command, which failed.\n" + d.Notice + advice(report)
 	if v.event.Name == hook.PreToolUse {
 		d.Reason += "\nThe present call has not run, and you may make it again."
 	}

@@ -1,6 +1,7 @@
 package worksave
 
 import (
+	"context"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,7 @@ type scope struct {
 	isTooWide bool           // it may change anything, in a folder that is no project
 }
 
-func (v *visit) scopeOf(found *facts.Facts, extent action.Extent) (s scope) {
+func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.Extent) (s scope) {
 	s.InBackground = found.LeavesJobs
 	s.EditsText = v.event.Tool.Kind == client.ChangeTool && !slices.ContainsFunc(v.event.Tool.Changes, func(c client.Change) bool { return c.Op != client.EditFile })
 	for _, access := range slices.Concat(found.Accesses, found.Indirect) {
@@ -37,6 +38,7 @@ func (v *visit) scopeOf(found *facts.Facts, extent action.Extent) (s scope) {
 	}
 	if extent == action.Anything {
 		v.addWholeFolders(&s, found)
+		v.nameArguments(ctx, &s, found)
 	}
 	return s
 }
@@ -63,6 +65,10 @@ func (v *visit) name(s *scope, access *facts.Access, targets []facts.Target) {
 		}
 		if len(s.Named) == 0 || s.Named[len(s.Named)-1] != named {
 			s.Named = append(s.Named, named)
+		}
+		// sed -i and its like put a new file in the place of a symlink.
+		if spelled := filepath.Join(v.places.Real(filepath.Dir(target.Path)), filepath.Base(target.Path)); spelled != path && !isDevice(spelled) {
+			s.Named = append(s.Named, saved.Target{Path: saved.Name(spelled), Shallow: true})
 		}
 	}
 	// A home cannot be saved whole, but what a search picks in it can.
@@ -106,24 +112,29 @@ func (v *visit) isGenerated(folder string, known map[string]bool) bool {
 	return known[folder]
 }
 
+func (s *scope) covers(path string) bool {
+	return slices.ContainsFunc(s.Whole, func(whole saved.Name) bool { return utils.Within(path, string(whole)) })
+}
+
+func (v *visit) addWhole(s *scope, folder string) {
+	if !s.covers(folder) && !v.store.IsTooWide(folder) {
+		s.Whole = append(s.Whole, saved.Name(folder))
+	}
+}
+
+func (v *visit) addCheckout(s *scope, root string) {
+	v.addWhole(s, root)
+	// The branches and objects of a linked worktree or a submodule lie elsewhere.
+	if records := git.At(root).CommonDir; records != filepath.Join(root, ".git") && git.IsBare(records) {
+		v.addWhole(s, utils.Resolve(records))
+	}
+}
+
 // addWholeFolders adds the project, and each other checkout or added folder in which the call runs something.
 func (v *visit) addWholeFolders(s *scope, found *facts.Facts) {
-	add := func(folder string) {
-		isCovered := slices.ContainsFunc(s.Whole, func(whole saved.Name) bool { return utils.Within(folder, string(whole)) })
-		if !isCovered && !v.store.IsTooWide(folder) {
-			s.Whole = append(s.Whole, saved.Name(folder))
-		}
-	}
-	addProject := func(root string) {
-		add(root)
-		// A linked worktree's branches and objects lie in the main checkout.
-		if repository := git.At(root); repository.IsLinked() {
-			add(utils.Resolve(repository.CommonDir))
-		}
-	}
 	root := v.places.Root()
 	if s.isTooWide = root == "" || v.store.IsTooWide(root); !s.isTooWide {
-		addProject(root)
+		v.addCheckout(s, root)
 	}
 	folders := []string{v.event.Cwd, v.event.Tool.Dir}
 	for _, call := range found.Calls {
@@ -136,9 +147,9 @@ func (v *visit) addWholeFolders(s *scope, found *facts.Facts) {
 			continue
 		}
 		if other := utils.RepoRoot(folder); other != "" && !v.store.IsTooWide(other) && v.places.Zone(other) != place.Cache {
-			addProject(other)
+			v.addCheckout(s, other)
 		} else if added := v.places.ProjectOf(folder); added != "" {
-			add(added)
+			v.addWhole(s, added)
 		}
 	}
 }

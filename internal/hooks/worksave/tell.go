@@ -1,6 +1,7 @@
 package worksave
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 )
 
 // tell reports losses to the agent and the user, and what is not saved to the user alone, once.
-func (v *visit) tell(report saved.Report) (d hook.Decision) {
+func (v *visit) tell(ctx context.Context, report saved.Report) (d hook.Decision) {
 	var losses []string
 	for _, loss := range report.Losses {
 		losses = append(losses, v.describeLoss(loss))
@@ -24,17 +25,18 @@ func (v *visit) tell(report saved.Report) (d hook.Decision) {
 	}
 	d.Notice = strings.Join(losses, "\n")
 	if d.Notice != "" && (v.event.Name != hook.Stop || v.event.Client.Can(client.PassesContextAtStop)) {
-		d.Context = d.Notice + "\nIf you did not mean that, run this command now, and tell the user."
+		d.Context = d.Notice + advice(report)
 	}
-	if warning := v.warning(report); warning != "" {
+	if warning := v.warning(ctx, report); warning != "" {
 		d.Notice = strings.TrimPrefix(d.Notice+"\n"+warning, "\n")
 	}
 	return d
 }
 
-func (v *visit) warning(report saved.Report) string {
+func (v *visit) warning(ctx context.Context, report saved.Report) string {
+	disposable := v.store.Disposables(ctx, v.places.Root())
 	unsaved := slices.DeleteFunc(slices.Clone(report.Unsaved), func(file saved.Unsaved) bool {
-		return file.Why == saved.Secret || v.store.IsDisposable(file.Path, v.places.Root())
+		return file.Why == saved.Secret || disposable.Has(file.Path)
 	})
 	switch {
 	case report.Failure != nil:
@@ -96,7 +98,23 @@ func (v *visit) describeLoss(loss *saved.Loss) string {
 	if len(unsaved) > 0 {
 		text += "\n  not saved, and so beyond undo: " + v.list(unsaved)
 	}
+	if !canBeUndone(loss) {
+		return text
+	}
 	return text + "\nTo put it back: " + v.hookctl() + " undo " + loss.Call.ID
+}
+
+func canBeUndone(loss *saved.Loss) bool {
+	isSaved := func(file saved.LostFile) bool { return file.Before.Held != saved.NotHeld }
+	return len(loss.Refs)+len(loss.Repositories) > 0 || slices.ContainsFunc(loss.Files, isSaved)
+}
+
+// advice tells the agent what to do about its losses.
+func advice(report saved.Report) string {
+	if !slices.ContainsFunc(report.Losses, canBeUndone) {
+		return "\nIf you did not mean that, tell the user now."
+	}
+	return "\nIf you did not mean that, run this command now, and tell the user."
 }
 
 const fewNames = 5

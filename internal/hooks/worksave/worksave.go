@@ -76,7 +76,7 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		ctx, cancel := v.inTime(ctx)
 		defer cancel()
 		report, _ := v.store.Pause(ctx, v.projectFolder(), event.SessionID) // the next call reports a store that fails
-		return v.tell(report), nil
+		return v.tell(ctx, report), nil
 	}
 	return hook.Decision{}, nil
 }
@@ -92,7 +92,7 @@ func (v *visit) before(ctx context.Context) hook.Decision {
 		return hook.Decision{}
 	}
 	facts := action.Of(ctx, v.event)
-	scope := v.scopeOf(facts, extent)
+	scope := v.scopeOf(ctx, facts, extent)
 	if len(scope.Named)+len(scope.Whole) == 0 && !scope.isTooWide {
 		return hook.Decision{}
 	}
@@ -111,7 +111,7 @@ func (v *visit) before(ctx context.Context) hook.Decision {
 	defer project.Close()
 	report := project.Begin(saving, v.callKey(), v.call(), scope.Reach)
 	report.OnlyNamed = report.OnlyNamed || scope.isTooWide
-	decision := v.tell(report)
+	decision := v.tell(ctx, report)
 	if question := v.askAboutUnsaved(ctx, scope, report); question.Verdict != hook.Pass {
 		question.Notice, question.Context = decision.Notice, decision.Context
 		return question
@@ -130,7 +130,7 @@ func (v *visit) after(ctx context.Context) hook.Decision {
 	if err != nil {
 		return v.failed(err)
 	}
-	return v.tell(report)
+	return v.tell(ctx, report)
 }
 
 // projectFolder names the store. All worktrees of a repository share one, since they share its refs and objects.
