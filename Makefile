@@ -7,7 +7,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build static binaries into bin/
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	scripts/build bin '$(LDFLAGS)' ./cmd/...
 
 test: ## Run the tests
 	go test ./...
@@ -22,7 +22,7 @@ e2e: build ## Drive the real clients against loopback mocks (needs npm, and Node
 	go test -tags e2e -count=1 -timeout 30m -run '$(RUN)' ./e2e
 
 bench: build ## Time whole processes against an empty Go program; RUN=regexp picks cases
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o .tools/bench/ ./bench/...
+	scripts/build .tools/bench '$(LDFLAGS)' ./bench/...
 	@.tools/bench/bench -run '$(RUN)'
 	@[ -n '$(RUN)' ] || $(MAKE) --no-print-directory bench-client
 

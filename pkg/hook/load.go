@@ -86,7 +86,7 @@ func (h Hook) newInstance(args []string, env utils.Env) (*Instance, Build) {
 	flags := in.flags
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}
-	flags.Var(&in.Client, "client", "speak the dialect of `NAME`: "+client.Choices())
+	flags.Var(&in.Client, "client", "speak the dialect of the client `NAME`, such as codex, where a call does not show it")
 	flags.StringVar(&in.Log, "log", "", "write the audit log to `FILE`, or \"off\" (default $XDG_STATE_HOME/hookrail/audit.jsonl)")
 	in.defineAbsenceFlags()
 	flags.BoolVar(&in.wantList, "list", false, "print the rules in force")
