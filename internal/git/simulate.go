@@ -97,6 +97,7 @@ const (
 	Remove                      // git rm, as it leaves the working file
 	Move                        // git mv
 	Clean                       // git clean
+	ResetSoft                   // git reset --soft
 	ResetHard                   // git reset --hard
 	ResetMerge                  // git reset --merge, which leaves edits that are not staged
 	ListAutostash               // a merge or a rebase is given up, and what it had stashed joins the list
@@ -142,7 +143,7 @@ type Step struct {
 	Pops       bool // it drops the stash that it applies
 
 	Spares func(path string) bool // picks the files that a patch leaves out
-	Target Objects                // the commit to which Unstage resets, unless that is the last one
+	Target Objects                // the commit to which Unstage or ResetSoft resets, unless that is the last one
 }
 
 // After returns each state in which the file may be once the steps have run. There are few, whatever the number of steps.
@@ -213,13 +214,15 @@ func (f *File) apply(step Step) {
 		if !tracked && !f.Ignored {
 			f.Index, f.intended = Committed, true
 		}
-	case Unstage:
+	case Unstage, ResetSoft:
 		if step.Target != nil && step.Target[f.Path] == "" {
 			f.Head = Absent
 		} else if step.Target != nil {
 			f.Head = Committed
 		}
-		f.setIndex(f.Head)
+		if step.Action == Unstage {
+			f.setIndex(f.Head)
+		}
 	case Untrack:
 		f.setIndex(Absent)
 	case Restore:

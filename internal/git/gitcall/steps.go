@@ -33,6 +33,7 @@ func (c *Command) StepsSeenFrom(at facts.Scope, earlier *facts.Call, root string
 		// A stash that meets a conflict fails, and has been applied all the same.
 		if at.OutcomeOf(earlier.Number) != facts.Failed || step.Action == git.ApplyStash {
 			step.Certain = step.Certain && HasWorked(earlier, at)
+			step.Pops = step.Pops && at.OutcomeOf(earlier.Number) != facts.Failed
 			steps = append(steps, step)
 		}
 	}
@@ -231,8 +232,10 @@ func commitActions(call *facts.Call, named bool) []git.Action {
 func resetActions(call *facts.Call) ([]git.Action, []word.Word) {
 	paths := call.Operands
 	switch first := call.Operand(0); {
-	case call.Has("--soft --keep"):
+	case call.Has("--keep"):
 		return nil, nil
+	case call.Has("--soft"):
+		return []git.Action{git.ResetSoft}, nil
 	case call.Has("--merge"):
 		return []git.Action{git.ResetMerge}, nil
 	case call.Has("--hard"):

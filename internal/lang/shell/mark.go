@@ -41,7 +41,7 @@ func (result flow) asMilestone(id int) flow {
 		if st == nil || id == 0 {
 			return st
 		}
-		return st.bind(milestonePrefix+strconv.Itoa(id), scalar(status), false)
+		return st.bind(milestonePrefix+strconv.Itoa(id), scalar(status), true)
 	}
 	return flow{ended(result.ok, "0"), ended(result.fail, "1")}
 }

@@ -122,6 +122,9 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 	if r.call.Sub() == "merge" {
 		replaced = append(replaced, r.strandedAutostash(t, m)...)
 	}
+	if len(replaced) > 0 && d.Source == "HEAD" && r.call.Has("-b -B -c -C") && (&replay{Judge: r.Judge, tree: t, moment: m}).isUnborn() {
+		return lost, t.err // git only renames a branch that has no commit
+	}
 	var shared []string
 	for _, file := range replaced {
 		if source[file.Path] != "" && file.isOnDisk() {

@@ -89,7 +89,7 @@ func (p *replay) add(call *facts.Call) {
 		return
 	}
 	for _, step := range steps {
-		if step.Action == git.Unstage && call.Sub() == "reset" {
+		if call.Sub() == "reset" && (step.Action == git.Unstage || step.Action == git.ResetSoft) {
 			step = p.withTarget(call, step)
 		}
 		if step.Certain && !isTested && p.mayRefuse(call, step) {
@@ -119,7 +119,7 @@ func (p *replay) moveAutostash(call *facts.Call, own []git.Step) {
 	has := func(actions ...git.Action) bool {
 		return slices.ContainsFunc(own, func(step git.Step) bool { return slices.Contains(actions, step.Action) })
 	}
-	resetsAll := has(git.Unstage, git.Stash, git.StashUntracked, git.StashIgnored) && len(gitcall.Paths(call)) == 0
+	resetsAll := has(git.Unstage, git.ResetSoft, git.Stash, git.StashUntracked, git.StashIgnored) && len(gitcall.Paths(call)) == 0
 	switch {
 	case has(git.EndOperation):
 	case call.Has("--quit") && (isMerge || utils.Exists(t.GitDir+"/rebase-merge/autostash")):
@@ -175,7 +175,7 @@ func (p *replay) mayRefuse(call *facts.Call, step git.Step) bool {
 		return p.any(git.File.BlocksStash) || p.isUnborn()
 	case call.Sub() == "rm" && !call.Has("-f"):
 		return p.any(func(f git.File) bool {
-			differsFromBoth := f.Index != f.Head && f.Index != f.Tree
+			differsFromBoth := f.Index != f.Head && f.Index != f.Tree && !f.BlocksStash()
 			return step.Paths.Matches(f.Path) && (differsFromBoth || !call.Has("--cached"))
 		})
 	case step.Action == git.Move:

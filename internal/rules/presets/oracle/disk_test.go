@@ -103,7 +103,10 @@ func (s *state) held(d disk, commits []string) map[string]bool {
 		if d[dir+"/HEAD"] == nil {
 			continue
 		}
-		roots := stashesIn(d, dir)
+		var roots []string
+		for _, stash := range stashesIn(d, dir) { // a stash keeps its files, and not the branch that it was made on
+			roots = append(roots, stash+"^{tree}", stash+"^2^{tree}", stash+"^3^{tree}")
+		}
 		if name == gitDirs[0] {
 			roots = append(roots, commits...)
 		}
@@ -148,7 +151,8 @@ func stashesIn(d disk, gitDir string) (commits []string) {
 // reachable returns the objects that a repository's refs and indexes lead to, and the work in them.
 func (w *world) reachable(gitDir string, roots []string) map[string]bool {
 	held := map[string]bool{}
-	listing := w.In(w.Home).Git(append([]string{"--git-dir", gitDir, "--work-tree", ".", "rev-list", "--objects", "--no-object-names", "--all", "--indexed-objects"}, roots...)...)
+	query := strings.Fields("--work-tree . rev-list --objects --no-object-names --ignore-missing --exclude=refs/stash --all --indexed-objects")
+	listing := w.In(w.Home).Git(slices.Concat([]string{"--git-dir", gitDir}, query, roots)...)
 	for id := range strings.FieldsSeq(listing) {
 		held[id] = true
 		addWork(held, w.object(gitDir, id))
