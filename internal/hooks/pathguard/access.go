@@ -75,6 +75,9 @@ func isOutsideReadRule(r *rule, access *facts.Access) bool {
 func (j *judgement) judgeTarget(rules []*rule, access *facts.Access, target facts.Target, match facts.Match) {
 	info, err := os.Lstat(target.Real)
 	f := file{access: access, named: true, exists: err == nil, isDir: access.IsDir || err == nil && info.IsDir()}
+	if access.Role == program.Delete && sys.IsMissing(err) { // no secret is there to lose
+		rules = slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.Preset == "secrets" })
+	}
 	if reached, _ := target.Reaches(target.Real, false); f.isDir || reached && reach.IsPicked(access, target.Real) {
 		if hits := j.objections(rules, f, match, target.Path, target.Real); len(hits) > 0 && !j.isEmptyDiff(access) && !j.isRefusedAdd(access, target) {
 			j.consider(hits...)
@@ -88,17 +91,9 @@ func (j *judgement) judgeTarget(rules []*rule, access *facts.Access, target fact
 	case !descends || access.Role == program.List || access.Role == program.Load:
 	case f.isDir:
 		j.judgeBelow(rules, access, target)
-	case access.Role == program.Delete && sys.IsMissing(err): // no secret is there to lose
-		j.judgeUnseenFolder(slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.Preset == "secrets" }), access, target.Path, match)
 	case !f.exists:
 		j.judgeUnseenFolder(rules, access, target.Path, match)
 	}
-}
-
-// isMissing tells a file that is not there from one that cannot be looked at.
-func isMissing(path string) bool {
-	_, err := os.Lstat(path)
-	return sys.IsMissing(err)
 }
 
 // sourceFolder returns the folder that an access copies, moves or links to its path, or "".

@@ -66,9 +66,6 @@ func coversStore(j *judgement, f file) bool {
 	if f.access.Role == program.Chmod && (f.isDir || !j.exposes(f)) {
 		return false
 	}
-	if f.access.Role == program.Delete && !f.exists && isMissing(f.path) {
-		return false
-	}
 	return j.isKind(f, sensitive.Store) && (f.access.Role == program.Read || !j.isThrowaway(f.path))
 }
 

@@ -90,7 +90,7 @@ func (s *state) chain(random *rand.Rand) (c chain) {
 		last = append(last, inWorktree)
 	}
 	switch kind := random.IntN(100); {
-	case s.has("unborn") || s.operation == "rebase":
+	case s.has("unborn") || s.operation == "rebase" || s.has("submodule.recurse true"):
 	case kind < 3:
 		return chain{s.step(random, pushes, "")}
 	case kind < 15:

@@ -17,6 +17,7 @@
 //     and the rules let that pass on purpose.
 //   - A staged version that the working file does not build on, and an ignored file that a plain checkout or merge
 //     overwrites. Seeing those would take a git status before every git add and git switch; work-save restores them.
+//   - A merge that git gives up under submodule.recurse, which resets the submodules on its way back. It is not stopped.
 //   - Ignored build output, which holds no line, and deleted files and modes, which are no content.
 //   - Rules that stop a command whatever the state: skipping hooks, expiring the reflog, rewriting history. A forced
 //     push is one too, so here the remote always has a commit that it would erase.
