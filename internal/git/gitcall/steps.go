@@ -73,6 +73,8 @@ func (c *Command) Steps(call *facts.Call, root string) []git.Step {
 				step = git.Step{Action: action, Certain: true}
 			case action == git.AddIgnored && !exact:
 				step.Action = git.Add // a guess must not bring in all that git ignores
+			case action == git.Clean:
+				step.Certain = false // its options may spare any file
 			case action.Stashes():
 				step.KeepsIndex = call.Has("-k")
 			case action == git.ApplyStash || action == git.DropStash:
@@ -161,7 +163,9 @@ func actionsOf(call *facts.Call) (actions []git.Action, paths []word.Word) {
 	case "checkout", "switch":
 		return checkoutActions(call)
 	case "clean":
-		actions = []git.Action{git.Clean}
+		if !call.Has("-X") {
+			actions = []git.Action{git.Clean}
+		}
 	case "mv":
 		if len(paths) > 1 {
 			return []git.Action{git.Move}, paths[:len(paths)-1]

@@ -276,6 +276,8 @@ func TestWhatGitCleanTakes(t *testing.T) {
 		git clean -f => 2 untracked files: src/b.txt, top.txt$
 		git clean -fd => 3 untracked files: new/c.txt, src/b.txt, top.txt$
 		git clean -f new => 1 untracked file: new/c.txt$
+		git clean -f src && git clean -f => top.txt
+		git clean -fX -e .env src && git clean -fd src => src/b.txt
 		git clean -fX => : 1 ignored file: .env$
 		git clean -fx -e '*.txt' => : 1 ignored file: .env$
 		cd src && git clean -fd ':!x' => 1 untracked file: src/b.txt$

@@ -17,7 +17,8 @@
 //     and the rules let that pass on purpose.
 //   - A staged version that the working file does not build on, and an ignored file that a plain checkout or merge
 //     overwrites. Seeing those would take a git status before every git add and git switch; work-save restores them.
-//   - A merge that git gives up under submodule.recurse, which resets the submodules on its way back. It is not stopped.
+//   - A merge that git gives up. On its way back it resets assume-unchanged files, and submodules under submodule.recurse. It is not stopped.
+//   - A file that has been edited since a stash was applied to it. The rules compare whole files, and stop the drop of that stash.
 //   - Ignored build output, which holds no line, and deleted files and modes, which are no content.
 //   - Rules that stop a command whatever the state: skipping hooks, expiring the reflog, rewriting history. A forced
 //     push is one too, so here the remote always has a commit that it would erase.

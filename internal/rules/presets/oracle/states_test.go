@@ -189,7 +189,7 @@ func (s *state) editTracked() {
 	rate := pick(s.random, 0, 15, 40)
 	for _, name := range trackedFiles {
 		how := pick(s.random, "edited", "edited", "edited", "staged", "staged", "staged and edited", "deleted", "untracked again", "assume-unchanged", "skip-worktree")
-		if s.has("applied") && how != "edited" || !s.takes(rate, name+" "+how) {
+		if s.has("applied") && (how != "edited" || s.has("stash of "+name)) || !s.takes(rate, name+" "+how) {
 			continue
 		}
 		if how == "deleted" {
