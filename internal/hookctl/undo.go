@@ -94,13 +94,19 @@ func describePlan(plan *saved.Plan, records []*saved.Record) undoResult {
 		changes = append(changes, step.Change)
 	}
 	holdsOthers, seen := foldersOf(changes), map[string]bool{}
+	isWhole := map[saved.Name]bool{} // the paths that come or go with all in them
 	for _, c := range changes {
+		isWhole[c.Path] = c.Added() || c.Removed()
 		entry := undoEntry{utils.Relative(string(c.Path), root), "restore"}
-		if c.Part != saved.Work && c.Part != saved.GitRef && c.Part != saved.GitIndex {
+		isBookkeeping := c.Part != saved.Work && c.Part != saved.GitRef && c.Part != saved.GitIndex
+		if c.Removed() && (!isBookkeeping || isWhole[c.GitDir]) {
+			entry.What = "remove"
+		}
+		if isWhole[c.GitDir] {
+			entry.Path = utils.Relative(string(c.GitDir), root)
+		} else if isBookkeeping {
 			top, _, _ := strings.Cut(c.RefName(), "/")
 			entry.Path = utils.Relative(string(c.GitDir)+"/"+top, root)
-		} else if c.Removed() {
-			entry.What = "remove"
 		}
 		if isImplied := holdsOthers[string(c.Path)] && c.Part == saved.Work; !isImplied && !seen[entry.Path] {
 			seen[entry.Path], result.Steps = true, append(result.Steps, entry)

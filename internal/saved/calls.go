@@ -38,6 +38,7 @@ type Reach struct {
 
 	InBackground bool `json:"background,omitempty"` // some of it goes on after the call has returned
 	RunsUndo     bool `json:"runs_undo,omitempty"`  // it runs hookctl undo
+	RunsGit      bool `json:"runs_git,omitempty"`
 	EditsText    bool `json:"edits_text,omitempty"` // it replaces text that it quotes, as an Edit tool does
 
 	entered map[Name]bool // Named by path: true unless it is shallow

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -94,7 +95,7 @@ func (j *lossJudge) lostFiles() []LostFile {
 		if !hadContent || c.Before.SameContent(c.After) || arrived.holds(c) {
 			continue
 		}
-		if how := j.howLost(c, arrived); how != 0 && !j.disposable.Has(string(c.Path)) {
+		if how := j.howLost(c, arrived); how == Reverted || how != 0 && !j.disposable.Has(string(c.Path)) {
 			suspects = append(suspects, LostFile{c, how})
 		}
 	}
@@ -116,6 +117,8 @@ func (j *lossJudge) howLost(c Change, arrived arrivals) How {
 		return Replaced
 	case j.call.EditsText:
 		return 0 // taking out a line that was just added is an ordinary edit
+	case !j.call.RunsGit && place.IsGenerated(utils.Relative(string(c.Path), string(j.call.Root)), true):
+		return 0 // logs and build output are rewritten too often to read git's index for them
 	}
 	return Reverted
 }

@@ -132,9 +132,10 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 			written[linkName(string(c.Path))] = c.After.Modified
 		}
 	}
+	older := j.olderVersions(repository, suspects)
 	suspects = slices.DeleteFunc(suspects, func(s *suspect) bool {
 		// git add writes the object after the file, and git checkout the file after the object.
-		isRevert := s.afterID == s.staged && written[s.staged] < s.After.Modified
+		isRevert := (s.afterID == s.staged || older[s.afterID]) && written[s.afterID] < s.After.Modified
 		return s.beforeID == s.staged || s.How == Reverted && !isRevert
 	})
 
@@ -158,6 +159,23 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 		lost = append(lost, s.LostFile)
 	}
 	return lost
+}
+
+// olderVersions returns the new contents that git has though they are not staged, as after git restore --source.
+// Only a call that runs git is worth the process.
+func (j *lossJudge) olderVersions(repository git.Repository, suspects []*suspect) map[string]bool {
+	var ids []string
+	for _, s := range suspects {
+		isEdited := s.How == Reverted && s.afterID != s.staged && s.beforeID != s.staged
+		if j.call.RunsGit && isEdited && s.staged != "" {
+			ids = append(ids, s.afterID)
+		}
+	}
+	older := map[string]bool{}
+	for _, id := range j.resolve(repository.Root, ids) {
+		older[id] = id != ""
+	}
+	return older
 }
 
 // consultIndex looks the files up in the index as it is, and as it was before the call.

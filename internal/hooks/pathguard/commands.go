@@ -28,6 +28,8 @@ func changesGuards(j *judgement, call *detector.Call) detector.Match {
 		changes = changesInstall(inv)
 	case "approve-once":
 		changes = call.HasStdin // a forged prompt
+	case "work-save":
+		changes = call.HasStdin // a forged call, with limits that empty the store
 	default:
 		if c := client.ByProgram(inv.Name); c != nil {
 			changes = j.switchesOff(c, inv, call.World) || isApproval(call.Stdin) || slices.ContainsFunc(inv.Args, isApproval)

@@ -228,6 +228,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		hookctl uninstall --dry-run=0
 		go run ./cmd/hookctl remove path-guard
 		echo {} | approve-once
+		echo {} | work-save -max-age 1s
 		claude -p --continue 'approve 2ABCDE'
 		echo approve 2ABCDE | codex exec resume --last
 		claude plugin disable hookrail@hookrail

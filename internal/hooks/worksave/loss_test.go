@@ -46,7 +46,7 @@ func TestLossesAreToldAndOrdinaryWorkIsNot(t *testing.T) {
 		"a staged edit is reset":       {git("add -A", "reset -q --hard"), "reverted: edited.txt"},
 		"a commit is reset away":       {git("reset -q --keep HEAD~1"), "1 commit of main"},
 		"a branch is deleted":          {git("branch -qD side"), "1 commit of side"},
-		"a stash is dropped":           {git("stash drop -q"), "1 commit of stash"},
+		"a stash is dropped":           {git("stash drop -q"), "dropped from the stash: 1 set of changes"},
 		"the history is removed":       {func(a *agent) { a.remove(".git") }, "git history removed or damaged: .git"},
 		"the project is removed":       {func(a *agent) { a.remove(a.Dir) }, "clean.txt, draft.txt, edited.txt"},
 

@@ -25,6 +25,7 @@ type scope struct {
 
 func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.Extent) (s scope) {
 	s.InBackground = found.LeavesJobs
+	s.RunsGit = slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return call.Name == "git" })
 	s.EditsText = v.event.Tool.Kind == client.ChangeTool && !slices.ContainsFunc(v.event.Tool.Changes, func(c client.Change) bool { return c.Op != client.EditFile })
 	for _, access := range slices.Concat(found.Accesses, found.Indirect) {
 		if !access.Role.Changes() || access.Remote {

@@ -90,6 +90,10 @@ func (v *visit) describeLoss(loss *saved.Loss) string {
 	}
 	var refs []string
 	for _, ref := range loss.Refs {
+		if ref.Name == "refs/stash" {
+			text += fmt.Sprintf("\n  dropped from the stash: %s of changes", utils.Plural(ref.Commits, "set"))
+			continue
+		}
 		refs = append(refs, fmt.Sprintf("%s of %s", utils.Plural(ref.Commits, "commit"), strings.TrimPrefix(strings.TrimPrefix(ref.Name, "refs/"), "heads/")))
 	}
 	if len(refs) > 0 {

@@ -84,7 +84,7 @@ func TestUndoInAnEmptyFolder(t *testing.T) {
 	before := a.snapshot()
 	a.do(opaque, func() { a.remove(a.Dir) })
 	must(t, os.Mkdir(a.Dir, 0o750))
-	hooktest.WantText(t, a.mustHookctl("undo"), "node_modules, which is a generated folder")
+	hooktest.WantText(t, a.mustHookctl("undo"), "restored  .git\n", "node_modules, which is a generated folder")
 	before.check(t, a.snapshot(), "")
 	a.Do("fsck --full")
 }
