@@ -53,6 +53,7 @@ func guardCases() (cases []benchCase) {
 		event event
 		goal  goal
 	}{
+		{"`cat README.md`", bash("cat README.md"), smallGoal()},
 		{"small call", bash(smallCall), smallGoal()},
 		{"10-stage pipe", bash(longPipe), goal{empty: 2}},
 		{"100 KB heredoc", heredoc(100 << 10), goal{empty: 4.4}},
@@ -75,6 +76,8 @@ func otherHookCases() []benchCase {
 		{name: "path-guard, Edit", job: hookJob("path-guard", editCall().at(hook.PreToolUse)), goal: smallGoal()},
 		{name: "secret-scan, 1 KB of output", job: hookJob("secret-scan", bashOutput(1<<10)), goal: smallGoal()},
 		{name: "secret-scan, prompt", job: hookJob("secret-scan", prompt), goal: smallGoal()},
+		{name: "work-save, before a read", job: hookJob("work-save", bash("cat README.md")), goal: smallGoal()},
+		{name: "work-save, after a read", job: hookJob("work-save", bashCall("cat README.md", "ok").at(hook.PostToolUse)), goal: smallGoal()},
 		{name: "approve-once, ordinary prompt", job: hookJob("approve-once", prompt), goal: smallGoal()},
 		{name: "file-format, no formatter", job: hookJob("file-format", editCall().at(hook.PostToolUse)), goal: smallGoal()},
 		{name: "stop-gate, no gate", job: hookJob("stop-gate", newEvent(hook.Stop, `"stop_hook_active":false`)), goal: smallGoal()},
@@ -130,6 +133,14 @@ func largeCases() (cases []benchCase) {
 	for _, name := range defaultGuards() {
 		add(name, "heredoc", heredoc)
 	}
+	for _, name := range []string{"bash-block", "path-guard"} {
+		removal := func(files int) func(world) job {
+			return func(w world) job { return w.objectFiles(files).hook(name, bash("rm -f v/*.o")) }
+		}
+		cases = append(cases, benchCase{
+			name: name + ", `rm -f v/*.o`, 199,000 files", job: removal(199_000), beside: removal(19_900), besideName: "19,900 files", goal: goal{beside: 12},
+		})
+	}
 	add("path-guard", "Write", write)
 	add("secret-scan", "Write", write)
 	add("secret-scan", "output", bashOutput)
@@ -163,6 +174,7 @@ func hookctlCases() []benchCase {
 		{name: "why", job: small("why", longPipe), want: "bash-block"},
 		{name: "diff", job: small("diff"), want: "\n"},
 		{name: "install, nothing to change", job: small("install"), want: "\n"},
+		{name: "trust", job: small("trust"), want: "\n"},
 		{name: "doctor", job: small("doctor"), want: "\n"},
 		{name: "check", job: workspace("check"), want: "\n"},
 		{name: "explain", job: workspace("explain"), want: "|"},

@@ -183,3 +183,13 @@ func (w world) chain(call toolCall) job {
 	}
 	return stages
 }
+
+// objectFiles returns a user whose project has a folder v of ignored build output.
+func (w world) objectFiles(count int) world {
+	return w.user(fmt.Sprint("objects", count), func(w world) {
+		w.write(".gitignore", "*.o\n")
+		for n := range count {
+			w.write(fmt.Sprintf("v/%d.o", n), "")
+		}
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/saved"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -76,7 +77,7 @@ type savingResult struct {
 	slowest, status time.Duration // the call whose median is highest, and git status
 	reading, empty  time.Duration // one event of a call that only reads, and an empty Go program
 	firstPeak, peak int64
-	changes, undo   time.Duration
+	hookctl         [4]time.Duration // changes, changes ID, undo and forget
 }
 
 func (w world) measureSaving(files int) (r savingResult) {
@@ -130,10 +131,14 @@ func (w world) measureSaving(files int) (r savingResult) {
 	// The undo shows that the timed calls did save, and is timed itself.
 	timed(before)
 	check(os.RemoveAll(filepath.Join(w.project, "src/part0")))
-	if told := w.output(after); !strings.Contains(told, "hookctl undo") {
+	told := w.output(after)
+	_, id, isTold := strings.Cut(told, "hookctl undo ")
+	if !isTold {
 		check(fmt.Errorf("no loss was told: %q", told))
 	}
-	r.changes, r.undo = timed(w.hookctl("changes")).wall, timed(w.hookctl("undo")).wall
+	for i, args := range [...][]string{{"changes"}, {"changes", id[:saved.IDLength]}, {"undo"}, {"forget", sourcePath(100)}} {
+		r.hookctl[i] = timed(w.hookctl(args...)).wall
+	}
 	must(os.Stat(filepath.Join(w.project, sourcePath(999))))
 	return r
 }
@@ -155,7 +160,8 @@ func (w world) printSaving(sizes []int) (err error) {
 	rows := []string{
 		"| Files", "|---", "| First save, beside the shadow repository", "| Its size on disk", "| 25 calls of a day, 14 of which only read",
 		"| The slowest of those calls, beside `git status`", "| One event of a call that only reads, beside an empty Go program",
-		"| Peak memory, of the first save and of a later one", "| `hookctl changes`, and `hookctl undo` of 1,000 files",
+		"| Peak memory, of the first save and of a later one",
+		"| `hookctl changes`", "| `hookctl changes ID`, for 1,000 removed files", "| `hookctl undo` of those", "| `hookctl forget`",
 	}
 	less := func(pair [2]time.Duration) string {
 		return fmt.Sprintf("%s, %.1fx less than %s", milliseconds(pair[0]), float64(pair[1])/float64(pair[0]), milliseconds(pair[1]))
@@ -166,7 +172,8 @@ func (w world) printSaving(sizes []int) (err error) {
 			fmt.Sprint(files), "--:", less(r.first),
 			fmt.Sprintf("%s, %.0fx less than %s", utils.Bytes(r.size[0]), float64(r.size[1])/float64(r.size[0]), utils.Bytes(r.size[1])), less(r.day),
 			milliseconds(r.slowest) + ", " + ratio(r.slowest, r.status), milliseconds(r.reading) + ", " + ratio(r.reading, r.empty),
-			utils.Bytes(r.firstPeak) + ", " + utils.Bytes(r.peak), milliseconds(r.changes) + ", " + milliseconds(r.undo),
+			utils.Bytes(r.firstPeak) + ", " + utils.Bytes(r.peak),
+			milliseconds(r.hookctl[0]), milliseconds(r.hookctl[1]), milliseconds(r.hookctl[2]), milliseconds(r.hookctl[3]),
 		} {
 			rows[i] += " | " + cell
 		}
