@@ -52,10 +52,13 @@ func (r Repository) Discarded(d Discard) (lost Loss, err error) {
 	return lost, errors.Join(err, innerErr)
 }
 
-// MayHideEdits reports whether a call's repository may have assume-unchanged files. It starts no git.
+// MayHideEdits reports whether a call's repository may have assume-unchanged files, or conflicts, whose edits git rm overlooks too. It starts no git.
 func (j *Judge) MayHideEdits(call *facts.Call) bool {
 	at, err := j.calls.Place(call)
-	return err == nil && at.Root != "" && !at.IsNew && git.At(at.Root).MayHideEdits()
+	if err != nil || at.Root == "" || at.IsNew {
+		return false
+	}
+	return git.At(at.Root).MayHideEdits() || git.At(at.Root).InProgress()
 }
 
 // HasAnythingToStash reports whether a call of git stash makes an entry. Only then does it reset the working tree.
@@ -114,7 +117,8 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 		own.Index = d.Index || d.Remerges && r.hasHadConflict(file)
 		loses := func(state git.File) bool { return spec.Matches(state.Path) && own.loses(state, source) }
 		isSpared := file.change.Hidden == git.SkipWorktree || d.ForConflicts && t.hasNoAccount && mayBeMergeResult(file.change, t.InProgress())
-		isSpared = isSpared || d.OnlyHidden && file.change.Hidden != git.AssumeUnchanged
+		isOverlooked := file.change.Hidden == git.AssumeUnchanged || r.call.Sub() == "rm" && file.change.Conflicted()
+		isSpared = isSpared || d.OnlyHidden && !isOverlooked
 		if !isSpared && slices.ContainsFunc(r.states(m, file), loses) && r.matters(t, file) {
 			replaced = append(replaced, file)
 		}

@@ -62,7 +62,7 @@ func TestAbortingAnOperation(t *testing.T) {
 			wantStakes(t, r, abort+"\ngit reset --merge\ngit stash; git reset --hard => 1 modified file: other.txt")
 		}
 		r.Write("a.txt", "by hand\n")
-		wantStakes(t, r, abort+" => a.txt\ngit reset --merge => a.txt\ngit checkout --theirs a.txt => a.txt\ngit checkout -m a.txt => a.txt")
+		wantStakes(t, r, abort+" => a.txt\ngit reset --merge => a.txt\ngit checkout --theirs a.txt => a.txt\ngit checkout -m a.txt => a.txt\ngit rm a.txt => a.txt")
 		r.Do("add a.txt")
 		wantStakes(t, r, abort+" => a.txt\ngit "+operation+" --quit")
 	}
