@@ -58,8 +58,9 @@ func (d *Disposables) isOutput(folder string) bool {
 	if !kind.IsGenerated(true) || d.isTracked(folder) {
 		return false
 	}
-	checkout := utils.RepoRoot(filepath.Dir(folder))
-	if kind.IsGenerated(false) || checkout == "" || checkout == filepath.Dir(folder) {
+	parent := filepath.Dir(folder)
+	checkout := utils.RepoRoot(parent)
+	if isAtTop := parent == d.root || parent == checkout; kind.IsGenerated(false) || checkout == "" || isAtTop {
 		return true
 	}
 	// Deeper down, it may be a new package such as src/cache.

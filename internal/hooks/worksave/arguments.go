@@ -31,13 +31,13 @@ func (v *visit) nameArguments(ctx context.Context, s *scope, found *facts.Facts)
 			continue
 		}
 		for _, path := range v.pathsGivenTo(call) {
-			if seen[path] || s.covers(path) {
+			if path = v.places.Real(path); seen[path] || s.covers(path) {
 				continue
 			}
-			seen[path], path = true, v.places.Real(path)
-			isMachines := isDevice(path) || v.places.IsSystem(path) || v.places.IsScratch(path)
+			seen[path] = true
+			holdsNoWork := isDevice(path) || v.places.IsSystem(path) || v.places.IsScratch(path)
 			switch {
-			case s.covers(path) || isMachines || v.store.IsTooWide(path):
+			case holdsNoWork || v.store.IsTooWide(path):
 			case slices.Contains(v.places.Worktrees(), path):
 				v.addCheckout(s, path)
 			case isLittle(ctx, &walker, path):

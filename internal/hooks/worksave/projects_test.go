@@ -64,7 +64,9 @@ func TestLossesInLessUsualProjects(t *testing.T) {
 		"a worktree by its name":    {worktree, "git worktree remove -f feature", git("worktree remove -f feature"), "1 file removed: ~/feature/new.txt"},
 		"a clean submodule":         {submodule, "rm -r lib", remove("lib"), ""},
 		"an argument outside":       {outside, opaque + " --out=../docs/plan.md", write("../docs/plan.md", ""), "emptied: ~/docs/plan.md"},
-		"a working folder outside":  {outside, "cd ~/docs && " + opaque, remove("../docs/plan.md"), "removed: ~/docs/plan.md"},
+		"an argument behind a symlink": {func(a *agent) { outside(a); must(a.t, os.Symlink("../docs", a.Path("docs"))) },
+			opaque + " docs/*.md", remove("../docs/plan.md"), "removed: ~/docs/plan.md"},
+		"a working folder outside": {outside, "cd ~/docs && " + opaque, remove("../docs/plan.md"), "removed: ~/docs/plan.md"},
 		"sed on a symlink": {func(a *agent) { must(a.t, os.Symlink("draft.txt", a.Path("link"))) }, "sed -i d link", func(a *agent) {
 			a.remove("link")
 			a.Write("link", "")
