@@ -28,7 +28,7 @@ func (a *App) examineSavedWork(ctx context.Context) (findings []install.Finding)
 		if len(instances) > 0 {
 			report(install.OK, "work-save is not installed, so no call can be undone", "")
 		}
-		if health.Projects == 0 {
+		if health.Projects == 0 && len(health.Faults) == 0 {
 			return findings
 		}
 	}

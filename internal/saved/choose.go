@@ -73,10 +73,7 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 	first := history[at]
 	records := []*Record{first}
 	if choice.Since {
-		records = slices.DeleteFunc(history[at:], func(r *Record) bool {
-			isElsewhere := r.Root != first.Root || r.dir != first.dir
-			return isElsewhere || r != first && r.isDoubtful()
-		})
+		records = slices.DeleteFunc(history[at:], func(r *Record) bool { return r.Root != first.Root || r.dir != first.dir })
 	}
 	for _, path := range choice.Paths {
 		mayHaveChanged := func(c Change) bool { return c.Part == GitIndex || utils.Within(string(c.Path), string(path)) }
@@ -87,7 +84,7 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 	return records, nil
 }
 
-// isDoubtful reports whether a call is undone only by its id. One that never ended was refused, and its changes are
+// isDoubtful reports whether an undo without an id passes over a call. One that never ended was refused, and its changes are
 // the user's, unless it has destroyed something: then it is likelier that the user stopped it.
 // After an undo that was killed, the call to undo is still the one before it.
 func (r *Record) isDoubtful() bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -41,7 +42,10 @@ func (s *Store) Health(ctx context.Context, folder string) (h Health) {
 			latest, h.Limits = k.state.LastUsed, k.state.Limits
 		}
 	}
-	if info, err := os.Stat(s.Dir); err == nil && info.Mode().Perm()&0o077 != 0 {
+	info, err := os.Stat(s.Dir)
+	if err == nil && !info.IsDir() || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		h.Faults = append(h.Faults, fmt.Errorf("nothing can be saved, since %s is not a folder that you can use", s.Dir))
+	} else if err == nil && info.Mode().Perm()&0o077 != 0 {
 		h.Faults = append(h.Faults, fmt.Errorf("other users can read %s; run chmod 700 on it", s.Dir))
 	}
 	if free, total, err := sys.DiskSpace(s.Dir); err == nil && total > 0 && free <= min(h.Limits.MinFree, total/20) {

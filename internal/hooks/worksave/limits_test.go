@@ -187,6 +187,8 @@ func TestAStoreThatCannotBeWritten(t *testing.T) {
 	if got := a.begin("rm draft.txt").before; got.Verdict != hook.Ask {
 		t.Errorf("the only copy: got %s", got.Verdict)
 	}
+	doctor, _ := a.hookctl("doctor")
+	hooktest.WantText(t, doctor, "nothing can be saved")
 }
 
 func TestADamagedStoreMendsItself(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/hookrail/hookrail/internal/testkit/hooktest"
-	"github.com/hookrail/hookrail/pkg/hook"
 )
 
 func TestLossesInLessUsualProjects(t *testing.T) {
@@ -120,14 +119,9 @@ func TestAStoppedCallCanBeUndone(t *testing.T) {
 	a.wantFile("earlier.txt", "wanted")
 }
 
-func TestSinceLeavesWhatTheUserDidAfterARefusal(t *testing.T) {
+func TestUndoRefusesAMistypedPath(t *testing.T) {
 	a := midWork(t)
 	first := undoID(t, a.do(opaque, func() { a.remove("private") }).Context)
-	a.begin(opaque)
-	a.Write("draft.txt", lines("the user's", 99))
-	a.box.Raw(a.payload(hook.Stop, ""))
-	a.mustHookctl("undo", "--since", first)
-	a.wantFile("draft.txt", lines("the user's", 99))
 	if output, status := a.hookctl("undo", first, "mistyped"); status == 0 {
 		t.Errorf("a path that the call did not change: %s", output)
 	}
