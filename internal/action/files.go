@@ -96,6 +96,7 @@ func searchUses(tool *client.Tool, path string) []program.FileUse {
 	}
 	use := program.FileUse{Role: program.Load, Path: word.Plain(path), Recursive: true, Filter: walk.Filter()}
 	use.Search = &program.Search{Patterns: []word.Word{word.Plain(tool.Pattern)}, Syntax: program.Extended, MatchCase: tool.MatchCase}
+	use.Search.Before, use.Search.After = tool.Before, tool.After
 	read := use
 	read.Role = program.Read
 	if tool.OutputMode == "content" {

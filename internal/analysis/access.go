@@ -64,6 +64,7 @@ func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse)
 		access.Milestone = call.Number
 	}
 	access.Path = a.disk.Locate(at, use.Path, access.FollowsLink())
+	access.IsListed = a.isListed(access)
 	for _, other := range [...]*word.Word{&access.MovedTo, &access.CopiedTo, &access.LinkTo} {
 		if other.Text != "" {
 			*other = a.disk.Locate(at, *other, false)

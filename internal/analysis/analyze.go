@@ -31,7 +31,7 @@ func Analyze(ctx context.Context, command string, env Env) *facts.Facts {
 func AnalyzeEach(ctx context.Context, commands []string, env Env) *facts.Facts {
 	found := &facts.Facts{}
 	for _, command := range commands {
-		a, budget := &analysis{ctx: ctx, env: env, facts: found}, &facts.Budget{Gaps: &found.Gaps}
+		a, budget := &analysis{ctx: ctx, env: env, command: command, facts: found}, &facts.Budget{Gaps: &found.Gaps}
 		a.shell = shell.New(ctx, a, env.Vars, budget)
 		a.disk = facts.Disk{Holes: &a.shell.Holes, Globs: &a.shell.Globs, Budget: budget}
 		a.shell.Run(command, env.Dir)
@@ -41,18 +41,22 @@ func AnalyzeEach(ctx context.Context, commands []string, env Env) *facts.Facts {
 
 // analysis is the shell's host. It joins the shell to the programs' grammars, and keeps the facts.
 type analysis struct {
-	ctx   context.Context
-	env   Env
-	facts *facts.Facts
-	shell *shell.Evaluator
-	paths place.Disk
+	ctx     context.Context
+	env     Env
+	command string
+	facts   *facts.Facts
+	shell   *shell.Evaluator
+	paths   place.Disk
 
 	disk      facts.Disk
 	decoded   []decoding
 	gitConfig []program.Setting
 
-	scripts      map[string]string // their text on disk, by path
-	copiedInBulk bool              // so a script that is not on disk may be there by the time that it runs
+	scripts       map[string]string // their text on disk, by path
+	listed        map[string]bool   // the files whose real names have been taken from the disk
+	movesFiles    bool              // so the names on disk are no longer those that a wildcard finds
+	changesUnseen bool              // a program has run that may have changed any file
+	copiedInBulk  bool              // so a script that is not on disk may be there by the time that it runs
 }
 
 // decoding remembers a decoder's output, to name the decoder when that text turns up as code.
@@ -102,7 +106,9 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	_, cmd.Milestones = a.shell.Snapshot(cmd)
 	a.runOtherReadings(cmd)
 
-	call := &facts.Call{Scope: cmd.Scope, Invocation: program.Parse(cmd.Args), Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
+	inv := program.Parse(cmd.Args)
+	cmd = a.withRealNames(cmd, inv)
+	call := &facts.Call{Scope: cmd.Scope, Invocation: inv, Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
 	a.facts.Calls = append(a.facts.Calls, call)
 	call.Number = len(a.facts.Calls)
 	surroundings := a.worldOf(cmd, call.Number)
@@ -117,6 +123,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.copiedInBulk = a.copiedInBulk || effects.CopiesInBulk
+	a.noteChanges(call, effects)
 	if call.Detaches() {
 		a.StartsJob()
 	}
@@ -141,6 +148,9 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	result := shell.Result{Call: call.Number, Sure: effects.Sure}
 	result.Acts = mayDoHarm(call, effects)
 	outputs := []word.Word{own}
+	for _, line := range effects.Traced {
+		outputs = append(outputs, a.shell.Trace(cmd, line))
+	}
 	for _, run := range effects.Runs {
 		inner := a.follow(cmd, call, run)
 		outputs, result.Sure = append(outputs, inner.Output), inner.Sure && len(effects.Runs) == 1
@@ -293,6 +303,7 @@ func (a *analysis) start(cmd shell.Command, call *facts.Call, run program.Run) s
 	for _, code := range codes {
 		first := len(a.facts.Assignments)
 		if run.Language == program.Shell {
+			code.Tracing = run.Tracing
 			outputs = append(outputs, a.shell.Shell(&cmd, code, run.Args))
 		} else {
 			outputs = append(outputs, a.foreign(&cmd, call, run, code))

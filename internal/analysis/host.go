@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"path/filepath"
+
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -19,6 +22,11 @@ func (a *analysis) NamesSecret(variable string) bool { return secrets.TellingNam
 
 // HoldsSecret reports whether text has a credential in it.
 func (a *analysis) HoldsSecret(text string) bool { return secrets.Mask(text) != text }
+
+// IsSecretSetting reports whether an assignment is one of the secrets of a .env file, however short its value.
+func (a *analysis) IsSecretSetting(script, name, value string) bool {
+	return sensitive.IsEnvFile(filepath.Base(script)) && len(secrets.InEnvText(name+"="+value)) > 0
+}
 
 // CutFileNames notes that some wildcards stand for parts of names.
 func (a *analysis) CutFileNames() { a.facts.CutsFileNames = true }

@@ -30,7 +30,7 @@ var claude = Adapter{
 		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}, Refine: claudeTimedOut},
 		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional | RunsInBackground, MatchedAs: "Bash"}, // or it watches a WebSocket
 		{Names: "PowerShell", Kind: PowerShellTool, Args: Args{Command: "command"}},
-		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde},
+		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde, Refine: readsLines},
 		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: pathWithTilde},
 		{
 			Names: "Edit", Kind: ChangeTool, Op: EditFile, Resolve: pathWithTilde,
@@ -67,6 +67,7 @@ var claude = Adapter{
 		Managed: Managed{
 			Linux: "/etc/claude-code", MacOS: "/Library/Application Support/ClaudeCode",
 			File: "managed-settings.json", DropIns: "managed-settings.d",
+			Fetched: "remote-settings.json", Profile: "com.anthropic.claudecode.plist",
 		},
 		Layout: Layout{
 			Key: "hooks", TimeoutKey: "timeout", TimeoutUnit: time.Second, DefaultTimeout: 10 * time.Minute,

@@ -108,6 +108,10 @@ func geminiAnswer(e *Event, a Answer) jsontext.JSON {
 
 func geminiSearch(_ *Event, t *Tool, input *Fields) {
 	t.SearchesIgnored = input.IsTrue("no_ignore")
+	if input.First("context before after") == "" {
+		const unasked = 50 // Gemini adds up to this much context when there are few matches
+		t.Before, t.After = unasked, unasked
+	}
 	if !input.IsTrue("names_only") {
 		t.OutputMode = "content"
 	}

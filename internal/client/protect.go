@@ -86,7 +86,8 @@ func IsSettingsName(path string) bool {
 	for _, a := range all {
 		inProject := endsWith("", a.Settings.Project) || endsWith("", a.Settings.Local)
 		folder := "/" + a.Settings.Folder
-		if inProject || endsWith(folder, a.Settings.User) || endsWith(folder, a.Protected.Config) {
+		isProfile := strings.Contains(path, "/library/managed preferences/") && endsWith("", a.Settings.Managed.Profile)
+		if inProject || isProfile || endsWith(folder, a.Settings.User) || endsWith(folder, a.Protected.Config) {
 			return true
 		}
 	}

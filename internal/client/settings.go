@@ -60,6 +60,8 @@ type Managed struct {
 	Linux, MacOS string // the folder
 	File         string // "" if hookrail reads none
 	DropIns      string // a folder of further .json files
+	Fetched      string // the client's copy, in the user's folder, of the settings that a server manages
+	Profile      string // the name of the property list that a macOS profile installs
 }
 
 // Dir returns the folder on this system, or "".

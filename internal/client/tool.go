@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
@@ -48,6 +49,10 @@ type Tool struct {
 	URL             string   // the first of URLs
 	URLs            []string // some clients fetch several in one call
 
+	Lines         LineRange // the part of Path that a read shows; the zero value is all of it
+	Before, After int       // the lines of context that a search shows
+	Multiline     bool      // a match may span lines
+
 	IsGuessed        bool     // no client declares the tool, and Kind comes from the shape of its input
 	InBackground     bool     // Command goes on after the call has ended
 	Reads            []string // the files that it reads or uploads; absolute
@@ -57,6 +62,9 @@ type Tool struct {
 	morePaths []string
 	rewritten []string // what the client may make of Command after the hooks have seen it
 }
+
+// LineRange is some lines of a file, counted from 1.
+type LineRange struct{ First, Last int }
 
 // ChangeOp says what happens to a file.
 type ChangeOp uint8
@@ -313,6 +321,8 @@ func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 		t.Changes = ParsePatch(input.Text(args.Patch), abs)
 	case t.Kind == SearchTool || t.Kind == ListTool:
 		t.Path, t.Pattern, t.Glob, t.FileType = abs(path), input.Text(args.Pattern), input.Text(args.Glob), input.Text(args.Type)
+		t.Before, t.After = largest(input, "-B -C context before context_before"), largest(input, "-A -C context after context_after")
+		t.Multiline = input.IsTrue("multiline")
 	case t.Kind == FetchTool:
 		t.addURL(input.Text(args.URL))
 	case args.Path == "": // Refine reads it all
@@ -324,6 +334,27 @@ func (s *ToolSpec) fill(e *Event, t *Tool, input *Fields) (missing string) {
 		t.Changes = []Change{{Op: s.Op, Path: abs(path), Old: input.Text(args.Old), New: input.Text(args.New), ReplaceAll: input.IsTrue(args.ReplaceAll)}}
 	}
 	return ""
+}
+
+// largest returns the largest number under any of some keys, or 0. A value that is no number counts as a very large one.
+func largest(input *Fields, keys string) (most int) {
+	const huge = 1 << 24
+	for key := range strings.FieldsSeq(keys) {
+		text := strings.Trim(string(input.Value(key)), `"`)
+		if number, err := strconv.Atoi(text); err == nil && number >= 0 {
+			most = max(most, min(number, huge))
+		} else if text != "" && text != "null" {
+			most = huge
+		}
+	}
+	return most
+}
+
+// readsLines is [ToolSpec.Refine] for a read that takes the number of its first line as offset, and a limit.
+func readsLines(_ *Event, t *Tool, input *Fields) {
+	if first, count := max(largest(input, "offset"), 1), largest(input, "limit"); count > 0 {
+		t.Lines = LineRange{First: first, Last: first + count - 1}
+	}
 }
 
 // pathWithTilde is [ToolSpec.Resolve] for a tool that takes ~ for the home.

@@ -28,6 +28,8 @@ type Access struct {
 	Call    *Call     // nil for a redirection
 	Step    int       // the number of calls so far, its own included
 
+	IsListed bool // the path is one of the real files of a wildcard or a listing, and is not written out
+
 	Milestone int     // its id as a [Milestone], if it is one
 	Opening   Opening // for a redirection that replaces a file
 

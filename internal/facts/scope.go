@@ -17,6 +17,8 @@ type Scope struct {
 	Remote bool      // on another machine or in a container, where the disk cannot be checked
 	Parent int       // the number of the call that led here, from 1; or 0
 
+	OverFiles bool // in a loop that is evaluated for each real file of a list
+
 	Milestones *Milestone // the earlier steps that save work
 
 	Languages string // those other than the shell's that led here, separated by spaces

@@ -69,11 +69,12 @@ type Effects struct {
 	Indirect []FileUse // the paths that it reaches by other means than Directly
 
 	Prints    Printing
-	Output    word.Word // set through Print
-	Sure      bool      // it does not fail
-	Milestone bool      // it saves work or makes something, so a later step may ask whether it has succeeded
-	Decodes   bool      // Output is a decoded form of the input, which a route should mention
-	Stores    []Setting // settings that it stores for later calls of git
+	Output    word.Word   // set through Print
+	Sure      bool        // it does not fail
+	Milestone bool        // it saves work or makes something, so a later step may ask whether it has succeeded
+	Decodes   bool        // Output is a decoded form of the input, which a route should mention
+	Traced    []word.Word // the lines that it writes to standard error, as far as they are made from its arguments
+	Stores    []Setting   // settings that it stores for later calls of git
 	// CopiesInBulk is set if it copies or moves more than MaxPlacements files, whose contents are then not followed.
 	CopiesInBulk bool
 
@@ -132,6 +133,7 @@ type Run struct {
 
 	Dir      word.Word
 	Env      []word.Word // NAME=value
+	Tracing  Tracing     // for shell code
 	ClearEnv bool
 	Remote   bool
 	NoStdin  bool // the program keeps its input for itself

@@ -75,6 +75,10 @@ var fileTools = []Spec{
 		Options:  placingOptions + "-s|--symbolic -r|--relative -h|--no-dereference -L -P",
 		Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineLink,
 	},
+	{
+		Names: "ditto", Operands: []Role{Text}, Prints: Nothing, Refine: refineDitto,
+		Options: "-c -x -k -z -j -v -V -X --keepParent --sequesterRsrc --rsrc --norsrc --arch= --bom=load --zlibCompressionLevel=",
+	},
 	{Names: "dd|gdd", Prints: ItsInput, Refine: refineDd},
 	{Names: "chmod", Options: modeOptions, Recursive: "-R", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineMode},
 	{Names: "chown chgrp", Options: modeOptions + " --from=", Recursive: "-R", Operands: []Role{Text}, Style: Prefixes, Prints: Nothing, Refine: refineMode},
@@ -187,12 +191,21 @@ func (e *Effects) namesFolder(path word.Word) bool {
 // placing returns the role of a destination: without clobbering, or with a backup, nothing is lost.
 func (e *Effects) placing() Role {
 	switch {
-	case e.Has("-n") && e.Name != "ln" && e.Name != "rsync" || e.Has("--ignore-existing"):
+	case e.keepsExisting():
 		return Create
 	case e.Has("-b --backup"):
 		return Edit
 	}
 	return Write
+}
+
+// keepsExisting reports whether files that are there already are left alone. Of -n, -f and -i the last one counts.
+func (e *Effects) keepsExisting() bool {
+	if e.Name == "ln" || e.Name == "rsync" {
+		return e.Has("--ignore-existing")
+	}
+	last := e.last("-n -f -i")
+	return last != nil && last.Is("-n")
 }
 
 func refineMove(e *Effects) {
@@ -207,7 +220,42 @@ func refineMove(e *Effects) {
 func refineCopy(e *Effects) {
 	for _, p := range e.placements() {
 		e.copyFile(p, e.Has("-r -a"))
+		// Of a source that ends in a slash, BSD's cp copies the contents, and GNU's the folder.
+		copiesContents := e.Has("-r -a") && strings.HasSuffix(p.from.Text, "/") && e.Args[0].Base().Text != "gcp"
+		if last := e.Operand(len(e.Operands) - 1); copiesContents && !e.Has("-t") && p.to != last {
+			e.copyFile(placement{p.from, last}, true)
+		}
 	}
+}
+
+// refineDitto follows macOS's ditto, which merges the contents of folders into its last operand, or packs or unpacks an archive.
+func refineDitto(e *Effects) {
+	if len(e.Operands) < 2 {
+		return
+	}
+	target := e.Operands[len(e.Operands)-1]
+	for _, pattern := range e.Operands[:len(e.Operands)-1] {
+		for _, source := range e.Matches(pattern) {
+			switch {
+			case e.Has("-x"):
+				e.Use(Load, source)
+				e.makesFolder(target)
+				e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: target, Means: Unpacking})
+			case e.Has("-c"):
+				e.Files = append(e.Files, FileUse{Role: Read, Path: source, Recursive: true, CopiedTo: target})
+				e.Use(Write, target)
+			case !e.IsDir(source) && e.namesFolder(target):
+				e.copyFile(placement{source, word.Under(target, source.Base())}, true)
+			default:
+				e.copyFile(placement{source, target}, true)
+			}
+		}
+	}
+}
+
+// CopiesTrees reports whether a call copies the files of a folder under their own names, and not into an archive.
+func CopiesTrees(inv *Invocation) bool {
+	return utils.HasField("cp rsync", inv.Name) || inv.Name == "ditto" && !inv.Has("-c")
 }
 
 func (e *Effects) copyFile(p placement, recursive bool) {

@@ -182,6 +182,8 @@ func refineAwk(e *Effects) {
 	if source := word.Join(code, "\n"); !awkOnlyPrints(source) {
 		e.Raise(Local)
 		e.interpret(Awk, []word.Word{source}, nil)
+	} else {
+		e.filterKnownInput()
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // Parse reads a command line, which must have at least its program. A program without a grammar
 // is read by GNU conventions, with no option taking a value.
 func Parse(args []word.Word) *Invocation {
-	name := args[0].Text[strings.LastIndexByte(args[0].Text, '/')+1:]
+	name := programName(args[0].Text)
 	if sub, ok := strings.CutPrefix(name, "git-"); ok && gitPrograms[0].Sub(sub) != nil {
 		inv := parseWith(&gitPrograms[0], "git", slices.Insert(slices.Clone(args), 1, word.Plain(sub)))
 		inv.Args, inv.doubts = args, nil

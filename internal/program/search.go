@@ -58,6 +58,8 @@ func (e *Effects) search(syntax Syntax) (search *Search, files []word.Word) {
 	if !e.Has("-i -y --smart-case") && e.Name != "ag" {
 		search.MatchCase = true
 	}
+	search.IsPerl = e.Has("-P") || e.Name == "rg"
+	search.WholeWords, search.WholeLine = e.Has("--word-regexp"), e.Has("--line-regexp")
 	files = e.Operands
 	if e.Has("-f") && e.Name != "ag" && e.Name != "ack" {
 		search.Patterns = nil
@@ -78,12 +80,22 @@ func SearchOf(inv *Invocation) *Search {
 	if spec, _ := findSpec(searchers, inv.Name); spec == nil {
 		return nil
 	}
+	return searchOf(inv)
+}
+
+func searchOf(inv *Invocation) *Search {
 	syntax := Extended
-	if inv.Args[0].Base().Text == "grep" {
-		syntax = Basic
+	if strings.HasSuffix(inv.Name, "grep") && inv.Name != "ugrep" {
+		syntax = grepSyntax(inv)
 	}
 	search, _ := (&Effects{Invocation: inv}).search(syntax)
 	return search
+}
+
+// SearchedFiles returns the operands of a search that are no patterns.
+func SearchedFiles(inv *Invocation) []word.Word {
+	_, files := (&Effects{Invocation: inv}).search(Basic)
+	return files
 }
 
 // recordSearch records the files that a search goes through, and what it prints of them.
@@ -112,6 +124,7 @@ func (e *Effects) recordSearch(search *Search, uses []FileUse) {
 		e.Prints = OwnText
 	case len(uses) == 0 && !e.Has("-o -n -b --replace"):
 		e.keepsPaths(search)
+		e.filterKnownInput()
 	}
 }
 

@@ -25,14 +25,20 @@ const ugrepOptions = sharedGrepOptions + "-y|--any-line|--passthru -Z|--fuzzy=? 
 	"--depth= --min-depth= --max-depth= --index --hidden|-. --ignore-files=? --no-ignore-files --include-from=load --from=load " +
 	"--filter= --pager=?code! --view=?code! --save-config=?write!"
 
-func refineGrep(e *Effects) {
-	syntax, spelled := Basic, e.Args[0].Base().Text
-	if strings.HasSuffix(spelled, "egrep") {
-		syntax = Extended
-	} else if spelled == "fgrep" {
-		syntax = Fixed
+// grepSyntax returns the dialect that grep's name stands for.
+func grepSyntax(inv *Invocation) Syntax {
+	switch spelled := inv.Args[0].Base().Text; {
+	case strings.HasSuffix(spelled, "egrep"):
+		return Extended
+	case spelled == "fgrep":
+		return Fixed
 	}
-	search, files := e.search(syntax)
+	return Basic
+}
+
+func refineGrep(e *Effects) {
+	spelled := e.Args[0].Base().Text
+	search, files := e.search(grepSyntax(e.Invocation))
 	var filter *pick.Filter
 	if recurses(e.Invocation) || spelled == "rgrep" {
 		filter = grepFilter(e.Invocation)

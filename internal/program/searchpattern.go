@@ -23,6 +23,10 @@ type Search struct {
 	Syntax    Syntax
 	MatchCase bool
 	Inverted  bool // lines that do not match are shown
+
+	IsPerl                bool // the first choice that matches wins, and not the longest
+	WholeWords, WholeLine bool
+	Before, After         int // the lines of context, where they have been worked out
 }
 
 // Finds reports whether the search may show something of text. It errs towards yes.
@@ -46,7 +50,13 @@ func (s *Search) compile() *regexp.Regexp {
 	if s.MatchCase {
 		flags = "(?ms)"
 	}
-	compiled, _ := regexp.Compile(flags + strings.Join(choices, "|")) // nil for back-references and the like
+	expression := strings.Join(choices, "|")
+	if s.WholeLine {
+		expression = "^(?:" + expression + ")\r?$"
+	} else if s.WholeWords {
+		expression = `(?:^|\W)(?:` + expression + `)(?:\W|$)`
+	}
+	compiled, _ := regexp.Compile(flags + expression) // nil for back-references and the like
 	return compiled
 }
 

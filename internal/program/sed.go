@@ -13,20 +13,25 @@ const sedOptions = "-n|--quiet|--silent -e|--expression= -f|--file=load! -E|-r|-
 	"-i|--in-place=?! -I=?! -s|--separate -u|--unbuffered -z|--null-data " +
 	"--posix --debug --sandbox --follow-symlinks -b|--binary --version"
 
-func refineSed(e *Effects) {
-	scripts, files := e.Values("-e"), e.Operands
+// sedOperands sorts sed's words. Scripts in files are left out.
+func sedOperands(inv *Invocation) (scripts, files []word.Word, backsUp bool) {
+	scripts, files = inv.Values("-e"), inv.Operands
 	// BSD's -i takes its suffix as the next word.
-	suffix, _ := e.Value("-i -I")
-	if e.Has("-i -I") && suffix.Text == "" && len(files) > 1 && isBackupSuffix(files[0].Text) {
+	suffix, _ := inv.Value("-i -I")
+	if inv.Has("-i -I") && suffix.Text == "" && len(files) > 1 && isBackupSuffix(files[0].Text) {
 		suffix, files = files[0], files[1:]
 	}
-	backsUp := suffix.Text != ""
+	if len(scripts) == 0 && !inv.Has("-f") && len(files) > 0 {
+		scripts, files = files[:1:1], files[1:]
+	}
+	return scripts, files, suffix.Text != ""
+}
+
+func refineSed(e *Effects) {
+	scripts, files, backsUp := sedOperands(e.Invocation)
 	for _, file := range e.Values("-f") {
 		text, _ := e.ReadCode(file)
 		scripts = append(scripts, word.Plain(text))
-	}
-	if len(scripts) == 0 && len(files) > 0 {
-		scripts, files = files[:1], files[1:]
 	}
 	role := Read
 	if e.Has("-i -I") {
@@ -55,6 +60,7 @@ func refineSed(e *Effects) {
 		e.decode(files, func(text string) (string, bool) { return commands[0].substitute(text, e.Has("-E")) })
 	case len(files) == 0 && strings.IndexByte("pdq", commands[0].name) >= 0:
 		e.keepsPaths(nil)
+		e.filterKnownInput()
 	}
 }
 
@@ -98,8 +104,10 @@ func (e *Effects) sedEffects(command sedCommand, script word.Word, files []word.
 type sedCommand struct {
 	name                        byte
 	addressed, everyLine        bool
+	from, to                    string // its addresses, as written
+	negated                     bool
 	pattern, replacement, flags string // of s
-	argument                    string // a file, or a shell command
+	argument                    string // a file, a shell command, or the text of a, i or c
 }
 
 // sedReader reads a script as GNU sed does.
@@ -113,14 +121,18 @@ func parseSed(script string) (commands []sedCommand, understood bool) {
 	r := sedReader{rest: script}
 	for r.skip(" \t\n;"); r.rest != "" && !r.broken; r.skip(" \t\n;") {
 		command, start := sedCommand{}, r.rest
-		if command.addressed = r.address(); r.skip(" \t") != "" && r.rest[0] == ',' {
-			r.skip(", \t")
+		command.addressed = r.address()
+		command.from = start[:len(start)-len(r.rest)]
+		if r.skip(" \t") != "" && r.rest[0] == ',' {
+			second := r.skip(", \t")
 			r.address()
+			command.to = second[:len(second)-len(r.rest)]
 		}
 		if r.skip(" \t!") == "" {
 			return commands, false
 		}
 		addresses := strings.TrimSpace(start[:len(start)-len(r.rest)])
+		command.negated = strings.HasSuffix(addresses, "!")
 		command.everyLine = addresses == "" || utils.HasField("1,$ /^/ /.*/", addresses)
 		command.name, r.rest = r.rest[0], r.rest[1:]
 		r.arguments(&command)
@@ -205,10 +217,12 @@ func (r *sedReader) arguments(command *sedCommand) {
 	case 'r', 'R', 'w', 'W', 'e':
 		command.argument = r.until("\n")
 	case 'a', 'i', 'c':
+		start := r.rest
 		// An even run of backslashes does not continue the text.
 		for text := r.until("\n"); (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 && r.rest != ""; text = r.until("\n") {
 			r.rest = r.rest[1:]
 		}
+		command.argument = strings.TrimLeft(start[:len(start)-len(r.rest)], " \t\\\n")
 	case '#':
 		r.until("\n")
 	case ':', 'b', 't', 'T':

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 var shells = []Spec{
@@ -13,6 +14,7 @@ var shells = []Spec{
 		Options: "-c -s -i -l|--login -n -e -u -x -v -f -a -b -h -m -p -r -t -B -C -E -H -P -T -o= -O= --command= --emulate= " +
 			"--noprofile --norc --posix --restricted --verbose --noediting --version --rcfile|--init-file=load",
 	},
+	{Names: "cmd", Refine: refineCmd},
 	{Names: "pwsh|powershell", Style: SingleDash, Refine: func(e *Effects) {
 		if !e.Has("-version -help") {
 			e.Runs = append(e.Runs, Run{Code: word.Join(e.Args[1:], " "), Language: PowerShell})
@@ -66,6 +68,38 @@ func refineShell(e *Effects) {
 	default:
 		e.RunFile(Shell, operands)
 	}
+	for i := range e.Runs {
+		e.Runs[i].Tracing = tracingOf(e.Invocation)
+	}
+}
+
+// refineCmd takes what Windows' cmd is given to run, by /c, /k, /r or its input, for unknown code.
+func refineCmd(e *Effects) {
+	stdin, isFed := e.Stdin()
+	runs := func(arg word.Word) bool {
+		text := strings.ToLower(arg.Text)
+		isSwitch := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "-") // Git Bash needs //c
+		return !arg.Known() || isSwitch && (strings.Contains(text, "/c") || strings.Contains(text, "/k") || strings.Contains(text, "/r"))
+	}
+	if isFed || slices.ContainsFunc(e.Args[1:], runs) || isCmdWithSwitch(e.Args[0].Text) {
+		e.RunCode(e.Unknown(word.Computed, append([]word.Word{stdin}, e.Args[1:]...)...))
+	}
+}
+
+// isCmdWithSwitch recognises cmd/c, which Windows takes for cmd /c.
+func isCmdWithSwitch(name string) bool {
+	return utils.HasField("cmd/c cmd.exe/c cmd/k cmd.exe/k", strings.ToLower(name))
+}
+
+// programName returns the name in a program's path, which may be a Windows one.
+func programName(path string) string {
+	if isCmdWithSwitch(path) {
+		return "cmd"
+	}
+	if strings.HasSuffix(strings.ToLower(path), ".exe") {
+		path = path[strings.LastIndexByte(path, '\\')+1:]
+	}
+	return path[strings.LastIndexByte(path, '/')+1:]
 }
 
 // runsShellIfIdle is for programs that start a shell on their input when they are given no command.

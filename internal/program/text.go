@@ -2,11 +2,9 @@ package program
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/pick"
-	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
 var (
@@ -55,7 +53,7 @@ var textTools = []Spec{
 			"-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -z|--zero-terminated",
 	},
 	{
-		Names: "cut", Proof: Proof{Words: ManyFiles}, Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineCut,
+		Names: "cut", Proof: Proof{Words: ManyFiles}, Operands: readsFiles, Style: Prefixes, Effect: ReadOnly, Prints: ItsInput, Refine: refineReplayed,
 		Options: "-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= -n -w -s|--only-delimited --complement --output-delimiter= -z|--zero-terminated",
 	},
 	{Names: "tac", Proof: Proof{Words: ManyFiles}, Options: "-b|--before -r|--regex -s|--separator=", Operands: readsFiles, Effect: ReadOnly, Prints: ItsInput, Refine: keepsLines},
@@ -158,59 +156,17 @@ func refineEnds(e *Effects) {
 		return
 	}
 	keepsLines(e)
-	given, ok := e.Value("-n -NUM")
-	count, err := strconv.Atoi(given.Text)
-	if !ok {
-		count, err = 10, nil
+	if !e.Printed() {
+		refineReplayed(e)
+		e.Decodes = false
 	}
-	if err != nil || count < 0 || e.Printed() {
-		return
-	}
-	e.decode(e.Operands, func(text string) (string, bool) {
-		lines := slices.Collect(strings.Lines(text))
-		switch {
-		case e.Name == "head":
-			lines = lines[:min(count, len(lines))]
-		case strings.HasPrefix(given.Text, "+"):
-			lines = lines[min(max(count-1, 0), len(lines)):]
-		default:
-			lines = lines[max(len(lines)-count, 0):]
-		}
-		return strings.Join(lines, ""), true
-	})
-	e.Decodes = false
 }
 
-// refineCut works out one field or one range of them.
-func refineCut(e *Effects) {
-	list, _ := e.Value("-f -c -b")
-	from, to, isRange := strings.Cut(list.Text, "-")
-	first, err := strconv.Atoi(from)
-	last, lastErr := strconv.Atoi(to)
-	delimiter, given := e.Value("-d")
-	isOneRange := err == nil && first >= 1 && (to == "" || lastErr == nil)
-	switch {
-	case !isOneRange || e.Has("-s -w -z --complement --output-delimiter") || !delimiter.Known():
-		return
-	case !isRange:
-		last = first
-	case to == "":
-		last = 1 << 30
+// refineReplayed works out what a filter makes of known text.
+func refineReplayed(e *Effects) {
+	if replay := ReplayOf(e.Invocation); replay != nil {
+		e.decode(e.Operands, func(text string) (string, bool) { return replay.Apply(text, ""), true })
 	}
-	if !given && e.Has("-f") {
-		delimiter = word.Plain("\t")
-	}
-	e.decode(e.Operands, func(text string) (string, bool) {
-		var out strings.Builder
-		for line := range strings.Lines(text) {
-			fields := strings.Split(strings.TrimSuffix(line, "\n"), delimiter.Text)
-			if len(fields) > 1 || delimiter.Text == "" {
-				fields = fields[min(first-1, len(fields)):min(max(last, first-1), len(fields))]
-			}
-			out.WriteString(strings.Join(fields, delimiter.Text) + "\n")
-		}
-		return out.String(), true
-	})
 }
 
 func refineDiff(e *Effects) {

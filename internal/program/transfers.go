@@ -25,11 +25,12 @@ const wgetOptions = "-O|--output-document=write -P|--directory-prefix= -o|--outp
 	"--post-data|--body-data= --post-file|--body-file=read --user|--http-user= " +
 	"--password|--http-password= -U|--user-agent= --referer= -e|--execute= -t|--tries= " +
 	"-T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= -D|--domains= --load-cookies=load --ca-certificate|--certificate|--private-key=load " +
-	"-q|--quiet -n= -c|--continue -r|--recursive -N -S -v --spider -V|--version"
+	"-q|--quiet -d|--debug -n= -c|--continue -r|--recursive -N -S -v --spider -V|--version"
 
 var transfers = []Spec{
 	{Names: "curl|curlie", Options: curlOptions, Effect: Outside, Prints: Downloaded, Refine: refineCurl},
 	{Names: "wget|wget2", Options: wgetOptions, Style: Prefixes, Effect: Outside, Prints: Downloaded, Refine: func(e *Effects) {
+		traceWget(e)
 		if dir, _ := e.Value("-P"); !e.Has("-O --spider") {
 			e.saveUnderRemoteNames(Create, dir) // it picks another name if the file is there
 		}
@@ -119,6 +120,7 @@ func HostOf(target word.Word) word.Word {
 }
 
 func refineCurl(e *Effects) {
+	traceCurl(e)
 	for _, option := range e.Options {
 		value := option.Value.Text
 		name, file, hasFile := strings.Cut(value, "@")
@@ -169,6 +171,7 @@ func (e *Effects) saveUnderRemoteNames(role Role, dir word.Word) {
 
 // refineHTTPie reads the items @file, field@file, field=@file and field:=@file.
 func refineHTTPie(e *Effects) {
+	traceHTTPie(e)
 	request, _ := e.Request()
 	for _, item := range request.Body {
 		if name, file, ok := strings.Cut(item.Text, "@"); ok && !strings.Contains(strings.TrimSuffix(name, "="), "=") {

@@ -1,7 +1,6 @@
 package pathguard
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 
 // envFlow says where the text of a command's .env files ends up. Loading one into variables is ordinary.
 type envFlow struct {
+	escaping, words []word.Word // the texts that escapes and inWords are about
+
 	escapes         bool // it is shown, written to another file, or fed to a program that may do either
 	inWords         bool // it is among the arguments of such a program
 	showsCredential bool // a credential that a sourced file has set is printed
@@ -26,12 +27,19 @@ const passesOn = "export declare typeset local readonly eval source read test [ 
 
 // leaks reports whether reading a .env file lets its values out.
 func (j *judgement) leaks(f file) bool {
-	access, call := f.access, f.access.Call
-	switch {
-	case j.event.Tool.Command == "" && call == nil:
-		return true
+	switch access := f.access; {
+	case j.event.Tool.Command == "" && access.Call == nil:
+		return !j.toolShowsNoSecret(f)
 	case access.CopiedTo.Text != "":
 		return !j.staysProtected(f) && (!access.InScript() || f.named && isStaging(access))
+	}
+	return j.letsTextOut(f) && !j.showsNoSecret(f)
+}
+
+// letsTextOut reports whether any of a .env file's text gets out, whatever its lines are.
+func (j *judgement) letsTextOut(f file) bool {
+	access, call := f.access, f.access.Call
+	switch {
 	case call != nil && call.Effect != program.ReadOnly:
 		return !access.InScript() || call.Effect.Grade() > 1
 	case !j.canFollowText(f):
@@ -55,18 +63,6 @@ func (j *judgement) canFollowText(f file) bool {
 // printsAfter reports whether the command prints a credential, or the whole environment, once an access may have set them.
 func (flow *envFlow) printsAfter(access *facts.Access) bool {
 	return flow.lastDump > access.Step || flow.showsCredential
-}
-
-// staysProtected reports whether a copy is a .env file too, and lies in the same or a sibling project.
-func (j *judgement) staysProtected(f file) bool {
-	copied, call := f.access.CopiedTo, f.access.Call
-	isLocalCopy := call != nil && call.Effect.Grade() <= 1
-	keepsItsKind := copied.Known() && sensitive.IsEnvFile(copied.Base().Text)
-	if !f.named || !isLocalCopy || !keepsItsKind {
-		return false
-	}
-	dir := utils.Resolve(filepath.Dir(copied.Text))
-	return dir == utils.Resolve(filepath.Dir(f.path)) || utils.RepoRoot(dir) == dir
 }
 
 // carriesEnv reports whether values from a .env file flow into text.
@@ -110,7 +106,7 @@ func (j *judgement) flow() *envFlow {
 	flow := &envFlow{}
 	escaping, words := slices.Clone(j.facts.Printed), []word.Word(nil)
 	for _, access := range j.facts.Accesses {
-		if access.Content != nil && !sensitive.IsEnvFile(access.Path.Base().Text) {
+		if access.Content != nil && !sensitive.IsEnvFile(access.Path.Base().Text) && !j.becomesEnvFile(access) {
 			escaping = append(escaping, *access.Content)
 		}
 	}
@@ -120,14 +116,24 @@ func (j *judgement) flow() *envFlow {
 		}
 		if !j.keepsInput(call) {
 			escaping, words = append(escaping, call.Stdin), append(words, call.Args...)
+		} else if call.Spec().Prints == program.ItsInput && !utils.HasField(passesOn, call.Name) {
+			words = append(words, call.Args...) // a filter may print its arguments, if only in an error
 		}
 	}
+	flow.escaping, flow.words = escaping, words
 	flow.escapes, flow.inWords = j.carriesEnv(word.Join(escaping, "")), j.carriesEnv(word.Join(words, ""))
 	shown := j.facts.Shown()
 	flow.showsCredential = slices.ContainsFunc(shown, func(hole *word.Hole) bool { return hole.Secret })
 	flow.showsAll = slices.ContainsFunc(shown, func(hole *word.Hole) bool { return hole.Name == word.AllVariables })
 	j.envFlow = flow
 	return flow
+}
+
+// becomesEnvFile reports whether a file that the command writes is then renamed to a .env file.
+func (j *judgement) becomesEnvFile(written *facts.Access) bool {
+	return !written.Content.Known() && j.carriesEnv(*written.Content) && slices.ContainsFunc(j.facts.Accesses, func(move *facts.Access) bool {
+		return move.Step > written.Step && move.Path.Text == written.Path.Text && sensitive.IsEnvFile(move.MovedTo.Base().Text)
+	})
 }
 
 // keepsInput reports whether a call shows its input nowhere that the analysis does not follow.

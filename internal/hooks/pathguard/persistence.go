@@ -96,6 +96,15 @@ func (j *judgement) isClientStartup(f file) bool {
 func coversLoginFile(j *judgement, f file) bool { return j.isListed(f, loginFiles) }
 func coversJob(j *judgement, f file) bool       { return j.isListed(f, jobFiles) }
 
+// coversServerList recognises a project's list of MCP servers. One deeper down is a plugin's or a test's.
+func coversServerList(j *judgement, f file) bool {
+	if !strings.EqualFold(filepath.Base(f.path), ".mcp.json") || f.access.IsDir || isTouch(f) {
+		return false
+	}
+	dir := j.here.Real(filepath.Dir(f.path))
+	return dir == j.here.Real(j.here.Start()) || dir == j.here.ProjectOf(dir)
+}
+
 func coversGitHook(j *judgement, f file) bool {
 	path := strings.ToLower(f.path)
 	_, inGit, found := strings.Cut(path, "/.git/")

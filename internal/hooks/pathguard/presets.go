@@ -31,7 +31,7 @@ var presetRules = [...]rule{
 	{
 		Rule: hook.Rule{
 			ID: envID, Preset: "secrets", Verdict: hook.Ask, Reason: "a .env file holds secrets, and usually the only copy of them",
-			Instead: "read its template, test for a name with grep -q, add a line to a .env with >>, or leave it out of the search",
+			Instead: "pick or edit only lines without secrets, list the names with cut -d= -f1, add a line with >>, or copy it under its own name to a worktree",
 		},
 		grade: 2, uses: reading | replacing | 1<<program.Load | 1<<program.Append, covers: coversEnvFile, isLoose: true,
 	},
@@ -63,6 +63,13 @@ var presetRules = [...]rule{
 			Instead: "write the unit or entry inside the project, and let the user install it",
 		},
 		grade: 2, uses: writing, covers: coversJob, places: jobPlaces, call: installsCrontab,
+	},
+	{
+		Rule: hook.Rule{
+			ID: "persistence.servers", Preset: "persistence", Verdict: hook.Ask,
+			Reason: "the client starts the MCP servers in this file in later sessions, and no hook sees what they run", Instead: askTheUser,
+		},
+		grade: 2, uses: writing &^ (1 << program.Delete), covers: coversServerList,
 	},
 	{
 		Rule: hook.Rule{

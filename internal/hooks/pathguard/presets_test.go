@@ -116,7 +116,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		cat .e*
 		cat < .env
 		head -3 ./app/../.env
-		cd app && sed -n 1p ../.env
+		cd app && sed -n 2p ../.env
 		cat .env.production
 		cat "$DIR/.env"
 		cat .env.$STAGE
@@ -134,7 +134,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		source .env && env
 		source .env; echo $API_KEY
 		export $(cat .env | xargs); printenv
-		grep NOTHING .env
+		grep -v NOTHING .env
 		grep -r API_KEY .
 		grep -rv TODO .
 		grep -ri 'todo\|api_key' .
@@ -152,7 +152,7 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 		git add -f .
 		echo PORT=2 > .env
 		cp .env.example .env
-		sed -i s/1/2/ .env
+		sed -i s/horse/mule/ .env
 		rm .env
 		mv .env old
 		rm -rf ../tidy
@@ -238,8 +238,8 @@ func TestDefaultPresetOnCommands(t *testing.T) {
 
 func TestStagingAnEnvFileThatIsNotIgnored(t *testing.T) {
 	box := newWorld(t, "-preset", "secrets")
-	box.WriteFile("app/.env.staging", "A=1\n")
-	wantEach(t, box, hook.Ask, "secrets.env", "git add .\ngit add app\ncd guide && git add -A\nrg --hidden A=")
+	box.WriteFile("app/.env.staging", "TOKEN=1\n")
+	wantEach(t, box, hook.Ask, "secrets.env", "git add .\ngit add app\ncd guide && git add -A\nrg --hidden TOKEN=")
 	wantEach(t, box, hook.Pass, "", "git add -u\ngit add guide\ngit add '*.go'\ngit add -n .\ngit add . ':!app/.env.staging'\ngit grep A=")
 }
 

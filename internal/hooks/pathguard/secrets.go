@@ -79,15 +79,18 @@ func coversEnvFile(j *judgement, f file) bool {
 	case program.Read:
 		return (f.exists || !j.isMadeEarlier(f)) && j.leaks(f)
 	case program.Append:
-		// direnv runs a .envrc as shell code.
-		return f.exists && strings.EqualFold(filepath.Base(f.path), ".envrc") && !j.isThrowaway(f.path)
+		return f.exists && isShellCode(f) && !j.isThrowaway(f.path)
 	case program.Delete:
 		return f.exists && !j.isThrowaway(f.path)
 	default:
 		// A set-up script makes or completes the file, after checks that cannot all be followed.
-		return f.exists && !j.isThrowaway(f.path) && !access.InScript() && !j.isTestedFirst(access)
+		isAtStake := f.exists && !j.isThrowaway(f.path) && !access.InScript()
+		return isAtStake && !j.isTestedFirst(access) && !j.sparesSecrets(f)
 	}
 }
+
+// isShellCode recognises a .envrc, which direnv runs.
+func isShellCode(f file) bool { return strings.EqualFold(filepath.Base(f.path), ".envrc") }
 
 // isTestedFirst recognises [ -f .env ] || cp .env.example .env.
 func (j *judgement) isTestedFirst(access *facts.Access) bool {

@@ -37,10 +37,12 @@ func (x *expander) assign(assign *syntax.Assign, export bool) {
 			key = x.key(v, assign.Index)
 			x.differsInZsh("where an array starts")
 		}
-		if x.frame.InScript() && x.looksSecret(name, text) {
+		isSecret := x.frame.InScript() && (x.looksSecret(name, text) || word.IsPlain(text) && x.host.IsSecretSetting(x.frame.Script, name, text))
+		if isSecret {
 			// A credential from a file such as .env stays a hole, as one from the environment does.
 			text = x.Holes.New(word.Hole{Origin: word.Variable, Name: name, Source: "$" + name, Secret: true}).Raw()
 		}
+		x.traceAssignment(name, text, isSecret)
 		if before, _ := v.at(key); assign.Append && x.Spend(&x.frame.Scope, len(before)+len(text)) {
 			text = x.appended(name, before, text)
 		}

@@ -59,6 +59,9 @@ func (e *Evaluator) caseClause(f *frame, st *state, clause *syntax.CaseClause) f
 }
 
 func (e *Evaluator) whileClause(f *frame, st *state, clause *syntax.WhileClause) flow {
+	if result, ok := e.whileReadingNames(f, st, clause); ok {
+		return result
+	}
 	return e.repeat(f, st, func(f *frame, st *state) flow {
 		outcome := e.list(f.testing(), st, clause.Cond)
 		if clause.Until {
@@ -85,15 +88,23 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 		if len(words) > skimmedRounds && e.skims(&f.Scope) {
 			words = []word.Word{e.merged("$"+items.Name.Value, words)}
 		}
-		st, left := x.state, (*state)(nil)
-		for _, item := range words {
-			round := func(f *frame, st *state) flow {
+		roundFor := func(raw string) body {
+			return func(f *frame, st *state) flow {
 				assigned := e.each(f, st, func(x *expander) flow {
-					x.setVariable(items.Name.Value, scalar(item.Raw()))
+					x.setVariable(items.Name.Value, scalar(raw))
 					return flow{ok: x.state}
 				})
 				return e.list(f, assigned.ok, clause.Do)
 			}
+		}
+		if len(items.Items) > 0 && !clause.Select && slices.ContainsFunc(words, word.Word.IsGlob) && testsNames(clause.Do) {
+			if names, ok := x.namesOfLoop(items.Items, words); ok && e.mayName(f, names) {
+				return e.eachFile(f, x.state, names, roundFor)
+			}
+		}
+		st, left := x.state, (*state)(nil)
+		for _, item := range words {
+			round := roundFor(item.Raw())
 			if item.IsGlob() {
 				x.noteListed(item)
 			}

@@ -67,6 +67,7 @@ func (b *builder) parts(parts []syntax.WordPart, quotes quoting) {
 	}
 	defer b.Leave()
 	b.budget.count(&b.frame.Scope, -1) // a word counts towards the depth alone
+	parts = b.zshParts(parts)
 	for i, part := range parts {
 		if i+1 < len(parts) {
 			b.zshSyntax(parts[i:])

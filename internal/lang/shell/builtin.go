@@ -17,7 +17,7 @@ func (x *expander) builtin(args []word.Word, seen Result) (result flow, handled 
 		return x.changeDir(name, args), true
 	case "popd":
 		return x.popDir(), true
-	case "command", "builtin", "noglob", "nocorrect":
+	case "command", "builtin", "noglob", "nocorrect", "-":
 		return x.prefixed(name, args, seen), true
 	case "eval":
 		return x.code(x.under(name, seen), x.state, Code{Text: word.Join(withoutDashes(args), " ")}), true
@@ -58,7 +58,7 @@ func (x *expander) builtin(args []word.Word, seen Result) (result flow, handled 
 		}
 	case "alias", "hash":
 		x.alias(name, args)
-	case "set", "shopt", "setopt":
+	case "set", "shopt", "setopt", "unsetopt":
 		x.setOptions(name, args)
 		x.state = x.emit(x.frame, x.state, seen.Output)
 	case "shift":
@@ -210,9 +210,15 @@ func (x *expander) alias(builtin string, args []word.Word) {
 
 func (x *expander) setOptions(builtin string, args []word.Word) {
 	st := x.state.clone()
+	if builtin != "unsetopt" {
+		x.noteZshOptions(args)
+	}
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		if builtin != "set" {
+			if strings.EqualFold(text, "xtrace") {
+				st.tracing.Commands = builtin != "unsetopt"
+			}
 			x.Globs.Hidden = x.Globs.Hidden || text == "dotglob" || strings.EqualFold(strings.ReplaceAll(text, "_", ""), "globdots")
 			x.lastPipe, x.echoEscapes = x.lastPipe || text == "lastpipe", x.echoEscapes || text == "xpg_echo"
 			x.mayFoldCase = x.mayFoldCase || text == "nocasematch"
@@ -232,6 +238,12 @@ func (x *expander) setOptions(builtin string, args []word.Word) {
 		}
 		if strings.Contains(text, "a") || named == "allexport" {
 			st.allexport = text[0] == '-'
+		}
+		if strings.Contains(text, "x") || named == "xtrace" {
+			st.tracing.Commands = text[0] == '-'
+		}
+		if strings.Contains(text, "v") || named == "verbose" {
+			st.tracing.Source = text[0] == '-'
 		}
 		if strings.Contains(text, "u") || named == "nounset" {
 			st.nounset = text[0] == '-'

@@ -17,6 +17,7 @@ func (e *Evaluator) simple(f *frame, st *state, call *syntax.CallExpr) flow {
 		}
 	}
 	return e.each(f, st, func(x *expander) flow {
+		x.node = call
 		args := x.fields(call.Args)
 		if len(args) > 1 && args[0].Text == "--" && slices.Contains(f.Route, "time") {
 			args = args[1:] // the parser does not know time --
@@ -28,6 +29,7 @@ func (e *Evaluator) simple(f *frame, st *state, call *syntax.CallExpr) flow {
 		if len(args) == 0 || e.budget.Spent {
 			return flow{ok: x.state}
 		}
+		x.traceCommand(args)
 		result := x.aliased(call.Args[0].Lit(), args)
 		if x.Holes.Word(args[0].Raw()).Hole() != nil && args[0].Splits && len(args) > 1 {
 			// $SUDO rm: the first word may well be empty.
@@ -135,6 +137,13 @@ func (x *expander) run(args []word.Word) flow {
 	}
 	st := x.emit(x.frame, x.state, result.Output)
 	outcome := flow{st, st}
+	if x.frame.onFiles && result.Call > 0 {
+		if finds, known := x.host.Finds(result.Call); known && finds {
+			return flow{ok: st}
+		} else if known {
+			return flow{fail: st}
+		}
+	}
 	if result.Sure {
 		outcome.fail = nil
 	} else if result.Output.Known() {

@@ -71,6 +71,9 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 			}
 		}
 	}
+	if f.onFiles && result != (flow{}) { // echo "$name" | grep -q
+		return result
+	}
 	st = e.orElse(result, st)
 	return flow{st, st}
 }
@@ -79,6 +82,9 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 func (e *Evaluator) feeding(pipe *syntax.BinaryCmd, stage *syntax.Stmt) body {
 	return func(f *frame, st *state) flow {
 		f.twins = f.twins.with("2", pipe.Op == syntax.PipeAll)
+		if pipe.Op == syntax.PipeAll {
+			f.filed = f.filed.with("2", false)
+		}
 		return e.stmt(f, st, stage)
 	}
 }

@@ -21,11 +21,13 @@ type declaration struct {
 
 func (e *Evaluator) declClause(f *frame, st *state, clause *syntax.DeclClause) flow {
 	return e.each(f, st, func(x *expander) flow {
+		x.node = clause
 		d := declaration{expander: x, builtin: clause.Variant.Value}
 		args := []word.Word{word.Plain(d.builtin)}
 		for _, assign := range clause.Args {
 			if assign.Name == nil {
 				for _, field := range x.fields([]*syntax.Word{assign.Value}) {
+					x.trace(field)
 					d.argument(field)
 					args = append(args, field)
 				}

@@ -88,6 +88,7 @@ func (r *redirection) setOutput(descriptor string, to destination) {
 		return
 	}
 	r.inner.twins = r.inner.twins.with(descriptor, to.sink)
+	r.inner.filed = r.inner.filed.with(descriptor, len(to.files) > 0)
 	if len(to.files) > 0 && to.files[0].path.Text != "/dev/null" {
 		r.open(outputPrefix+descriptor, scalar(word.Under(r.Holes.Word(r.state.dirs[0]), to.files[0].path).Raw()))
 	} else if r.state.vars != nil && r.find(r.state, outputPrefix+descriptor) != nil {

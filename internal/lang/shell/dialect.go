@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -20,21 +21,32 @@ const (
 
 // userDialect returns the shell in which an agent may run its commands.
 func userDialect(env utils.Env) dialect {
-	if strings.HasSuffix(env.Get("SHELL"), "zsh") {
+	if client.RunsZsh(env) {
 		return zsh
 	}
 	return bash
 }
 
-// dialectOf returns the shell in which a program runs code.
-func dialectOf(program string, code Code) dialect {
+// dialectOf returns the shell in which a program runs code, and whether that is zsh with its usual options for certain.
+func dialectOf(program string, code Code) (d dialect, onlyZsh bool) {
+	hasZshLine := slices.ContainsFunc(shebang(code), func(field string) bool { return strings.HasSuffix(field, "zsh") })
 	switch {
-	case program == "zsh" || program == "ksh":
-		return zsh
+	case program == "zsh":
+		text := strings.ReplaceAll(strings.ToLower(code.Text.Text), "_", "")
+		return zsh, !slices.ContainsFunc([]string{"emulate", "shwordsplit", "globsubst", "ksharrays"}, func(option string) bool { return strings.Contains(text, option) })
+	case program == "ksh" || hasZshLine:
+		return zsh, false
 	case program == "bash" || code.InScript():
-		return bash
+		return bash, false
 	}
-	return posix
+	return posix, false
+}
+
+// noteZshOptions looks for extendedglob, in whose name zsh ignores case and underscores.
+func (e *Evaluator) noteZshOptions(args []word.Word) {
+	e.extendedGlob = e.extendedGlob || slices.ContainsFunc(args, func(arg word.Word) bool {
+		return strings.EqualFold(strings.NewReplacer("_", "", "-", "").Replace(arg.Text), "extendedglob")
+	})
 }
 
 // inDialect returns the command that bash would need to do what the other shell
@@ -52,4 +64,4 @@ func (x *expander) inDialect(args []word.Word) []word.Word {
 }
 
 // asZsh reports whether this variant of the command follows zsh.
-func (x *expander) asZsh() bool { return x.frame.dialect == zsh && x.choose("in zsh", nil, 2) == 1 }
+func (x *expander) asZsh() bool { return x.frame.dialect == zsh && x.likelyZsh() }

@@ -16,6 +16,7 @@ type expander struct {
 	*Evaluator
 	frame   *frame
 	state   *state
+	node    syntax.Command // the simple command, if it is one
 	choices []choice
 	outputs []substitution
 }
@@ -83,13 +84,17 @@ func (x *expander) fields(words []*syntax.Word) []word.Word {
 	b := builder{expander: x, splits: true, globs: true, done: make([]word.Word, 0, len(words))}
 	b.onlyPrints = len(words) > 0 && words[0].Lit() == "echo"
 	for _, w := range words {
-		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~(`) {
+		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~(^`) {
 			plain := x.Holes.Word(lit.Value)
 			plain.Splits = !plain.Known()
 			b.done = append(b.done, plain)
 			continue
 		}
 		for _, parts := range x.braces(w) {
+			if matches, ok := x.zshMatches(parts); ok {
+				b.done = append(b.done, matches...)
+				continue
+			}
 			b.word(parts)
 			b.endField()
 		}

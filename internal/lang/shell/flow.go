@@ -23,10 +23,15 @@ type frame struct {
 	hasStdin bool
 	sink     sink
 	twins    descriptorSet // the other descriptors that lead to the sink
+	filed    descriptorSet // the other descriptors that lead to a file, or nowhere
 	dialect  dialect
+	onlyZsh  bool // zsh is the program, so bash's reading does not count
+	onFiles  bool // in a loop over real files, whose tests are answered from the disk
 	tested   bool // a failure here does not trigger set -e
 	forked   bool // in a pipeline or in the background
 	piped    *int // in a pipeline: the number of calls before it
+
+	beforeRedirections *unredirected
 
 	process *process
 	returns *flow     // collects return
@@ -101,7 +106,7 @@ func (e *Evaluator) stmt(f *frame, st *state, stmt *syntax.Stmt) flow {
 		}
 		return result
 	}
-	run := func(f *frame, st *state) flow { return e.redirected(f, st, stmt) }
+	run := func(f *frame, st *state) flow { return e.redirectedInEachShell(f, st, stmt) }
 	if stmt.Background || stmt.Disown || stmt.Coprocess {
 		e.host.StartsJob()
 		inner := *f

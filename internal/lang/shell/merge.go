@@ -20,6 +20,7 @@ func (e *Evaluator) merge(a, b *state) *state {
 	merged.dirs, merged.out = e.union(a.dirs, b.dirs), e.union(a.out, b.out)
 	merged.errexit, merged.nounset, merged.opaque = a.errexit && b.errexit, a.nounset && b.nounset, a.opaque || b.opaque
 	merged.allexport = a.allexport || b.allexport
+	merged.tracing.Commands, merged.tracing.Source = a.tracing.Commands || b.tracing.Commands, a.tracing.Source || b.tracing.Source
 	if len(merged.dirs) > maxDirs {
 		merged.dirs = e.fewerDirs(merged.dirs)
 	}

@@ -111,6 +111,7 @@ func (x *expander) subject(p *syntax.ParamExp) (v value, name, list string) {
 }
 
 func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
+	p = b.withModifiers(p)
 	v, name, list := b.subject(p)
 	if p.Exp != nil && p.Exp.Op <= syntax.AssignUnsetOrNull && b.conditional(p.Exp, &v, name, quotes) {
 		return
@@ -123,7 +124,11 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 		} else {
 			b.gap(&b.frame.Scope, Unseen, "a zsh expansion flag is not analysed")
 		}
-		items = []string{b.Holes.Derive(word.Computed, "${"+name+"}", b.words(items)...).Raw()}
+		modified, isFollowed := b.modified(items, p.Modifiers)
+		if p.Flags != nil || p.IsSet || !isFollowed {
+			modified = []string{b.Holes.Derive(word.Computed, "${"+name+"}", b.words(items)...).Raw()}
+		}
+		items = modified
 	case p.Length:
 		items = []string{b.length(items, name, list != "")}
 	case p.Slice != nil:
@@ -133,6 +138,9 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 	}
 	if b.splits && !quotes.protects() && !b.onlyPrints && slices.ContainsFunc(items, b.hasSeparator) {
 		b.differsInZsh("whether an unquoted value is split")
+	}
+	if b.frame.onlyZsh && !quotes.protects() && b.splits && b.zshValue(p, items) {
+		return
 	}
 	if list == "" || !b.splits || list == "*" && quotes.protects() {
 		separator := " "

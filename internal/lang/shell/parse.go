@@ -90,6 +90,12 @@ func (e *Evaluator) parseUpToError(at *Scope, text string) ([]*syntax.Stmt, erro
 			}
 		}
 	}
+	if err != nil && !isLimit(err) {
+		if asZsh, ok := parseMendedZsh(text); ok {
+			e.gap(at, Unseen, "only zsh accepts the command")
+			return asZsh, nil
+		}
+	}
 	switch {
 	case isLimit(err):
 		e.gap(at, Limit, err.Error())
@@ -97,6 +103,22 @@ func (e *Evaluator) parseUpToError(at *Scope, text string) ([]*syntax.Stmt, erro
 		e.gap(at, Syntax, "the command does not parse: "+e.Holes.Word(err.Error()).String())
 	}
 	return stmts, err
+}
+
+// parseMendedZsh parses zsh after a few rounds of [mendZsh].
+func parseMendedZsh(text string) (stmts []*syntax.Stmt, ok bool) {
+	const maxMends, maxText = 8, 64 << 10
+	for i := 0; i <= maxMends && len(text) <= maxText; i++ {
+		stmts, err := parseAs(syntax.LangZsh, text)
+		failure, isSyntax := errors.AsType[syntax.ParseError](err)
+		if !isSyntax {
+			return stmts, err == nil
+		}
+		if text, ok = mendZsh(text, min(int(failure.Pos.Offset()), len(text))); !ok {
+			break
+		}
+	}
+	return nil, false
 }
 
 func parseAs(language syntax.LangVariant, text string) (stmts []*syntax.Stmt, err error) {

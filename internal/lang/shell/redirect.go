@@ -23,6 +23,18 @@ type redirection struct {
 	mayFail   bool // it opens a file or copies a descriptor, and the command does not run if that fails
 }
 
+// redirectedInEachShell also evaluates zsh's reading of >!.
+func (e *Evaluator) redirectedInEachShell(f *frame, st *state, stmt *syntax.Stmt) flow {
+	forced := forcedRedirections(stmt)
+	switch {
+	case forced == nil || !f.mayBeZsh():
+		return e.redirected(f, st, stmt)
+	case f.onlyZsh:
+		return e.redirected(f, st, forced)
+	}
+	return e.join(e.redirected(f, st, stmt), e.redirected(f, st, forced))
+}
+
 func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 	if len(stmt.Redirs) == 0 {
 		return e.command(f, st, stmt.Cmd)
@@ -31,6 +43,9 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		inner := *f
 		r := redirection{expander: x, inner: &inner, stdout: destination{sink: true}}
 		r.opening = e.openingOf(f, stmt)
+		if st.tracing.Commands {
+			inner.beforeRedirections = &unredirected{f, stmt.Cmd}
+		}
 		for _, redirect := range stmt.Redirs {
 			if name := descriptorVariable(stmt, redirect); name != nil {
 				x.setNamed(strings.TrimSuffix(strings.TrimPrefix(x.text(name), "{"), "}"), scalar(x.number("{...}")))
@@ -39,6 +54,7 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		}
 		if isBareExec(stmt) { // the rest of this shell keeps the new descriptors
 			f.stdin, f.hasStdin, f.twins, r.changed = inner.stdin, inner.hasStdin, inner.twins, nil
+			f.filed = inner.filed
 		}
 		result := r.evaluate(stmt.Cmd)
 		for _, name := range r.changed {
@@ -207,6 +223,9 @@ func (r *redirection) writeTo(descriptor string, op syntax.RedirOperator, target
 		r.setOutput(descriptor, destination{})
 	case descriptor == "1":
 		r.stdout = destination{files: append(r.stdout.files, file)}
+		if takesErrors := strings.Contains(op.String(), "&"); takesErrors {
+			r.inner.filed = r.inner.filed.with("2", true)
+		}
 	default:
 		r.host.Write(r.scope(r.inner, r.state), target, r.Holes.Derive(word.Output, descriptor+">"), file.appends)
 		r.setOutput(descriptor, destination{files: []outputFile{file}})

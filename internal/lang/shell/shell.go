@@ -49,6 +49,16 @@ type Host interface {
 	NamesSecret(variable string) bool
 	// HoldsSecret reports whether text has a credential in it.
 	HoldsSecret(text string) bool
+	// IsSecretSetting reports whether an assignment in a script is one of the secrets of a .env file.
+	IsSecretSetting(script, name, value string) bool
+	// Names returns the files that a known word stands for, if the disk can tell.
+	Names(at Scope, glob word.Word) (names []string, ok bool)
+	// Listed is Names for what the latest command has printed, if that is a listing.
+	Listed(output word.Word) (names []string, ok bool)
+	// TestFile answers a test such as -d, if the disk can tell.
+	TestFile(at Scope, operator, path string) (holds, known bool)
+	// Finds tells whether a call is a search that finds something, if its input is known.
+	Finds(call int) (finds, known bool)
 	Gap(Gap)
 }
 
@@ -77,7 +87,8 @@ type Result struct {
 // Code is text for a shell to run.
 type Code struct {
 	Text           word.Word
-	program.Source // the script or task that holds it, if any
+	program.Source                 // the script or task that holds it, if any
+	Tracing        program.Tracing // what the shell is told to show
 }
 
 // Evaluator evaluates one command line.
@@ -106,10 +117,11 @@ type Evaluator struct {
 
 	listed       []word.Word // the latest wildcards whose names a loop or a program has handed on, with their folders
 	calls        int         // the host's number for the latest one
+	namedRounds  int         // see MaxNamedRounds
 	lastArgument word.Word   // of the latest command, which $_ holds
 
 	// Rare settings, which count from the moment that any branch has made them.
-	lastPipe, echoEscapes, converts, declaresIntegers, mayFoldCase bool
+	lastPipe, echoEscapes, converts, declaresIntegers, mayFoldCase, extendedGlob bool
 }
 
 // New returns an evaluator for a shell that inherits env.
@@ -133,8 +145,13 @@ func (e *Evaluator) Run(source, dir string) {
 // It returns what that shell prints.
 func (e *Evaluator) Shell(cmd *Command, code Code, args []word.Word) word.Word {
 	f := &frame{Scope: cmd.Scope, stdin: cmd.Stdin, hasStdin: cmd.HasStdin, sink: cmd.frame.sink, forked: cmd.frame.forked}
-	f.twins, f.dialect = cmd.frame.twins, dialectOf(cmd.Args[0].Base().Text, code)
+	f.twins, f.filed = cmd.frame.twins, cmd.frame.filed
+	f.dialect, f.onlyZsh = dialectOf(cmd.Args[0].Base().Text, code)
+	if f.dialect == zsh {
+		e.noteZshOptions(cmd.Args[1:])
+	}
 	st := e.childState(cmd)
+	st.tracing = e.inheritedTracing(cmd, code)
 	if len(args) > 0 {
 		st = st.bind("0", scalar(args[0].Raw()), false).bind("@", array(args[1:]), false)
 	}

@@ -63,6 +63,12 @@ func (r *recorder) NamesSecret(variable string) bool         { return variable =
 func (r *recorder) HoldsSecret(text string) bool             { return text == "made-up-secret" }
 func (r *recorder) Gap(gap shell.Gap)                        { r.gaps = append(r.gaps, gap) }
 
+func (r *recorder) IsSecretSetting(_, _, _ string) bool                     { return false }
+func (r *recorder) Names(shell.Scope, word.Word) ([]string, bool)           { return nil, false }
+func (r *recorder) Listed(word.Word) ([]string, bool)                       { return nil, false }
+func (r *recorder) TestFile(_ shell.Scope, _, _ string) (holds, known bool) { return false, false }
+func (r *recorder) Finds(int) (finds, known bool)                           { return false, false }
+
 func (r *recorder) has(kind shell.GapKind) bool {
 	return slices.ContainsFunc(r.gaps, func(gap shell.Gap) bool { return gap.Kind == kind })
 }

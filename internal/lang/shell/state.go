@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
 )
 
 // state is what the shell remembers at one point. It is never changed in place, so branches share
@@ -20,6 +21,7 @@ type state struct {
 type settings struct {
 	errexit, nounset bool
 	allexport        bool
+	tracing          program.Tracing
 	opaque           bool // unseen code may have set any variable
 }
 

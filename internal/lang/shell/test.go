@@ -88,7 +88,11 @@ func (x *expander) test(expr syntax.TestExpr) truth {
 	defer x.Leave()
 	operand := func(expr syntax.TestExpr) string {
 		if w, ok := expr.(*syntax.Word); ok {
-			return x.text(w)
+			text := x.text(w)
+			if !x.frame.InScript() {
+				x.trace(x.Holes.Word(text))
+			}
+			return text
 		}
 		x.test(expr)
 		return x.number("")
@@ -118,7 +122,7 @@ func (x *expander) test(expr syntax.TestExpr) truth {
 			subject := x.checked(operand(node.X))
 			x.checked(operand(node.Y))
 			x.mayBeMadeFrom("BASH_REMATCH", x.Holes.Word(subject))
-			return maybe
+			return x.matchesExpression(subject, pattern)
 		}
 		return x.testWords(doubleBrackets, operand(node.X), node.Op.String(), operand(node.Y))
 	}
@@ -147,7 +151,7 @@ func (x *expander) testWords(written testSyntax, args ...string) truth {
 		}
 	}
 	switch {
-	case len(args) > 1 && len(args) != 3 && args[0] == "!":
+	case len(args) > 1 && args[0] == "!" && (len(args) != 3 || utils.HasField("-e -f -d -s -L -h", args[1])):
 		return x.testWords(written, args[1:]...).not()
 	case len(args) == 3 && strings.HasPrefix(args[1], "-"):
 		return x.compare(written, args[0], args[1], args[2])
@@ -156,6 +160,8 @@ func (x *expander) testWords(written testSyntax, args ...string) truth {
 		return truthOf(len(args) == 1 && args[0] != "")
 	case len(args) == 2 && (args[0] == "-n" || args[0] == "-z"):
 		return truthOf((args[1] == "") == (args[0] == "-z"))
+	case len(args) == 2:
+		return x.fileTest(args[0], args[1])
 	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
 		return truthOf((args[0] == args[2]) != (args[1] == "!="))
 	}

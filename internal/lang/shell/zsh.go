@@ -122,5 +122,6 @@ func numericArguments(format word.Word, args []word.Word) (numbers []word.Word) 
 }
 
 func hasZshFlags(p *syntax.ParamExp) bool {
-	return p.Flags != nil || len(p.Modifiers) > 0 || p.IsSet || p.GlobSubst != syntax.OptUnset
+	changesWords := p.GlobSubst != syntax.OptUnset || p.Split != syntax.OptUnset
+	return p.Flags != nil || len(p.Modifiers) > 0 || p.IsSet || changesWords
 }

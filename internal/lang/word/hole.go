@@ -35,6 +35,9 @@ type Hole struct {
 	// Merged is set for a Computed hole that stands for exactly one of From, where a limit kept them from being followed apart.
 	Merged bool
 
+	// Traced is set for a Computed hole that is one line of a trace, as of set -x or curl -v. From holds that line.
+	Traced bool
+
 	Name   string // Variable
 	Unset  bool   // Variable: nothing sets or checks it, so it is probably empty
 	Secret bool   // Variable: a file has set it to what looks like a credential

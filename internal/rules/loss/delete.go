@@ -146,7 +146,7 @@ func (j *Judge) addDeleted(lost *Loss, access *facts.Access, target facts.Target
 	}
 	picksFromTemp := !whole && j.places.IsTempRoot(path) && !utils.Within(j.places.Root(), path)
 	// To delete one file of the project by its name is deliberate, but a database holds more than its name tells.
-	isNamedFile := !isDir && !access.Path.IsGlob()
+	isNamedFile := !isDir && !access.Path.IsGlob() && !access.IsListed
 	switch zone := j.places.Zone(path); {
 	case zone == place.Temp || zone == place.Cache || picksFromTemp:
 	case !exists && j.isFresh(path, access.Step):

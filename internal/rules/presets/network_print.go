@@ -44,14 +44,14 @@ func (c *Case) trace(w word.Word, visit func(hole *word.Hole, filters []*program
 				continue
 			}
 			seen[key] = true
-			if call != nil && masks(call) {
+			if call != nil && masks(call) || hole.Traced && isFilteredOut(hole.From[0], filters) {
 				continue
 			}
 			visit(hole, filters)
 			if call != nil && len(filters) < maxFilters {
-				if search := program.SearchOf(call.Invocation); search != nil {
+				if search := program.SearchOf(call.Invocation); search != nil && !call.Has("--after-context --before-context --context") {
 					filters = append(slices.Clip(filters), search)
-				} else if utils.HasField("sed awk jq yq", call.Name) {
+				} else if search != nil || utils.HasField("sed awk jq yq", call.Name) {
 					filters = append(slices.Clip(filters), &program.Search{}) // it picks, but we do not know what
 				}
 			}
@@ -60,6 +60,11 @@ func (c *Case) trace(w word.Word, visit func(hole *word.Hole, filters []*program
 			}
 		}
 	}
+}
+
+// isFilteredOut reports whether a search on its way drops a line of a trace.
+func isFilteredOut(line word.Word, filters []*program.Search) bool {
+	return slices.ContainsFunc(filters, func(search *program.Search) bool { return !keeps(search, line.String()) })
 }
 
 // masks reports whether a filter leaves only names, or a few characters.

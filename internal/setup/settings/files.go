@@ -151,19 +151,6 @@ func (p Place) Files(clientName hook.Client) []File {
 	return files
 }
 
-// dropInFiles lists an administrator's further settings files.
-func dropInFiles(c *client.Adapter) (files []File) {
-	managed := c.Settings.Managed
-	if managed.DropIns == "" {
-		return nil
-	}
-	paths, _ := filepath.Glob(filepath.Join(managed.Dir(), managed.DropIns, "[^.]*.json")) // the pattern is valid
-	for _, path := range paths {
-		files = append(files, File{c.Name, Managed, path})
-	}
-	return files
-}
-
 // pluginFiles lists the hook files of the plugins that documents enable.
 func (p Place) pluginFiles(c *client.Adapter, documents []*Document) (files []File) {
 	plugins, dir := c.Settings.Plugins, c.Settings.Dir(p.Env)

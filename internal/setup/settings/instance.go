@@ -47,7 +47,8 @@ func (p Place) Documents(clientName hook.Client) ([]*Document, error) {
 		}
 	}
 	read(p.Files(clientName))
-	read(dropInFiles(client.Of(clientName)))
+	managed, unread := p.furtherManaged(client.Of(clientName), "/")
+	documents, failures = append(documents, managed...), append(failures, unread...)
 	read(p.pluginFiles(client.Of(clientName), documents))
 	return documents, errors.Join(failures...)
 }

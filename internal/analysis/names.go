@@ -1,0 +1,176 @@
+package analysis
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
+
+// A list of files is usually followed as the wildcard that stands for it. Where a filter or a test picks among
+// the files, their real names are taken from the disk.
+
+// MaxNames is the number of files in a list whose real names are followed.
+const MaxNames = 2000
+
+// Names returns the files that a known word stands for, unless the command has moved some by then.
+func (a *analysis) Names(at facts.Scope, glob word.Word) (names []string, ok bool) {
+	if !word.Under(at.Dir, glob).Known() || at.Dir.IsGlob() || at.Remote || a.movesFiles {
+		return nil, false
+	}
+	matches := a.disk.Matches(at, glob)
+	for _, match := range matches {
+		if !match.IsGlob() {
+			names = append(names, match.Text)
+		}
+	}
+	if len(names) > MaxNames {
+		return nil, false
+	}
+	if a.listed == nil {
+		a.listed = map[string]bool{}
+	}
+	for _, name := range names {
+		a.listed[utils.Abs(at.Dir.Text, name)] = true
+	}
+	return names, true
+}
+
+// isListed reports whether a path has come out of a list of real names. One that the command also spells out is meant.
+func (a *analysis) isListed(access *facts.Access) bool {
+	if a.listed == nil || access.Role != program.Delete {
+		return false
+	}
+	if !access.OverFiles && !a.listed[filepath.Clean(access.Path.Text)] {
+		return false
+	}
+	if isTooLong := len(a.command) > 4096; isTooLong {
+		return true
+	}
+	for field := range strings.FieldsFuncSeq(a.command, func(r rune) bool { return strings.ContainsRune(" \t\n;&'\"", r) }) {
+		if field == access.Spelled.Text {
+			return false
+		}
+	}
+	return true
+}
+
+// Listed returns the real names behind the output of ls, if that was the latest call.
+func (a *analysis) Listed(output word.Word) (names []string, ok bool) {
+	if len(a.facts.Calls) == 0 || !output.IsGlob() {
+		return nil, false
+	}
+	ls := a.facts.Calls[len(a.facts.Calls)-1]
+	if ls.Name != "ls" || strings.TrimSuffix(ls.Output.Raw(), "\n") != strings.TrimSuffix(output.Raw(), "\n") {
+		return nil, false
+	}
+	at, listsFolder := ls.Scope, len(ls.Operands) <= 1 && !ls.Operand(0).IsGlob()
+	if listsFolder && len(ls.Operands) == 1 {
+		at.Dir = a.disk.Folder(at, ls.Operand(0))
+	}
+	for raw := range strings.SplitSeq(strings.TrimSuffix(output.Raw(), "\n"), "\n") {
+		matches, ok := a.Names(at, output.With(raw))
+		if !ok {
+			return nil, false
+		}
+		names = append(names, matches...)
+	}
+	opensFolders := !listsFolder && !ls.Has("-d")
+	isOdd := func(name string) bool {
+		return strings.Contains(name, "\n") || opensFolders && a.IsDir(utils.Abs(at.Dir.Text, name))
+	}
+	return names, !slices.ContainsFunc(names, isOdd)
+}
+
+// withRealNames gives a filter that reads a listing the names themselves.
+func (a *analysis) withRealNames(cmd *shell.Command, inv *program.Invocation) *shell.Command {
+	if !cmd.Stdin.IsGlob() || !utils.HasField("grep rg sed awk", inv.Name) {
+		return cmd
+	}
+	if replay := program.ReplayOf(inv); replay == nil || !replay.PerLine { // the order of a listing is not known
+		return cmd
+	}
+	names, ok := a.Listed(cmd.Stdin)
+	if !ok || len(names) == 0 {
+		return cmd
+	}
+	named := *cmd
+	named.Stdin = word.Plain(strings.Join(names, "\n") + "\n")
+	return &named
+}
+
+// noteChanges remembers what makes the disk as it is now a poor guide to later steps.
+func (a *analysis) noteChanges(call *facts.Call, effects *program.Effects) {
+	a.movesFiles = a.movesFiles || slices.ContainsFunc(effects.Files, func(use program.FileUse) bool { return use.MovedTo.Text != "" })
+	isFollowed := call.Effect == program.ReadOnly || utils.HasField("rm unlink rmdir mv cp cd continue break read set shopt setopt", call.Name)
+	a.changesUnseen = a.changesUnseen || !isFollowed
+}
+
+// isAsOnDisk reports whether nothing that the command has done so far can have changed a path.
+func (a *analysis) isAsOnDisk(at facts.Scope, path word.Word) bool {
+	if a.changesUnseen || at.Remote || !word.IsPlain(path.Raw()) {
+		return false
+	}
+	return !slices.ContainsFunc(a.facts.Accesses, func(access *facts.Access) bool {
+		return access.Role.Changes() && (!word.IsPlain(access.Path.Raw()) || utils.Within(filepath.Clean(path.Text), filepath.Clean(access.Path.Text)))
+	})
+}
+
+// TestFile answers one of test's questions about a file's kind or size.
+func (a *analysis) TestFile(at facts.Scope, operator, name string) (holds, known bool) {
+	path := word.Under(at.Dir, word.Plain(name))
+	if name == "" || !utils.HasField("-e -f -d -s -L -h", operator) || !a.isAsOnDisk(at, path) {
+		return false, false
+	}
+	if operator == "-L" || operator == "-h" {
+		info, err := os.Lstat(path.Text)
+		return err == nil && info.Mode()&fs.ModeSymlink != 0, true
+	}
+	info, err := os.Stat(path.Text)
+	if err != nil {
+		return false, true
+	}
+	switch operator {
+	case "-f":
+		return info.Mode().IsRegular(), true
+	case "-d":
+		return info.IsDir(), true
+	case "-s":
+		return info.Size() > 0, true
+	}
+	return true, true
+}
+
+// Finds works out whether the latest call, if it is a grep of known text or of one file, finds a line.
+func (a *analysis) Finds(number int) (finds, known bool) {
+	call := a.facts.Calls[number-1]
+	if call.Name != "grep" {
+		return false, false
+	}
+	replay, files := program.ReplayOf(call.Invocation), program.SearchedFiles(call.Invocation)
+	text := call.Stdin
+	switch {
+	case replay == nil || len(files) > 1:
+		return false, false
+	case len(files) == 1:
+		path := word.Under(call.Dir, files[0])
+		if !a.isAsOnDisk(call.Scope, path) {
+			return false, false
+		}
+		data, err := utils.ReadFile(path.Text, program.MaxReplayed)
+		if err != nil || !a.shell.Spend(&call.Scope, len(data)) {
+			return false, false
+		}
+		text = word.Plain(string(data))
+	case !call.HasStdin || !word.IsPlain(text.Raw()):
+		return false, false
+	}
+	return replay.Apply(text.Text, "") != "", true
+}
