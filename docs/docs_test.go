@@ -1,8 +1,8 @@
 // Package docs_test keeps the manual true: it runs the examples of README.md and docs/*.md.
 //
 // A ```console block holds `$ command` lines, each followed by what it prints, where `...` stands
-// for any text. The commands of one page share a shell, a temporary HOME and an empty project
-// folder, with the built binaries on PATH. A ```json block that has "hooks" is a whole settings file,
+// for any text, and a time or an id for any other. The commands of one page share a shell, a temporary
+// HOME and an empty project folder, with the built binaries on PATH. A ```json block that has "hooks" is a whole settings file,
 // which must work without them on PATH.
 package docs_test
 
@@ -105,6 +105,9 @@ func newPlace(t *testing.T, bin string) settings.Place {
 // checkPage returns the problems of a page, each starting with its line number.
 func checkPage(t *testing.T, page, bin string) (problems []string) {
 	place := newPlace(t, bin)
+	if strings.Contains(page, "$ "+demo) {
+		linkDemo(t, place.Project)
+	}
 	var examples []example
 	for _, b := range blocks(page, "console") {
 		if len(b.lines) == 0 || !strings.HasPrefix(b.lines[0], "$ ") {
@@ -123,6 +126,18 @@ func checkPage(t *testing.T, page, bin string) (problems []string) {
 		}
 	}
 	return problems
+}
+
+const demo = "scripts/demo"
+
+// linkDemo lets a page start the demo as a reader does in a checkout.
+func linkDemo(t *testing.T, project string) {
+	script, err := filepath.Abs(filepath.Join("..", demo))
+	link := filepath.Join(project, demo)
+	_, _ = os.Stat(script) // so that a change to it ends the caching of this test
+	if err := errors.Join(err, os.Mkdir(filepath.Dir(link), 0o755), os.Symlink(script, link)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 type block struct {
@@ -202,10 +217,23 @@ func runExamples(t *testing.T, examples []example, place settings.Place) (proble
 	return problems
 }
 
+// varying finds what differs from run to run: a time, a duration, the id of a change, and an approval code.
+var varying = regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?|ran for \d+s|\bundo [0-9a-f]{6,}|Undid [0-9a-f]{6,}|\bapprove [0-9A-Z]{6}\b`)
+
+// steady replaces what varies, and keeps the words before it.
+func steady(text string) string {
+	return varying.ReplaceAllStringFunc(text, func(found string) string {
+		if words := strings.LastIndex(found, " "); found[0] > '9' {
+			return found[:words] + " X"
+		}
+		return "X"
+	})
+}
+
 // matches ignores white space at the end of a line, which editors strip from a page.
 func matches(want, got string) bool {
 	tidy := func(text string) string {
-		return strings.Trim(regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(text, ""), "\n") + "\n"
+		return strings.Trim(regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(steady(text), ""), "\n") + "\n"
 	}
 	// A line of nothing but dots may also stand for no line at all.
 	pattern := regexp.MustCompile(`(?m)^\\\.\\\.\\\.\n|\\\.\\\.\\\.`).ReplaceAllString(regexp.QuoteMeta(tidy(want)), ".*")

@@ -70,7 +70,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, flag.ErrHelp):
-		a.printf("%s", usage(command))
+		a.printf("%s", a.usage(command))
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFindings
@@ -84,7 +84,7 @@ func (a *App) choose(args []string) (*ffcli.Command, []string, error) {
 	root := &ffcli.Command{
 		Name:       "hookctl",
 		ShortUsage: "hookctl SUBCOMMAND [OPTIONS] [OPERANDS]",
-		ShortHelp:  "Install, explain and test hookrail's hooks",
+		ShortHelp:  "Set up hookrail's hooks, explain what they stop, and undo what an agent did",
 		LongHelp: "Run `hookctl SUBCOMMAND -h` for its options, and `hookctl help HOOK` for a hook's flags.\n" +
 			"The exit status is 0 for success, 1 for a denial or a fault that was found, and 2 for an error.",
 		FlagSet:     newFlags("hookctl"),

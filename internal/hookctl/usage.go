@@ -93,7 +93,7 @@ func (a *App) helpsWithHook(args []string) bool {
 	return err == nil
 }
 
-func usage(command *ffcli.Command) string {
+func (a *App) usage(command *ffcli.Command) string {
 	var text strings.Builder
 	page := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	line := func(format string, args ...any) { _, _ = fmt.Fprintf(page, format+"\n", args...) }
@@ -101,12 +101,16 @@ func usage(command *ffcli.Command) string {
 	if command.LongHelp != "" {
 		line("\n%s", strings.Trim(command.LongHelp, "\n"))
 	}
-	heading := "\nSubcommands:\n"
-	for _, sub := range command.Subcommands {
-		line("%s  %s\t%s", heading, sub.Name, sub.ShortHelp)
-		heading = ""
+	if len(command.Subcommands) > 0 {
+		for _, group := range a.commandGroups() {
+			line("\n%s:", group.heading)
+			for _, sub := range group.commands {
+				// A heading ends the writer's column, so a fixed width keeps the groups in line.
+				line("  %-10s\t%s", sub.Name, sub.ShortHelp)
+			}
+		}
 	}
-	heading = "\nOptions:\n"
+	heading := "\nOptions:\n"
 	command.FlagSet.VisitAll(func(option *flag.Flag) {
 		value, help := flag.UnquoteUsage(option)
 		if preset := option.DefValue; preset != "" && preset != "false" && preset != "0" && preset != "0s" {

@@ -15,9 +15,17 @@ const manualHead = `# Presets
 
 <!-- Generated from the rule tables by: go test ./internal/rules/presets -update -->
 
-These are the rules of [bash-block](bash-block.md). ` + "`-preset default`" + ` turns on all but ` + "`production`" + `, ` + "`-preset NAME`" + ` one set, and
-` + "`-off ID`" + ` drops a rule. Dry runs and ` + "`--help`" + ` always pass. The examples stand in a project where ` + "`app/`" + ` and
-` + "`notes.txt`" + ` have uncommitted work, ` + "`guide/`" + ` is committed and ` + "`out/`" + ` is ignored.
+This page lists the built-in rules of [bash-block](bash-block.md). They come in sets called presets. An install turns on
+` + "`-preset default`" + `, which is every preset except ` + "`production`" + `. These commands add that one, and switch off a single rule:
+
+~~~sh
+hookctl add --extend bash-block -preset production
+hookctl add --extend bash-block -off git.skip-hooks
+~~~
+
+In the tables, "Why" and "Instead" are what the agent is told, and the [grade](bash-block.md#grades) says how hard the harm is to undo.
+"Stops" and "Passes" are examples from a project in which ` + "`app/`" + ` and ` + "`notes.txt`" + ` hold uncommitted work, ` + "`guide/`" + ` is committed,
+and ` + "`out/`" + ` is ignored. Asking for ` + "`--help`" + ` passes, and so does a [real dry run](data.md#dry-runs).
 `
 
 func manual() string {
