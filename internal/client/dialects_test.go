@@ -58,7 +58,7 @@ func TestAnAskNeverRunsTheCall(t *testing.T) {
 
 func TestOutputIsRedactedInEachForm(t *testing.T) {
 	token := secretstest.New(1).GitHub()
-	bytes := strings.ReplaceAll(fmt.Sprint([]byte(token)), " ", ",")
+	bytes := strings.ReplaceAll(fmt.Sprintf("%d", []byte(token)), " ", ",")
 	shell := func(tool string) string { return `"tool_name":"` + tool + `","tool_input":{"command":"make"},` }
 	for _, test := range []struct{ sign, event, members, path, want string }{
 		{copilotSign, "PostToolUse", shell("Bash") + `"tool_result":{"result_type":"success","text_result_for_llm":"TOKEN"}`, "modifiedResult.textResultForLlm", `"[REDACTED`},

@@ -118,8 +118,8 @@ func (d *Disk) Apply(access *Access) {
 	case access.Role == program.Edit && file.Contents == nil:
 	default:
 		file.partial, file.writes = access.Role == program.Append, append(file.writes, access)
-		earlier := slices.DeleteFunc(slices.Clone(file.Contents), func(text word.Word) bool { return text == *access.Content })
-		if file.Contents = append(earlier, *access.Content); len(file.Contents) > MaxContents {
+		file.Contents = slices.DeleteFunc(slices.Clone(file.Contents), func(text word.Word) bool { return text == *access.Content })
+		if file.Contents = append(file.Contents, *access.Content); len(file.Contents) > MaxContents {
 			file.Overflowed = true
 			file.Contents = []word.Word{d.Holes.Derive(word.Computed, access.Spelled.String(), file.Contents...)}
 		}

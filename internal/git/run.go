@@ -98,7 +98,7 @@ func Stream(ctx context.Context, env utils.Env, dir string, stdout io.Writer, ar
 	return run(ctx, child.Command{Argv: args, Dir: dir, Env: env, Stdout: stdout})
 }
 
-// run is the one function that starts git. The command's Argv begins with the subcommand.
+// run runs one of the listed subcommands, with which the command's Argv begins.
 func run(ctx context.Context, command child.Command) error {
 	at := slices.IndexFunc(subcommands[:], func(sub subcommand) bool { return sub.name == command.Argv[0] })
 	if at < 0 {
@@ -112,9 +112,9 @@ func run(ctx context.Context, command child.Command) error {
 			return err
 		}
 	}
-	command.Argv = slices.Concat([]string{"git"}, strings.Fields(safetyOptions), off.options(), []string{sub.name}, strings.Fields(sub.options), command.Argv[1:])
-	command.Env = slices.Concat(env, strings.Fields(safetyVariables), off.variables)
-	message, err := command.Run(ctx)
+	command.Argv = slices.Concat(off.options(), []string{sub.name}, strings.Fields(sub.options), command.Argv[1:])
+	command.Env = slices.Concat(env, off.variables)
+	message, err := start(ctx, command)
 	if sub.name == "diff" && exitStatus(err) == 129 {
 		// Where it finds no usable repository, git diff prints only its usage. Another command gives the cause.
 		if _, cause := Query(ctx, env, dir, "rev-parse", "--git-dir"); cause != nil {
@@ -122,6 +122,13 @@ func run(ctx context.Context, command child.Command) error {
 		}
 	}
 	return explain(err, message)
+}
+
+// start is the one function that starts git.
+func start(ctx context.Context, command child.Command) (message string, err error) {
+	command.Argv = slices.Concat([]string{"git"}, strings.Fields(safetyOptions), command.Argv)
+	command.Env = slices.Concat(command.Env, strings.Fields(safetyVariables))
+	return command.Run(ctx)
 }
 
 // explain turns a failure of git into an error that names its cause.

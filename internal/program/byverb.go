@@ -58,7 +58,8 @@ func (inv *Invocation) MirrorsInto() (folder word.Word, ok bool) {
 		return folder, false
 	}
 	folder = inv.Operands[verb+2]
-	deletes := inv.Has(destroyingOptions+" --remove") || inv.Name == "rclone" && !inv.Has("--backup-dir") || inv.Name == "gsutil" && inv.Has("-d")
+	deletesByDefault := inv.Name == "rclone" && !inv.Has("--backup-dir")
+	deletes := deletesByDefault || inv.Has(destroyingOptions+" --remove") || inv.Name == "gsutil" && inv.Has("-d")
 	// To mc, any other path starts with the name of a server.
 	isLocal := !strings.Contains(folder.Text, ":") && (inv.Name != "mc" || strings.IndexAny(folder.Text, "./") == 0)
 	return folder, deletes && isLocal && folder.Known() && inv.Operand(verb+1).Text != ""

@@ -158,7 +158,8 @@ func replaySearch(inv *Invocation) *Replay {
 	search.Before, search.After = count("-B -C -NUM"), count("-A -C -NUM")
 	printsOtherParts := search.Inverted || search.WholeWords || search.Before+search.After > 0
 	// Smart case depends on the pattern, and folding it would drop too many lines here.
-	if !counts || layout.onlyMatches && printsOtherParts || search.Inverted && inv.Has("--smart-case") {
+	dependsOnCase := search.Inverted && inv.Has("--smart-case")
+	if !counts || dependsOnCase || layout.onlyMatches && printsOtherParts {
 		return nil
 	}
 	return search.replay(layout)

@@ -79,7 +79,8 @@ func refineCmd(e *Effects) {
 	runs := func(arg word.Word) bool {
 		text := strings.ToLower(arg.Text)
 		isSwitch := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "-") // Git Bash needs //c
-		return !arg.Known() || isSwitch && (strings.Contains(text, "/c") || strings.Contains(text, "/k") || strings.Contains(text, "/r"))
+		takesCommand := strings.Contains(text, "/c") || strings.Contains(text, "/k") || strings.Contains(text, "/r")
+		return !arg.Known() || isSwitch && takesCommand
 	}
 	if isFed || slices.ContainsFunc(e.Args[1:], runs) || isCmdWithSwitch(e.Args[0].Text) {
 		e.RunCode(e.Unknown(word.Computed, append([]word.Word{stdin}, e.Args[1:]...)...))

@@ -54,9 +54,10 @@ func cutStatement(text string) (name, value string) {
 // quotedLength returns the length of the quoted string that text starts with, or 0 if it is not closed.
 func quotedLength(text string) int {
 	for i := 1; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == text[0] {
+		case text[0]:
 			return i + 1
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/rules/permit"
-	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -73,16 +71,8 @@ func (b *builder) do(step func() error) {
 	}
 }
 
-// git runs in the copy, with nobody's settings: so no filter, hook or template is started.
 func (b *builder) git(args ...string) {
-	b.do(func() error {
-		env := utils.Env{"PATH=" + b.env.Get("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-		output, err := child.Command{Argv: append([]string{"git"}, args...), Dir: b.Root, Env: env}.Run(b.ctx)
-		if err != nil {
-			return fmt.Errorf("git: %w: %s", err, strings.TrimSpace(output))
-		}
-		return nil
-	})
+	b.do(func() error { return git.InOwnRepository(b.ctx, b.env, b.Root, args...) })
 }
 
 // copyTracked leaves links out, so that nothing can be written through one.

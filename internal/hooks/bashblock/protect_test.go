@@ -2,6 +2,7 @@ package bashblock
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func aheadOfRemote(t *testing.T) (testrepo.Repo, *hooktest.Sandbox) {
 	repo.Commit("a", "2")
 	repo.Do("tag v1", "switch -q --no-track -c topic", "branch -q -u origin/main")
 	box := hooktest.New(t, Hook(), "-protect-branch", "main")
-	box.Dir, box.Env = repo.Dir, append(repo.Env, "CLAUDE_PROJECT_DIR="+repo.Dir)
+	box.Dir, box.Env = repo.Dir, append(slices.Clone(repo.Env), "CLAUDE_PROJECT_DIR="+repo.Dir)
 	return repo, box.With("-protect-branch", "main", "-allow", "git push", "-log", "off")
 }
 

@@ -56,7 +56,8 @@ func TestItOnlyTightens(t *testing.T) {
 
 	box = hooktest.New(t, Hook(&scripted{verdict: Unsafe}), "-on-unsafe", "ask", "-cmd", "rm", "-id", "mine", "-reason", "we keep files", "-instead", "use trash")
 	const want = "llm-judge [mine]: the model finds this unsafe: because\\nof\\x1b\nwe keep files\nMatched: rm x\nInstead: use trash"
-	if result := box.Bash("rm x"); result.Verdict != hook.Ask || result.Reason != want {
+	const advice = "\nTo stop being asked: `hookctl why 'rm x'` prints the exception to add."
+	if result := box.Bash("rm x"); result.Verdict != hook.Ask || result.Reason != want+advice {
 		t.Errorf("got %s: %s", result.Verdict, result.Reason)
 	}
 	hooktest.New(t, Hook(nil), "-cmd", "rm").Bash("rm x").Want(t, hook.Ask, "cmd:rm")

@@ -188,7 +188,8 @@ func (e *envFile) workOut(hole *word.Hole) *envText {
 // filteredBy returns what the call that opens the file prints of it.
 func (e *envFile) filteredBy(call *facts.Call, printed *word.Hole) *envText {
 	replay, text, label := program.ReplayOf(call.Invocation), e.text, ""
-	isOneOfSeveral := !e.named || e.access.Path.IsGlob() || len(printed.From) > 2 || e.access.Filter != nil && e.access.Search == nil
+	isPicked := e.access.Path.IsGlob() || e.access.Filter != nil && e.access.Search == nil
+	isOneOfSeveral := !e.named || isPicked || len(printed.From) > 2
 	if isOneOfSeveral {
 		label = e.access.Spelled.Text + strings.TrimPrefix(e.path, filepath.Clean(e.access.Path.Text))
 		text.isMixed = replay != nil && !replay.PerFile

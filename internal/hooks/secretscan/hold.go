@@ -33,14 +33,6 @@ const (
 		"Start a new one, and have it avoid that call. The output of a command that succeeds is redacted, so `(COMMAND) || true` works too."
 )
 
-// holdRecord is the stored form of a hold. It never contains the secret.
-type holdRecord struct {
-	Rule      string `json:"rule"`
-	Call      string `json:"call,omitempty"`
-	Project   string `json:"project,omitempty"`
-	Inherited string `json:"inherited,omitempty"` // "yes" in a conversation that may be a fork of a held one
-}
-
 func (in *inspection) holdBatch(ctx context.Context) hook.Decision {
 	var failure string
 	for i := range in.event.Batch {

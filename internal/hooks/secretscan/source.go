@@ -153,7 +153,7 @@ func (in *inspection) redactOutputFile(ctx context.Context, output *os.File) (ho
 	redacted, rule := c.Redact(source)
 	switch {
 	case ctx.Err() != nil:
-		return hook.Decision{}, nil // the process is about to end, and must not do so in mid-write
+		return hook.Decision{}, nil //nolint:nilerr // the process is about to end, and must not do so in mid-write
 	case scanErr != nil:
 		redacted = "[withheld: " + name + ": " + scanErr.Error() + "]\n"
 	case rule == "":

@@ -132,7 +132,7 @@ func (b *branches) rename(old, name string, tips []tip, isCertain bool) {
 }
 
 func (b *branches) enter(name string, isCertain bool) {
-	candidates := append(b.others, b.current, name)
+	candidates := append(slices.Clone(b.others), b.current, name)
 	b.current, b.detached, b.others = "", nil, nil
 	isMissing := func(name string) bool {
 		_, exists := b.tips[name]

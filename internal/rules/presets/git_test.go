@@ -25,7 +25,7 @@ func wantStakes(t *testing.T, r testrepo.Repo, lines string) {
 			if hit.Match == detector.Maybe {
 				hit.Loss += " (maybe)"
 			}
-			stakes = append(stakes, hit.Rule.ID+": "+hit.Loss)
+			stakes = append(stakes, hit.ID+": "+hit.Loss)
 		}
 		isWanted := func(stake string) bool { return want != "" && strings.Contains(stake+"$", want) }
 		if want == "" && len(stakes) > 0 || want != "" && !slices.ContainsFunc(stakes, isWanted) {

@@ -46,11 +46,14 @@ func changesElsewhere(_ *Case, call *facts.Call) Finding {
 
 // isEmulated reports whether a cloud's client is pointed at a stand-in on this machine.
 func isEmulated(call *facts.Call) bool {
+	if call.Name == "wrangler" {
+		return call.IsOn("--local") && !call.Has("--remote")
+	}
 	endpoint, given := call.Value("--endpoint-url")
-	if !given && call.Name == "aws" {
+	if !given {
 		endpoint, _ = call.World.Getenv("AWS_ENDPOINT_URL")
 	}
-	return call.Name == "aws" && isOnThisMachine(endpoint.Text) || call.Name == "wrangler" && call.IsOn("--local") && !call.Has("--remote")
+	return call.Name == "aws" && isOnThisMachine(endpoint.Text)
 }
 
 func isOnThisMachine(url string) bool {

@@ -37,7 +37,7 @@ func (p *Project) Target() Target {
 		return Target{Remote: remote, Known: true}
 	}
 	given := p.given()
-	sources := append(given, p.ownFiles()...)
+	sources := slices.Concat(given, p.ownFiles())
 	for _, address := range p.call.DatabaseAddresses() {
 		if target := parseAddress(address, sources); target.Known {
 			return target

@@ -51,11 +51,11 @@ func Append(path string, record Record) error {
 func rotate(path string) error {
 	unlock, err := sys.TryLock(path)
 	if err != nil {
-		return nil //nolint:nilerr // another hook is rotating it
+		return nil // another hook is rotating it
 	}
 	defer unlock()
 	if info, err := os.Stat(path); err != nil || info.Size() < rotateAt {
-		return nil //nolint:nilerr // another hook has rotated it
+		return nil // another hook has rotated it
 	}
 	files := Files(path)
 	for i := range kept {
