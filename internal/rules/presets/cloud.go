@@ -12,8 +12,9 @@ import (
 )
 
 var cloud = Preset{
-	Name:    "cloud",
-	Summary: "Deleting or exposing what a cloud or a hosting platform holds. Commands are judged by the class of their verb, so new ones are covered too.",
+	Name: "cloud",
+	Summary: "These rules stop deleting or exposing what a cloud or a hosting platform holds. They go by the verb in the command, such as " +
+		"delete, so they also cover new services.",
 	Rules: []Rule{{
 		ID: "cloud.delete-account", Verdict: hook.Deny, Grade: 3, Call: notEmulated,
 		Match: []string{

@@ -12,8 +12,9 @@ import (
 )
 
 var kubernetes = Preset{
-	Name:    "kubernetes",
-	Summary: "Deleting, draining and emptying what runs in a cluster. A context that names a kind, k3d, minikube or desktop cluster passes.",
+	Name: "kubernetes",
+	Summary: "These rules stop deleting, draining or emptying what runs in a Kubernetes cluster. A local cluster passes, if its context is " +
+		"named after kind, k3d, minikube or a desktop app.",
 	Rules: []Rule{{
 		ID: "kubernetes.delete-everywhere", Verdict: hook.Deny, Grade: 3, Call: onRealCluster,
 		Match:   []string{"{kubectl,oc} delete --all --all-namespaces", "{kubectl,oc} delete {ns,namespace,namespaces,node,nodes,pv,crd,crds} --all"},
@@ -84,7 +85,7 @@ func isLocalCluster(context string) bool {
 }
 
 var helm = Preset{
-	Name: "helm", Summary: "Uninstalling a release, or rolling one back.",
+	Name: "helm", Summary: "Helm installs applications into Kubernetes. These rules stop uninstalling one, or rolling it back.",
 	Rules: []Rule{{
 		ID: "helm.uninstall", Verdict: hook.Ask, Grade: 3, Match: []string{"helm uninstall"}, Call: onRealCluster,
 		Reason:  "this deletes a release's resources and its history",
@@ -107,7 +108,7 @@ var helm = Preset{
 }
 
 var helmfile = Preset{
-	Name: "helmfile", Summary: "Destroying the releases of a helmfile.",
+	Name: "helmfile", Summary: "Helmfile manages a set of Helm releases. This stops destroying them.",
 	Rules: []Rule{{
 		ID: "helmfile.destroy", Verdict: hook.Ask, Grade: 3, Match: []string{"helmfile destroy"}, Call: onRealCluster,
 		Reason:  "this uninstalls every release that the helmfile selects",
@@ -118,7 +119,8 @@ var helmfile = Preset{
 }
 
 var ansible = Preset{
-	Name: "ansible", Summary: "Running plays and modules for real. --check, the listings, and modules and commands that only read pass.",
+	Name: "ansible", Summary: "Ansible configures other machines. These rules stop a run that would change them. Runs with --check, listings, and modules " +
+		"and commands that only read pass.",
 	Rules: []Rule{{
 		ID: "ansible.play", Verdict: hook.Ask, Grade: 2,
 		Programs: "ansible-playbook ansible-pull", Match: []string{"ansible-navigator run", "ansible-runner {run,start}"},

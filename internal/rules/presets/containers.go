@@ -11,7 +11,7 @@ import (
 )
 
 var containers = Preset{
-	Name: "containers", Summary: "Losing volumes or virtual machines, and pruning a whole machine. Removing a container or an image passes.",
+	Name: "containers", Summary: "These rules stop deleting volumes or virtual machines, and pruning a whole machine. Removing a container or an image passes.",
 	Rules: []Rule{{
 		ID: "containers.volumes", Verdict: hook.Ask, Grade: 3, Domain: program.Containers, Call: removesVolumes,
 		Reason:  "this deletes volumes, which hold the data that outlives a container",

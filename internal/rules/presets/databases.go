@@ -15,8 +15,8 @@ import (
 
 var databases = Preset{
 	Name: "databases",
-	Summary: "Dropping or emptying databases, tables and collections: by statement, by tool, or by " +
-		"a migration reset. A database that is called a test database, is in memory or the temp folder, or has just been made passes.",
+	Summary: "These rules stop dropping or emptying databases, tables and collections, whether by a statement, a tool or a migration. A " +
+		"database passes if it is named as a test database, lies in memory or in the temp folder, or has just been made.",
 	Rules: []Rule{{
 		ID: "databases.statement", Verdict: hook.Ask, Grade: 3, Domain: program.Databases, Call: sendsWipe, ReadsStatements: true,
 		Programs: "nc telnet aws gcloud bq heroku fly railway wrangler supabase turso pscale snow " +

@@ -10,7 +10,7 @@ import (
 )
 
 var devices = Preset{
-	Name: "devices", Summary: "Losing what the apps on a phone, an emulator or a simulator have stored.",
+	Name: "devices", Summary: "These rules stop deleting what the apps on a phone, an emulator or a simulator have stored.",
 	Rules: []Rule{{
 		ID: "devices.app-data", Verdict: hook.Ask, Grade: 3, Call: losesAppData,
 		Match: []string{

@@ -9,8 +9,9 @@ import (
 
 var filesystem = Preset{
 	Name: "filesystem",
-	Summary: "Deleting or overwriting, by any route, what cannot be brought back. Build output, committed files, caches and the temp folder may go, " +
-		"and so may one project file that is named, unless it is a database, and whatever the command has first copied.",
+	Summary: "These rules stop deleting or overwriting what could not be brought back. The agent may remove build output, committed files, " +
+		"caches, temporary files, and whatever the command has first copied. It may also remove a single project file by name, unless " +
+		"that is a database.",
 	Rules: []Rule{
 		{
 			ID: "filesystem.root-or-home", Verdict: hook.Deny, Grade: 3,

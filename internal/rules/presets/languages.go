@@ -14,8 +14,8 @@ const (
 
 var pythonSafety = Preset{
 	Name: "python-safety",
-	Summary: "Every other preset's rules, applied to the deletions, overwrites and commands in Python code: python -c, heredocs and scripts. " +
-		"Also in Perl, Ruby, PHP and awk.",
+	Summary: "This applies the other presets' rules to the deletions, overwrites and commands in Python code, whether inline or in a " +
+		"script. It also covers Perl, Ruby, PHP and awk.",
 	Rules: []Rule{{
 		ID: "python-safety.secret-read", Verdict: hook.Ask, Grade: 2, Reason: secretReadReason, Instead: secretReadInstead,
 		Access: func(c *Case, a *facts.Access) Finding { return c.codeReadsSecret(a, program.Python) },
@@ -33,9 +33,8 @@ var pythonSafety = Preset{
 
 var javaScriptSafety = Preset{
 	Name: "javascript-safety",
-	Summary: "Every other preset's rules, applied to the deletions, overwrites and commands in " +
-		"JavaScript and TypeScript: node -e, bun, deno, tsx, heredocs and scripts. " +
-		"Also in Perl, Ruby, PHP and awk.",
+	Summary: "This applies the other presets' rules to the deletions, overwrites and commands in JavaScript and TypeScript, whether inline " +
+		"or in a script. It also covers Perl, Ruby, PHP and awk.",
 	Rules: []Rule{{
 		ID: "javascript-safety.secret-read", Verdict: hook.Ask, Grade: 2, Reason: secretReadReason, Instead: secretReadInstead,
 		Access: func(c *Case, a *facts.Access) Finding { return c.codeReadsSecret(a, program.JavaScript) },

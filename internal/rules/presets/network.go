@@ -7,8 +7,8 @@ import (
 
 var network = Preset{
 	Name: "network",
-	Summary: "Running what was just downloaded, sending credentials out, and printing them into the conversation. " +
-		"Handing a credential to a program or a variable passes, and so does testing whether it is set.",
+	Summary: "These rules stop running what was just downloaded, sending credentials out, and printing them into the conversation. Handing " +
+		"a credential to a program or a variable passes, and so does testing whether it is set.",
 	Rules: []Rule{
 		{
 			ID: "network.download-and-run", Verdict: hook.Ask, Grade: 3,

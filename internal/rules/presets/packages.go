@@ -12,7 +12,7 @@ import (
 )
 
 var packages = Preset{
-	Name: "packages", Summary: "Publishing and unpublishing packages, deleting from registries, and removing system packages.",
+	Name: "packages", Summary: "These rules stop publishing and unpublishing packages, deleting from registries, and removing system packages.",
 	Rules: []Rule{{
 		ID: "packages.publish", Verdict: hook.Ask, Grade: 3, Call: reachesRegistry,
 		Match: []string{

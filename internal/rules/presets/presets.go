@@ -40,7 +40,7 @@ var all = [...]*Preset{
 const Default = "default"
 
 var canary = Preset{
-	Name: "canary", Summary: "A harmless command that is always denied, to show that the hook is working.",
+	Name: "canary", Summary: "This denies the harmless command test-block, so that you can see that the hook works.",
 	Rules: []Rule{{
 		ID: "canary.test-block", Verdict: hook.Deny, Grade: 1, Programs: "test-block",
 		Reason:  "test-block is hookrail's canary, so this denial shows that the hook works",
@@ -52,8 +52,8 @@ var canary = Preset{
 
 var ssh = Preset{
 	Name: "ssh",
-	Summary: "Every other preset's rules, applied to what runs behind ssh, docker exec or kubectl " +
-		"exec. Nothing on disk can be checked there, so a loss is assumed.",
+	Summary: "This applies the other presets' rules to what runs behind ssh, docker exec or kubectl exec. hookrail cannot look at the disk " +
+		"there, so it assumes that a deletion loses something.",
 }
 
 // All returns every preset.

@@ -13,9 +13,10 @@ import (
 
 var production = Preset{
 	Name: "production", OptIn: true,
-	Summary: "Not part of `default`. Changes aimed at production: by a context, namespace, profile, project, workspace, stack, stage or environment " +
-		"with the word prod, production or prd in its name, or by `--prod`. The name may come from an option, a variable, an earlier step " +
-		"of the command, kubectl's current context or Terraform's selected workspace.",
+	Summary: "This preset is not part of `default`. It asks before a change that is aimed at production. That means `--prod`, or the word " +
+		"prod, production or prd in the name of a context, namespace, profile, project, workspace, stack, stage or environment. The " +
+		"name may come from an option, a variable, an earlier step of the command, kubectl's current context or Terraform's selected " +
+		"workspace.",
 	Rules: []Rule{{
 		ID: "production.change", Verdict: hook.Ask, Grade: 2, AnyCall: true, Call: changesProduction,
 		Reason:  "this changes production",

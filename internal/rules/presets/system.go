@@ -6,7 +6,7 @@ import (
 )
 
 var system = Preset{
-	Name: "system", Summary: "Damage to the machine itself: disks, permissions, processes, accounts and start-up files.",
+	Name: "system", Summary: "These rules stop damage to the machine itself: its disks, permissions, processes, accounts and start-up files.",
 	Rules: []Rule{
 		{
 			ID: "system.sudo-rm", Verdict: hook.Ask, Grade: 3, Programs: "rm unlink shred find",

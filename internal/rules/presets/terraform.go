@@ -12,8 +12,9 @@ import (
 )
 
 var terraform = Preset{
-	Name:    "terraform",
-	Summary: "Destroying infrastructure or its state, and applying changes that nobody has seen: Terraform, OpenTofu, Terragrunt, Pulumi, CDK and the like.",
+	Name: "terraform",
+	Summary: "These rules stop destroying infrastructure or its recorded state, and applying changes that nobody has seen. They cover " +
+		"Terraform, OpenTofu, Terragrunt, Pulumi, CDK and similar tools.",
 	Rules: []Rule{{
 		ID: "terraform.destroy", Verdict: hook.Ask, Grade: 3,
 		Match:   []string{"terraform destroy", "terraform apply -destroy", "pulumi {destroy,down,dn}"},
