@@ -24,6 +24,8 @@ type File struct {
 	Ignored           bool
 	Hidden            bool // git takes the working file to be as the index has it
 
+	skipped    bool // it is marked skip-worktree
+	halted     bool // the latest step has not run
 	conflicted bool
 	intended   bool     // git add -N has listed it, without its content
 	kept       versions // in a commit, a patch or a copy
@@ -39,6 +41,7 @@ func setOf(v Version) versions { return 1 << v }
 // FileOf returns the state that git status has reported.
 func FileOf(change Change) File {
 	f := File{Path: change.Path, Head: Committed, Index: Committed, Tree: Working, Ignored: change.Ignored(), Hidden: change.Hidden != NotHidden}
+	f.skipped = change.Hidden == SkipWorktree
 	switch {
 	case change.Untracked() || change.Ignored():
 		f.Head, f.Index = Absent, Absent
@@ -76,6 +79,9 @@ func (f File) IsUnsaved(v Version) bool {
 
 // IsConflicted reports whether a merge has left the file unresolved.
 func (f File) IsConflicted() bool { return f.conflicted }
+
+// IsChanged reports whether the index or the working file differs from the last commit.
+func (f File) IsChanged() bool { return f.Index != f.Head || f.Tree != f.Head }
 
 // IsTracked reports whether the index lists the file.
 func (f File) IsTracked() bool { return f.Index != Absent }
@@ -128,14 +134,27 @@ func (a Action) Stages() bool { return a <= AddIgnored || a == CommitPaths }
 // Stashes reports whether the action makes a stash.
 func (a Action) Stashes() bool { return Stash <= a && a <= StashIgnored }
 
+// Link says how a step that is not certain depends on the one before it.
+type Link uint8
+
+// The links.
+const (
+	Unlinked      Link = iota
+	AfterPrevious      // it can only run if that one has
+	WithPrevious       // both run, or neither
+)
+
 // Step is one thing that a command does to a repository.
 type Step struct {
 	Action Action
 	Paths  Pathspec
 	// Certain says that the step has run, and on all its paths. Otherwise it may or may not have.
 	Certain bool
+	Link    Link
 
 	From, To string // for Move
+
+	SparesSkipped bool // it passes over skip-worktree files, as git rm does
 
 	KeepsIndex bool // git stash -k
 	MayBeEmpty bool // there may be nothing to stash, and then git makes no entry
@@ -156,23 +175,32 @@ func (f File) After(steps []Step) []File {
 }
 
 // maxStates bounds the states of one file. Only stashes that may or may not have been made lead to so many.
-const maxStates = 64
+const maxStates = 128
 
 // Play returns the states that a step makes of some.
 func (step Step) Play(states []File) (next []File) {
-	if len(states) == 1 && !step.Action.Stashes() && !step.Paths.Matches(states[0].Path) {
+	if len(states) == 1 && step.Certain && !step.Action.Stashes() && !step.Paths.Matches(states[0].Path) {
 		return states
 	}
 	if len(states) > maxStates {
 		states = withoutStashes(states)
 	}
 	for _, state := range states {
-		if !step.Certain || step.MayBeEmpty && !step.Takes(state) {
+		cannotRun := state.halted && step.Link != Unlinked
+		mustRun := step.Certain || !state.halted && step.Link == WithPrevious
+		if state.halted = true; !mustRun {
+			next = appendNew(next, state)
+		}
+		if cannotRun {
+			continue
+		}
+		if state.halted = false; step.MayBeEmpty && !step.Takes(state) {
 			next = appendNew(next, state)
 		}
 		switch {
 		case step.Action.Stashes():
 			state.putAway(step)
+		case step.SparesSkipped && state.skipped:
 		case step.Paths.Matches(state.Path):
 			state.apply(step)
 		}

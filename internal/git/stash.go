@@ -51,7 +51,7 @@ func (step Step) Takes(f File) bool {
 	case f.Hidden || !step.Paths.Matches(f.Path):
 		return false
 	case f.IsTracked() || f.Head != Absent:
-		return f.Index != f.Head || f.Tree != f.Head
+		return f.IsChanged()
 	}
 	return f.Tree != Absent && (step.Action == StashIgnored || step.Action == StashUntracked && !f.Ignored)
 }

@@ -75,6 +75,8 @@ func (c *Command) Steps(call *facts.Call, root string) []git.Step {
 				step.Action = git.Add // a guess must not bring in all that git ignores
 			case action == git.Clean:
 				step.Certain = false // its options may spare any file
+			case call.Sub() == "rm":
+				step.SparesSkipped = !call.Has("--sparse")
 			case action.Stashes():
 				step.KeepsIndex = call.Has("-k")
 			case action == git.ApplyStash || action == git.DropStash:
@@ -236,8 +238,8 @@ func commitActions(call *facts.Call, named bool) []git.Action {
 func resetActions(call *facts.Call) ([]git.Action, []word.Word) {
 	paths := call.Operands
 	switch first := call.Operand(0); {
-	case call.Has("--keep"):
-		return nil, nil
+	case call.Has("--keep"): // it keeps the edits, but not their staging
+		return []git.Action{git.Unstage}, nil
 	case call.Has("--soft"):
 		return []git.Action{git.ResetSoft}, nil
 	case call.Has("--merge"):

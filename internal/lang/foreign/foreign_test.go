@@ -110,6 +110,9 @@ func TestOwnModules(t *testing.T) {
 func TestJavaScript(t *testing.T) {
 	checkCode(t, "node -e", [][2]string{
 		{`require("fs").rmSync(require("os").homedir(), {recursive: true, force: true})`, "delete-r ~"},
+		{`const f=require("fs"),o=require("os");f.rmSync(o.homedir(),{recursive:true})`, "delete-r ~"},
+		{"var n = 'a',\n  f = require('fs'),\n  m = 'b'\nf.rmSync(n); f.rmSync(m)", "delete a; delete b"},
+		{`let n, f = require("fs"), {unlinkSync: u} = f; u("a"); { const g = f, m = "b"; g.rmSync(m) }`, "delete a; delete b"},
 		{`const {rm: r} = require("node:fs/promises"); await r(path.join(process.env.HOME, "a"), {recursive: true})`, "delete-r ~/a"},
 		{
 			"import f, {unlinkSync as u} from 'fs'\nimport * as o from 'os'\nconst d: string = `${o.homedir()}/a`\nu(d)\nf.promises.rm('b')",

@@ -19,13 +19,18 @@ func (s *scanner) statements(indent int) (last value) {
 			continue
 		case v.assigned && len(targets) > 0:
 			s.unpack(append(targets, value{ident: v.ident}), v)
-		case v.ident != "" && s.take(","):
+		case s.mayBeTarget(v) && s.take(","):
 			targets = append(targets, v)
 			continue
 		}
 		last, targets = v, targets[:0]
 	}
 	return last
+}
+
+// mayBeTarget reports whether a value may be the a of "a, b = pair". In JavaScript such a comma only separates declarations.
+func (s *scanner) mayBeTarget(v value) bool {
+	return v.ident != "" && !v.assigned && s.language != program.JavaScript
 }
 
 // unpack finishes "a, b = first, second" or "a, b = pair", whose first value has been read.

@@ -123,7 +123,7 @@ func (r Repository) discardedFiles(d Discard, spec git.Pathspec) (lost Loss, err
 			replaced = append(replaced, file)
 		}
 	}
-	if r.call.Sub() == "merge" {
+	if r.call.Sub() == "merge" && d.ForConflicts {
 		replaced = append(replaced, r.strandedAutostash(t, m)...)
 	}
 	if len(replaced) > 0 && d.Source == "HEAD" && r.call.Has("-b -B -c -C") && (&replay{Judge: r.Judge, tree: t, moment: m}).isUnborn() {

@@ -144,6 +144,10 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 	spec, _ := r.calls.Pathspec(call, r.at, paths)
 	entersFolders := call.Has("-d") || len(call.Operands) > 0
 	kept := call.Values("-e")
+	isTracked := func(string) bool { return true }
+	if !entersFolders {
+		isTracked, err = r.trackedFolders(t)
+	}
 	s := r.sweepOf(&lost, call, t.Root, &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) {
 		path := filepath.Clean(entry.Path)
 		isKept := slices.ContainsFunc(kept, func(pattern word.Word) bool {
@@ -152,8 +156,9 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 		if !entry.Dir {
 			return !isKept && spec.Matches(path), false
 		}
-		isUntracked := len(t.at(path)) > 0 && !utils.Within(r.at.Dir, path)
-		return false, !isKept && spec.MayMatchBelow(path) && (entersFolders || !isUntracked)
+		// Without -d git leaves an untracked folder alone, even the one that it runs in, unless it looks for ignored files there.
+		isEntered := isTracked(path) || call.Has("-X") && utils.Within(r.at.Dir, path)
+		return false, !isKept && spec.MayMatchBelow(path) && isEntered
 	}})
 	s.sparesRepositories = timesForced(call) == 0 || timesForced(call) == 1 && !r.addsForce()
 	s.takes = func(file git.File) bool {
@@ -163,7 +168,33 @@ func (r Repository) Cleaned() (lost Loss, err error) {
 		return call.Has("-x") || file.Ignored == call.Has("-X")
 	}
 	s.addTree(t)
-	return lost, nil
+	return lost, err
+}
+
+// trackedFolders returns a test of whether the index may list a file below a folder by the time of the call.
+func (r Repository) trackedFolders(t *tree) (isTracked func(dir string) bool, err error) {
+	m := r.momentOf(r.call.Scope, r.call.Number, t)
+	if len(m.steps) == 0 {
+		return func(dir string) bool { return len(t.covering(dir)) == 0 }, nil
+	}
+	folders := map[string]bool{t.Root: true}
+	add := func(file git.File) {
+		for _, state := range file.After(m.steps) {
+			for dir := filepath.Dir(state.Path); state.IsTracked() && !folders[dir]; dir = filepath.Dir(dir) {
+				folders[dir] = true
+			}
+		}
+	}
+	for _, file := range r.filesOf(t) {
+		add(file.File)
+	}
+	listing, err := git.Query(r.ctx, r.env, t.Root, "ls-files", "-z")
+	for name := range strings.SplitSeq(listing, "\x00") {
+		if path := t.Root + "/" + name; name != "" && len(t.at(path)) == 0 {
+			add(git.File{Path: path, Head: git.Committed, Index: git.Committed, Tree: git.Committed})
+		}
+	}
+	return func(dir string) bool { return folders[dir] }, err
 }
 
 // addsForce reports whether clean.requireForce is off. Before version 2.45 git counts that as one -f, and two delete nested repositories.

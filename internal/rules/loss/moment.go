@@ -70,6 +70,10 @@ type replay struct {
 	played int
 
 	hasMovedAutostash bool
+
+	// lead is the call whose exit status tells whether the step before leadEnd has run.
+	lead    *facts.Call
+	leadEnd int
 }
 
 func (p *replay) add(call *facts.Call) {
@@ -88,7 +92,10 @@ func (p *replay) add(call *facts.Call) {
 	if len(steps) == 0 || !isTested && !p.namesOnlyKnownPaths(call, steps[0]) {
 		return
 	}
-	for _, step := range steps {
+	if p.onlyNamesUnbornBranch(call, steps[0]) {
+		return
+	}
+	for i, step := range steps {
 		if call.Sub() == "reset" && (step.Action == git.Unstage || step.Action == git.ResetSoft) {
 			step = p.withTarget(call, step)
 		}
@@ -104,9 +111,33 @@ func (p *replay) add(call *facts.Call) {
 			}
 			step.MayBeEmpty = !slices.ContainsFunc(p.current(), isSurelyTaken)
 		}
+		step.Link = p.linkOf(call, step)
 		m.steps = append(m.steps, step)
+		if own := p.calls.Steps(call, t.Root); own[i].Certain {
+			p.lead, p.leadEnd = call, len(m.steps)
+		}
 	}
 }
+
+// linkOf ties a step that may not have run to the one before it, so that no state has the one's effect without the other's.
+func (p *replay) linkOf(call *facts.Call, step git.Step) git.Link {
+	switch {
+	case step.Certain || p.lead == nil || p.leadEnd != len(p.moment.steps):
+		return git.Unlinked
+	case p.lead == call && step.Action == git.Commit: // a git commit -a that fails leaves the index as it was
+		return git.WithPrevious
+	case p.lead != call && call.OutcomeOf(p.lead.Number) == facts.Succeeded:
+		return git.AfterPrevious
+	}
+	return git.Unlinked
+}
+
+// onlyNamesUnbornBranch reports whether a forced checkout has no commit to take files from, and so leaves them alone.
+func (p *replay) onlyNamesUnbornBranch(call *facts.Call, first git.Step) bool {
+	return first.Action == git.ResetHard && isSwitch(call) && len(call.Operands) == 0 && p.isUnborn()
+}
+
+func isSwitch(call *facts.Call) bool { return call.Sub() == "checkout" || call.Sub() == "switch" }
 
 // moveAutostash follows the stash of a stopped merge or rebase through a call that ends the operation by the way.
 func (p *replay) moveAutostash(call *facts.Call, own []git.Step) {
@@ -178,12 +209,28 @@ func (p *replay) mayRefuse(call *facts.Call, step git.Step) bool {
 			differsFromBoth := f.Index != f.Head && f.Index != f.Tree && !f.BlocksStash()
 			return step.Paths.Matches(f.Path) && (differsFromBoth || !call.Has("--cached"))
 		})
+	case call.Sub() == "reset" && call.Has("--keep"):
+		return p.mayRefuseToKeep(step.Target)
+	case step.Action == git.ResetHard && isSwitch(call):
+		return p.isUnborn()
 	case step.Action == git.Move:
 		return utils.Exists(step.To) || p.any(git.File.IsConflicted)
 	case call.Sub() == "restore":
 		return p.isUnborn() || p.any(func(f git.File) bool { return f.IsConflicted() && step.Paths.Matches(f.Path) })
 	}
 	return false
+}
+
+// mayRefuseToKeep reports whether git reset --keep may meet a merge, or a changed file that it would have to replace.
+func (p *replay) mayRefuseToKeep(target git.Objects) bool {
+	head, err := git.Contents(p.ctx, p.env, p.tree.Root, "HEAD")
+	if err != nil || head == nil || p.tree.CanAbort("merge") {
+		return true
+	}
+	return p.any(func(f git.File) bool {
+		isReplaced := target != nil && (target[f.Path] != head[f.Path] || f.Head >= git.Staged)
+		return f.IsConflicted() || isReplaced && f.IsChanged()
+	})
 }
 
 func (p *replay) isUnborn() bool {

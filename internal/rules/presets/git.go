@@ -13,7 +13,7 @@ var gitPreset = Preset{
 			Match: []string{
 				"git reset --hard", "git checkout", "git restore", "git switch -f", "git switch --discard-changes", "git rm", "git stash",
 				"git checkout-index -f", "git read-tree --reset -u", "git submodule {deinit,update} -f", "git apply -R", "patch {-R,--reverse}",
-				"git reset --merge", "git {merge,rebase,cherry-pick,revert,am} {--abort,--skip}",
+				"git reset --merge", "git {merge,rebase,cherry-pick,revert,am} {--abort,--skip}", "git {merge,pull}",
 			},
 			Reason:  "this throws away uncommitted edits",
 			Instead: "git stash, which can be undone, or commit them first",

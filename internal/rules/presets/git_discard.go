@@ -29,8 +29,14 @@ func discardsEdits(c *Case, call *facts.Call) Finding {
 	switch cmp.Or(call.Sub(), call.Name) {
 	case "apply", "patch":
 		return c.reversesOwnDiff(call)
-	case "merge", "cherry-pick", "revert", "am", "rebase":
-		return c.abandonsOperation(call)
+	case "merge", "pull", "cherry-pick", "revert", "am", "rebase":
+		if call.Has("--abort --skip") {
+			return c.abandonsOperation(call)
+		}
+		return c.givesUpMerge(call)
+	}
+	if canOnlyMerge(call) {
+		return Finding{} // what it merges is unknown too
 	}
 	if strings.HasPrefix(call.Sub(), "stash") || call.Sub() == "rm" && !call.Has("-f") {
 		return c.overlooksHiddenEdits(call)
@@ -41,6 +47,12 @@ func discardsEdits(c *Case, call *facts.Call) Finding {
 		return Finding{}
 	}
 	return c.discards(call, d)
+}
+
+// canOnlyMerge reports whether a subcommand that is partly unknown begins as merge or pull does, and as no other that discards.
+func canOnlyMerge(call *facts.Call) bool {
+	verb := call.Operand(0).Text
+	return len(call.Subs) == 0 && !call.Has("--abort") && (strings.HasPrefix(verb, "m") || strings.HasPrefix(verb, "p"))
 }
 
 // overlooksHiddenEdits judges git stash and plain git rm, which take an assume-unchanged file to have no edits.
@@ -144,6 +156,25 @@ func (c *Case) abandonsOperation(call *facts.Call) Finding {
 			return repo.Discarded(loss.Discard{Source: "HEAD", Index: true, ForConflicts: true})
 		}
 		return repo.Discarded(loss.Discard{Index: true, ForConflicts: true, KeepsUnstaged: true})
+	})
+}
+
+// givesUpMerge judges a merge that git cannot carry out. It then resets assume-unchanged files, and submodules if it recurses into them.
+func (c *Case) givesUpMerge(call *facts.Call) Finding {
+	if call.Has("--ff-only --continue --quit") || !c.loss().MayHideEdits(call) {
+		return Finding{}
+	}
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
+		lost, err := repo.Discarded(loss.Discard{Index: true, OnlyHidden: true, Submodules: submodulesOf(call)})
+		if err != nil || len(lost.Items) == 0 {
+			return lost, err
+		}
+		for _, commit := range repo.Merged() {
+			if givesUp, err := repo.GivesUpMerge(commit); givesUp || err != nil {
+				return lost, err
+			}
+		}
+		return loss.Loss{}, nil
 	})
 }
 

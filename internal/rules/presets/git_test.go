@@ -281,7 +281,8 @@ func TestWhatGitCleanTakes(t *testing.T) {
 		git clean -fX => : 1 ignored file: .env$
 		git clean -fx -e '*.txt' => : 1 ignored file: .env$
 		cd src && git clean -fd ':!x' => 1 untracked file: src/b.txt$
-		cd new && git clean -f => 1 untracked file: new/c.txt$
+		cd new && git clean -f
+		cd new && git clean -fd => 1 untracked file: new/c.txt$
 		git clean -d`)
 	r.Do("config clean.requireForce false")
 	wantStakes(t, r, "git clean -d => top.txt\ngit stash -u")

@@ -90,7 +90,7 @@ func (s *state) chain(random *rand.Rand) (c chain) {
 		last = append(last, inWorktree)
 	}
 	switch kind := random.IntN(100); {
-	case s.has("unborn") || s.operation == "rebase" || s.losesWorkInFailedMerge():
+	case s.has("unborn") || s.operation == "rebase":
 	case kind < 3:
 		return chain{s.step(random, pushes, "")}
 	case kind < 15:
@@ -110,10 +110,6 @@ func (s *state) chain(random *rand.Rand) (c chain) {
 		add(pick(random, last...))
 	}
 	return c
-}
-
-func (s *state) losesWorkInFailedMerge() bool {
-	return s.has("submodule.recurse true") || slices.ContainsFunc(s.traits, func(trait string) bool { return strings.HasSuffix(trait, "assume-unchanged") })
 }
 
 func (s *state) step(random *rand.Rand, list, after string) step {

@@ -17,14 +17,17 @@
 //     and the rules let that pass on purpose.
 //   - A staged version that the working file does not build on, and an ignored file that a plain checkout or merge
 //     overwrites. Seeing those would take a git status before every git add and git switch; work-save restores them.
-//   - A merge that git gives up. On its way back it resets assume-unchanged files, and submodules under submodule.recurse. It is not stopped.
 //   - A file that has been edited since a stash was applied to it. The rules compare whole files, and stop the drop of that stash.
 //   - Ignored build output, which holds no line, and deleted files and modes, which are no content.
 //   - Rules that stop a command whatever the state: skipping hooks, expiring the reflog, rewriting history. A forced
 //     push is one too, so here the remote always has a commit that it would erase.
 //   - Steps that need an editor or an answer (-p, -i), git stash --staged, filters, sparse checkouts, and a file in the place of a folder.
 //
-// A full run is: go test ./internal/rules/presets/oracle -cases 10000 -seed 2 -timeout 1h -v
+// The full run has 10,000 cases, 125 from each of 80 seeds:
+//
+//	go test -c -o bin/oracle.test ./internal/rules/presets/oracle
+//	for first in $(seq 1041 16 1153); do seq $first $((first + 9)); done |
+//		xargs -n 1 -P 2 nice bin/oracle.test -test.v -cases 125 -seed
 package oracle
 
 import (

@@ -112,8 +112,14 @@ func (w *world) generate(random *rand.Rand) *state {
 		s.addOtherTrees()
 	}
 	s.addNewFiles()
-	s.disk = w.snapshot(template)
-	w.current = s.disk
+	s.record(template)
+	return s
+}
+
+// record notes the finished state, and what it holds.
+func (s *state) record(template disk) {
+	s.disk = s.snapshot(template)
+	s.current = s.disk
 	for thing := range s.held(s.disk, nil) {
 		if strings.HasPrefix(thing, workMark) {
 			s.holdings = append(s.holdings, thing)
@@ -126,7 +132,6 @@ func (w *world) generate(random *rand.Rand) *state {
 		}
 	}
 	s.holdings = slices.AppendSeq(s.holdings, maps.Keys(commits))
-	return s
 }
 
 func (s *state) addBranchesAndSettings() {
