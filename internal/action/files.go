@@ -74,9 +74,21 @@ func declaredUses(tool *client.Tool) (uses []program.FileUse) {
 		}
 	}
 	if tool.SavesIn != "" {
-		uses = append(uses, program.FileUse{Role: program.Create, Path: word.Plain(tool.SavesIn), IsDir: true})
+		uses = append(uses, downloadUses(tool.SavesIn)...)
 	}
 	return uses
+}
+
+// downloadUses is for a tool that saves into a folder under names which the other side chooses, so any file there may change.
+func downloadUses(path string) []program.FileUse {
+	target := word.Plain(path)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return []program.FileUse{{Role: program.Write, Path: target}}
+	}
+	return []program.FileUse{
+		{Role: program.Create, Path: target, IsDir: true},
+		{Role: program.Append, Path: target.With(target.Raw() + "/" + word.Star)},
+	}
 }
 
 // searchUses follows the clients' search tools, which run ripgrep over hidden files too.

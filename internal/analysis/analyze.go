@@ -121,6 +121,9 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	if (surroundings.readsCode || runsLocalFile(cmd, effects)) && a.runInEachFolder(cmd, call.Invocation) {
 		effects.Runs = nil
 	}
+	if surroundings.readsCode && len(effects.Runs) == 0 {
+		a.runInStartFolder(cmd, call)
+	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.copiedInBulk = a.copiedInBulk || effects.CopiesInBulk
 	a.noteChanges(call, effects)

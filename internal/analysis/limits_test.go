@@ -75,6 +75,9 @@ func shellLimits() []limitCase {
 		{name: "growth of a word", limit: 4 << 20, slack: 1 << 20, named: "4 MB", build: alone(func(n int) string {
 			return "a=" + strings.Repeat("x", 1024) + "\nb=" + strings.Repeat("$a", n/1024+100) + "\nmark"
 		})},
+		{name: "text that expansions build", limit: facts.MaxBytes, slack: 120 << 20, named: "128 MB", build: alone(func(n int) string {
+			return "a=" + strings.Repeat("x", 1<<20) + "\n" + strings.Repeat("b=$a$a\n", n>>21) + "mark"
+		})},
 		{name: "copies of a glob", limit: program.MaxPlacements, build: func(n int) (string, []string) {
 			return "cp s/* t/; sh t/z", strings.Split(numbered(n-1, "s/%[1]d||")+"s/z|mark", "|")
 		}},
@@ -259,6 +262,9 @@ func TestMergedCandidatesAreTried(t *testing.T) {
 		"values":     "d=/wanted\n" + branches("d", 40) + "rm -r $d",
 		"program":    "c='rm -r /wanted'\n" + branches("c", 40) + "$c",
 		"eval":       "c='rm -r /wanted'\n" + branches("c", 40) + `eval "$c"`,
+		"piped":      "c='rm -r /wanted'\n" + branches("c", 40) + `echo "$c" | sh`,
+		"input":      "c='rm -r /wanted'\n" + branches("c", 40) + `bash <<< "$c"`,
+		"trimmed":    "d=/wanted/x\n" + branches("d", 40) + `rm -r "${d%/*}"`,
 		"variants":   branches("a", 9) + branches("b", 9) + "test -f x && a=/wanted\nrm -r $a $b",
 		"lines":      "while read -r d; do rm -r $d; done <<E\n" + numbered(200, "/%[1]d\n") + "/wanted\nE",
 		"array":      "a=(" + numbered(40, "/%[1]d ") + "/wanted); rm -r ${a[$RANDOM]}",
@@ -270,6 +276,49 @@ func TestMergedCandidatesAreTried(t *testing.T) {
 	} {
 		if got := inside(t, "bash a.sh", "a.sh", script); !strings.Contains(got, "delete-r /wanted") || strings.Contains(got, "gap") {
 			t.Errorf("%s: got %.200q", name, got)
+		}
+	}
+}
+
+func TestMergedCandidatesOfARedirection(t *testing.T) {
+	script := "f=/wanted\n" + numbered(40, "if test -f %[1]d; then f=/%[1]d; fi\n") + `: > "$f"`
+	if got := inside(t, "bash a.sh", "a.sh", script); !strings.Contains(got, "write /wanted") {
+		t.Errorf("got %.200q", got)
+	}
+}
+
+// A folder that cannot be worked out is most often the project, as with a tool that prints its root.
+func TestATaskInAnUnknownFolder(t *testing.T) {
+	files := []string{"Makefile", "a: ; mark", "package.json", `{"scripts": {"a": "mark"}}`}
+	for command, want := range map[string]bool{
+		`cd "$(tool root)" && make a`: true, `make -C "$(tool root)" a`: true, `cd "$(tool root)"; npm run a`: true,
+		`cd "$(mktemp -d)" && make a`: false, `cd "$(tool root)/sub" && make a`: false, `ssh host 'cd "$(tool root)"; make a'`: false,
+	} {
+		if got := inside(t, command, files...); strings.Contains(got, "mark") != want {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+}
+
+func TestTheStartOfALargeFileIsRead(t *testing.T) {
+	dir := utils.Resolve(t.TempDir())
+	if err := testworld.WriteFiles(dir, "body", padded("DROP TABLE a;", facts.MaxText+1)); err != nil {
+		t.Fatal(err)
+	}
+	call := analysis.Analyze(t.Context(), "mark body", analysis.Env{Dir: dir}).Calls[0]
+	if got := call.World.ReadStart(call.Args[1]); !strings.HasPrefix(got, "DROP TABLE a;") || len(got) != facts.MaxText {
+		t.Errorf("got %d bytes: %.20q", len(got), got)
+	}
+}
+
+// This limit is for the command itself. A script merges the values instead.
+func TestTheLimitOfExpansions(t *testing.T) {
+	for variables, isPast := range map[int]bool{8: false, 9: true} {
+		command := numbered(variables, "v%[1]d=a; test -f x && v%[1]d=b\n") + "mark" + numbered(variables, " $v%[1]d")
+		gaps := analysis.Analyze(t.Context(), command, analysis.Env{Dir: t.TempDir()}).Gaps
+		namesIt := func(gap facts.Gap) bool { return gap.Hides() && strings.Contains(gap.Detail, "256") }
+		if slices.ContainsFunc(gaps, namesIt) != isPast {
+			t.Errorf("%d variables of two values: got %v", variables, gaps)
 		}
 	}
 }

@@ -1,6 +1,12 @@
 package facts
 
-import "github.com/hookrail/hookrail/internal/lang/word"
+import (
+	"errors"
+	"io"
+
+	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
+)
 
 // MaxText is the size of the largest file that [World.ReadFile] reads.
 const MaxText = 8 << 20
@@ -59,6 +65,22 @@ func (w *World) IsDir(spelled word.Word) bool {
 func (w *World) ReadFile(path word.Word) (text string, ok bool) {
 	text, ok, _ = w.Text(w.Content(path))
 	return text, ok
+}
+
+// ReadStart is ReadFile, but returns the first [MaxText] bytes of a file that is larger.
+func (w *World) ReadStart(path word.Word) string {
+	content := w.Content(path)
+	text, _, err := w.Text(content)
+	if !errors.Is(err, utils.ErrTooLarge) {
+		return text
+	}
+	file, _, err := utils.OpenRegular(content.Hole().Path.Text)
+	if err != nil {
+		return text
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, MaxText)) // what was read before an error still counts
+	return string(start) + text
 }
 
 // Text returns the text of a file's content, with whatever earlier steps may have written to it.

@@ -154,3 +154,15 @@ func KeyLinesIn(text string) (known []Known) {
 	}
 	return known
 }
+
+// FullKeyLines returns the runs of base64 in text that are as wide as a line of a PEM or OpenSSH key.
+// It is for text whose source could not be searched for keys, and takes a certificate's lines too.
+func FullKeyLines(text string) (known []Known) {
+	const pemWidth, openSSHWidth = 64, 70
+	for line := range keyLines(text) {
+		if len(line) == pemWidth || len(line) == openSSHWidth {
+			known = append(known, Known{Rule: privateKeyRule, Level: Certain, Value: line})
+		}
+	}
+	return known
+}

@@ -2,6 +2,7 @@ package secretscan
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,7 @@ type reach struct {
 	analyses           []*facts.Facts
 	values, keyLines   []secrets.Known
 	hasValues, hasKeys bool
+	missedFiles        bool // the look for keys left out some that the call read
 }
 
 func (r *reach) known(ctx context.Context, text string) []secrets.Known {
@@ -52,6 +54,9 @@ func (r *reach) known(ctx context.Context, text string) []secrets.Known {
 	}
 	if !r.hasKeys && r.event.Name != hook.PreToolUse && secrets.MayHoldKeyLine(text) {
 		r.keyLines, r.hasKeys = r.readKeys(ctx), true
+	}
+	if r.missedFiles {
+		return slices.Concat(r.values, r.keyLines, secrets.FullKeyLines(text))
 	}
 	return slices.Concat(r.values, r.keyLines)
 }
@@ -116,11 +121,13 @@ func (r *reach) readKeys(ctx context.Context) (known []secrets.Known) {
 	visit := func(path string, entry fs.DirEntry) error {
 		switch {
 		case len(seen) >= maxKeySearch || ctx.Err() != nil:
+			r.missedFiles = true
 			return fs.SkipAll
 		case entry.IsDir() && utils.HasField(".git node_modules", entry.Name()):
 			return fs.SkipDir
 		case !seen[path] && !entry.IsDir():
-			data, _ := utils.ReadFile(path, maxKeyFile) // what we cannot read, the call has not read either
+			data, err := utils.ReadFile(path, maxKeyFile) // what we may not read, the call has not read either
+			r.missedFiles = r.missedFiles || errors.Is(err, utils.ErrTooLarge)
 			known = append(known, secrets.KeyLinesIn(string(data))...)
 		}
 		seen[path] = true
@@ -138,7 +145,9 @@ func (r *reach) readKeys(ctx context.Context) (known []secrets.Known) {
 			}
 			targets, _ := access.Targets() // an unknown path has none
 			for _, target := range targets {
-				_ = target.Walk(target.Real, visit) // the built-in rules still apply to what is missed
+				if err := target.Walk(target.Real, visit); err != nil {
+					r.missedFiles = true
+				}
 			}
 		}
 	}

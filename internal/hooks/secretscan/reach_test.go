@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,6 +62,24 @@ func TestTheMiddleOfAKey(t *testing.T) {
 	} {
 		if got := box.AfterTool(tool, input, hooktest.Object("content", middle)).UpdatedOutput.Field("content").Text(); got != hidden {
 			t.Errorf("%s: got %q", tool, got)
+		}
+	}
+}
+
+func TestTheMiddleOfAKeyPastTheLimitsOfTheSearch(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	key, lines := madeUpKey()
+	box.WriteFile("large.log", strings.Repeat("x\n", maxKeyFile/2)+key)
+	for i := range maxKeySearch {
+		box.WriteFile("many/"+strconv.Itoa(i), "")
+	}
+	box.WriteFile("many/z/deploy.txt", key)
+	for _, command := range []string{"tail -5 large.log | head -1", "grep -rh / many"} {
+		if got := afterBash(box, command, lines[2]); got != secrets.Marker("private-key") {
+			t.Errorf("%s: got %q", command, got)
+		}
+		if got := afterBash(box, command, lines[2][:44]); got != "" {
+			t.Errorf("%s: base64 of another width became %q", command, got)
 		}
 	}
 }

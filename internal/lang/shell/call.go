@@ -124,6 +124,7 @@ func (x *expander) run(args []word.Word) flow {
 	x.calls = max(x.calls, result.Call)
 	if cmd.InScript() {
 		x.runCandidates(cmd, result.Acts)
+		x.runInputCandidates(cmd)
 	}
 	if x.arguments != nil && result.Acts {
 		x.noteArguments(args)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -93,6 +95,76 @@ func (x *expander) runCandidates(cmd *Command, acts bool) {
 			}
 		}
 	}
+}
+
+// candidatesOf returns the known words that a merged hole stands for, through any older holes in it.
+func (e *Evaluator) candidatesOf(at *Scope, hole *word.Hole) (candidates []word.Word) {
+	seen := map[string]bool{}
+	for pending := []*word.Hole{hole}; len(pending) > 0 && e.Spend(at, 16*len(pending[0].From)); pending = pending[1:] {
+		for _, candidate := range pending[0].From {
+			if seen[candidate.Raw()] || !canBeKnown(candidate) {
+				continue
+			}
+			seen[candidate.Raw()] = true
+			if inner := candidate.Hole(); inner != nil {
+				pending = append(pending, inner)
+			} else if candidate.Known() {
+				candidates = append(candidates, candidate)
+			}
+		}
+	}
+	return candidates
+}
+
+// untried returns the known texts that w stands for, without those that have been put to this use before.
+func (x *expander) untried(at *Scope, w word.Word, use string) (texts []word.Word) {
+	hole, _ := firstMerged([]word.Word{w})
+	if hole == nil || !x.isNew(at, attempt{hole, use + w.Text}) {
+		return nil
+	}
+	w.Splits = false
+	for _, candidate := range x.candidatesOf(at, hole) {
+		if text := x.filled(w, hole, candidate)[0]; text.Known() && x.isNew(at, attempt{command: use + text.Text}) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// writeCandidates reports a redirection again for each candidate of its file's name.
+func (x *expander) writeCandidates(at Scope, file, content word.Word) {
+	for _, path := range x.untried(&at, file, "> ") {
+		x.host.Write(at, path, content, false)
+	}
+}
+
+// runInputCandidates starts a shell again for each candidate of the script on its standard input.
+func (x *expander) runInputCandidates(cmd *Command) {
+	if !cmd.HasStdin || !utils.HasField("sh bash dash ksh zsh", cmd.Args[0].Base().Text) {
+		return
+	}
+	outerFrame, outerState := x.frame, x.state
+	x.trying++
+	defer func() { x.frame, x.state, x.trying = outerFrame, outerState, x.trying-1 }()
+	for _, script := range x.untried(&cmd.Scope, cmd.Stdin, "| ") {
+		inner := *outerFrame
+		inner.stdin = script
+		x.frame, x.state = &inner, outerState.clone()
+		x.run(cmd.Args)
+	}
+}
+
+// transformCandidates is transform, but makes a new merged hole of one, so that ${dir%/*} can still be tried.
+func (x *expander) transformCandidates(p *syntax.ParamExp, items []string, name string) []string {
+	hole := x.Holes.Word(strings.Join(items, " ")).Hole()
+	if hole == nil || !hole.Merged {
+		return x.transform(p, items, name)
+	}
+	all := slices.Clone(items) // the hole itself stays, for the candidates that are not known
+	for _, candidate := range x.candidatesOf(&x.frame.Scope, hole) {
+		all = append(all, candidate.Raw())
+	}
+	return []string{x.merged("${"+name+"...}", x.words(x.transform(p, all, name))).Raw()}
 }
 
 // identity tells commands apart, but not by where their shell is: configure searches hundreds of places for one.

@@ -134,7 +134,7 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 	case p.Slice != nil:
 		items = b.slice(p.Slice, items, name, list != "")
 	case p.Repl != nil || p.Exp != nil && p.Exp.Op > syntax.AssignUnsetOrNull:
-		items = b.transform(p, items, name)
+		items = b.transformCandidates(p, items, name)
 	}
 	if b.splits && !quotes.protects() && !b.onlyPrints && slices.ContainsFunc(items, b.hasSeparator) {
 		b.differsInZsh("whether an unquoted value is split")

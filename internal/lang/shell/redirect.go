@@ -132,6 +132,9 @@ func (r *redirection) evaluate(command syntax.Command) flow {
 	_, at.Milestones = r.Snapshot(&Command{state: st})
 	for _, file := range r.stdout.files {
 		appends := file.appends || st.vars != nil && r.marked(st, absenceMark(at.Dir, file.path))
+		if at.InScript() && !appends && !file.path.Known() {
+			r.writeCandidates(at, file.path, r.either(outputs))
+		}
 		if appends || len(outputs) != 2 {
 			r.host.Write(at, file.path, r.either(outputs), appends)
 			continue

@@ -79,7 +79,7 @@ func apiSets(call *facts.Call, pairs string) bool {
 	}
 	body := call.Stdin.Text
 	if input, ok := call.Value("--input"); ok && !program.IsStdin(input) {
-		body, _ = call.World.ReadFile(input)
+		body = call.World.ReadStart(input)
 	}
 	return bodySets(append(textsOf(call.Values("-f -F")), body), pairs)
 }

@@ -21,6 +21,7 @@ var services = Preset{
 			"curl example.com/users/_delete_by_query -d '{}'",
 			"curl -XPOST -H 'X-HTTP-Method-Override: DELETE' example.com/a", "curl example.com:8123 -d 'DROP TABLE events'",
 			`curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(id: 1) }"}'`,
+			`curl https://api.example.com/database/query -d '{"query":"drop table users"}'`,
 			`curl https://api.example.com/graphql -d @- <<< '{"query": "mutation { deleteUser(id: 1) { id } }"}'`,
 			`python3 -c "import httpx; httpx.request('DELETE', 'https://api.example.com/a')"`,
 		},

@@ -52,7 +52,7 @@ func bodies(call *facts.Call, request program.Request) []string {
 		if path, isFile := strings.CutPrefix(body.Raw(), "@"); isFile && path == "-" {
 			texts[i] = call.Stdin.Text
 		} else if isFile {
-			texts[i], _ = call.World.ReadFile(body.With(path))
+			texts[i] = call.World.ReadStart(body.With(path))
 		}
 	}
 	return texts
@@ -72,9 +72,13 @@ func graphQLDocument(body string) string {
 // isDeletion reports whether a body is a form's DELETE, Solr's, GraphQL's, or SQL that wipes.
 func isDeletion(body string) bool {
 	text := strings.TrimSpace(body)
-	verb, _, _ := strings.Cut(text, " ")
-	if isSQL := utils.HasField("DROP TRUNCATE DELETE ALTER", strings.ToUpper(verb)); isSQL {
-		return len(query.SQL(text, query.Standard).Wipes) > 0
+	if isWipingSQL(text) || isWipingSQL(graphQLDocument(text)) { // databases take SQL as a "query" too
+		return true
 	}
 	return strings.EqualFold(text, "_method=DELETE") || strings.HasPrefix(text, "<delete>") || isDeletingMutation(text)
+}
+
+func isWipingSQL(text string) bool {
+	verb, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	return utils.HasField("DROP TRUNCATE DELETE ALTER", strings.ToUpper(verb)) && len(query.SQL(text, query.Standard).Wipes) > 0
 }
