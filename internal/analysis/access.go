@@ -8,6 +8,7 @@ import (
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // MaxAccesses is the number of accesses that one command may make.
@@ -48,6 +49,11 @@ func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse)
 	if len(a.facts.Accesses)+len(a.facts.Indirect) == MaxAccesses {
 		a.shell.Exhaust(&at, fmt.Sprintf("the command touches more than the limit of %d paths", MaxAccesses))
 		return
+	}
+	for _, name := range a.listedLines(at, use.Path) {
+		one := use
+		one.Path = name
+		a.access(at, call, one)
 	}
 	if searches, folder := searchesIn(use); len(searches) > 0 {
 		for _, found := range searches {
@@ -100,4 +106,18 @@ func searchesIn(use program.FileUse) (searches []*word.Hole, folder word.Word) {
 		searches = append(searches, found)
 	}
 	return searches, folder
+}
+
+// listedLines returns the files in a path that is several lines of a listing, as "$(ls | grep x)" may be.
+// The program would find no such file, but each of them is meant, and one match less would reach it.
+func (a *analysis) listedLines(at facts.Scope, path word.Word) (names []word.Word) {
+	if a.listed == nil || !strings.Contains(path.Text, "\n") {
+		return nil
+	}
+	for line := range strings.SplitSeq(path.Text, "\n") {
+		if a.listed[utils.Abs(at.Dir.Text, line)] {
+			names = append(names, word.Plain(line))
+		}
+	}
+	return names
 }
