@@ -12,7 +12,7 @@ import (
 )
 
 var gh = Preset{
-	Name: "gh", Summary: "Deleting things on GitHub, or making them public, with gh or through its API.",
+	Name: "gh", Summary: "These rules stop deleting things on GitHub or making them public, with its command gh or through its API.",
 	Rules: []Rule{{
 		ID: "gh.delete-repository", Verdict: hook.Deny, Grade: 3, Match: []string{"gh repo delete", "gh api"},
 		Reason:  "this deletes a repository with its issues, pull requests and releases",

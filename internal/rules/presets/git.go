@@ -5,8 +5,9 @@ import (
 )
 
 var gitPreset = Preset{
-	Name:    "git",
-	Summary: "Throwing away uncommitted work, stashes or commits that are nowhere else; rewriting what others have; skipping hooks. Rebase and amend pass.",
+	Name: "git",
+	Summary: "These rules stop throwing away uncommitted work, stashes, or commits that exist nowhere else. They also stop rewriting shared " +
+		"history, and skipping git's hooks. Rebasing and amending pass.",
 	Rules: []Rule{
 		{
 			ID: "git.discard-edits", Verdict: hook.Ask, Grade: 3,

@@ -7,8 +7,8 @@ import (
 
 var services = Preset{
 	Name: "services",
-	Summary: "The same classes of verb for storage, backups, secret managers, queues, search, CI, " +
-		"CDNs, DNS, monitoring and payments, and for clients that we do not know.",
+	Summary: "These rules stop commands with a destructive verb for storage, backups, secret managers, queues, search, CI, CDNs, DNS, " +
+		"monitoring and payments. They also cover command-line clients that hookrail does not know.",
 	Rules: []Rule{{
 		ID: "services.http-delete", Verdict: hook.Ask, Grade: 3, Programs: "curl wget http", Call: deletesOverHTTP,
 		Reason:  "this asks a server on another machine to delete something",
