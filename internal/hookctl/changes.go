@@ -33,6 +33,8 @@ func (a *App) changesCommand() *ffcli.Command {
 				return err
 			}
 			switch {
+			case len(operands) > 0 && !saved.IsID(operands[0]):
+				return usageErrorf("%q is not a call's id; to list a file's versions, use --file", operands[0])
 			case len(operands) > 0:
 				return a.showCall(ctx, store, operands[0], *file, *asJSON)
 			case *file != "":

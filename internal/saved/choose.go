@@ -84,14 +84,11 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 	return records, nil
 }
 
-// isDoubtful reports whether an undo without an id passes over a call. One that never ended was refused, and its changes are
+// needsID reports whether an undo without an id passes over a call. One that never ended was refused, and its changes are
 // the user's, unless it has destroyed something: then it is likelier that the user stopped it.
-// After an undo that was killed, the call to undo is still the one before it.
-func (r *Record) isDoubtful() bool {
-	if r.Tool == UndoTool {
-		return r.Ended.IsZero()
-	}
-	return r.Abandoned && !r.destroysWork()
+// An earlier undo is passed over too, or a second undo would remove what the first has just put back.
+func (r *Record) needsID() bool {
+	return r.Tool == UndoTool || r.Abandoned && !r.destroysWork()
 }
 
 // destroysWork reports whether a call has removed or emptied a file of which the store has the only copy.
@@ -112,7 +109,7 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 		return nil, err
 	}
 	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
-	history = slices.DeleteFunc(history, func(r *Record) bool { return r.isDoubtful() || !slices.ContainsFunc(r.Shown(), isChosen) })
+	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID() || !slices.ContainsFunc(r.Shown(), isChosen) })
 	for _, record := range slices.Backward(history) {
 		if choice.Session != "" && record.Session == choice.Session {
 			return []*Record{record}, nil

@@ -30,6 +30,18 @@ func TestUndoTouchesOnlyWhatTheCallChanged(t *testing.T) {
 	a.wantGone("made/new.txt")
 }
 
+func TestASecondUndoKeepsWhatTheFirstPutBack(t *testing.T) {
+	a := midWork(t)
+	a.do(opaque, func() { a.remove("draft.txt", "private") })
+	a.mustHookctl("undo", "private/notes.txt")
+	a.mustHookctl("undo", "private")
+	a.wantFile("private/notes.txt", "notes")
+	a.mustHookctl("undo")
+	hooktest.WantText(t, a.mustHookctl("undo"), "nothing to put back")
+	a.wantFile("private/notes.txt", "notes")
+	a.wantFile("draft.txt", lines("draft", 99))
+}
+
 func TestUndoRefusesAFileThatChangedAgain(t *testing.T) {
 	a := midWork(t)
 	a.do(opaque, func() { a.remove("draft.txt"); a.Write("clean.txt", "damaged") })
