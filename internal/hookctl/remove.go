@@ -19,10 +19,12 @@ func (a *App) removeCommand() *ffcli.Command {
 		ShortUsage: "hookctl remove [OPTIONS] NUMBER | HOOK [FLAGS...]",
 		ShortHelp:  "Drop one instance of a hook",
 		LongHelp: `Name it by its number in hookctl list, by its hook if it is the only instance, or as it was added.
+With -allow or -off flags that you gave to add --extend, it takes only those off again.
 A default hook that you remove stays removed until hookctl install --with HOOK.
 
   hookctl remove 3
-  hookctl remove bash-block -cmd 'git push'`,
+  hookctl remove bash-block -cmd 'git push'
+  hookctl remove bash-block -allow 'npm publish'`,
 		FlagSet: flags,
 		Exec: func(_ context.Context, operands []string) error {
 			if len(operands) == 0 {
@@ -41,8 +43,13 @@ A default hook that you remove stays removed until hookctl install --with HOOK.
 					return err
 				}
 			}
-			// For a single hook this undoes an add, which gave the flags to the installed instance.
-			installer, onlyFlags := a.installer(), catalog.IsSingle(name) && len(hookFlags) > 0
+			installer := a.installer()
+			isWholeInstance := slices.ContainsFunc(instances, func(n install.Numbered) bool {
+				return inTarget(*target, n) && installer.HasFlags(n.Instance, hookFlags)
+			})
+			// Taking only the flags off undoes an add that gave them to the installed instance.
+			wereAppended := catalog.IsSingle(name) || areExceptions(hookFlags) && !isWholeInstance
+			onlyFlags := len(hookFlags) > 0 && wereAppended
 			fits := installer.HasFlags
 			if onlyFlags {
 				fits = installer.HoldsFlags
@@ -62,4 +69,9 @@ A default hook that you remove stays removed until hookctl install --with HOOK.
 			return err
 		},
 	}
+}
+
+// areExceptions reports whether flags only lift rules.
+func areExceptions(flags []install.Flag) bool {
+	return !slices.ContainsFunc(flags, func(f install.Flag) bool { return !f.IsException() })
 }

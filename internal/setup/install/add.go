@@ -40,7 +40,7 @@ func (a Add) fill(p *Plan) error {
 		args = entry.StartArgs()
 	}
 	r, err := d.register(entry, d.record.addTo(withDialect(a.Client, args)), true)
-	excepts := slices.ContainsFunc(a.Flags, func(f Flag) bool { return f.Name == "allow" || f.Name == "off" })
+	excepts := slices.ContainsFunc(a.Flags, Flag.IsException)
 	if errors.Is(err, hook.ErrNoRules) || err != nil && excepts && p.wouldExtend(d, entry, args) {
 		return fmt.Errorf("%w; to give these flags to the installed %s, use `hookctl add --extend`", err, a.Hook)
 	}
@@ -59,6 +59,9 @@ func (a Add) fill(p *Plan) error {
 	}
 	return d.finish()
 }
+
+// IsException reports whether a flag lifts rules, which it does only in its own instance.
+func (f Flag) IsException() bool { return f.Name == "allow" || f.Name == "off" }
 
 // wouldExtend reports whether a hook's main instance accepts args as further flags.
 func (p *Plan) wouldExtend(d *draft, entry catalog.Entry, args []string) bool {

@@ -48,7 +48,7 @@ func (u Uninstall) fill(p *Plan) error {
 	p.dirs = slices.Sorted(slices.Values(p.manifest.Dirs))
 	slices.Reverse(p.dirs) // a folder after what is in it
 	if p.oldManifest != "" {
-		p.notef("The audit log and the backups stay in %s.", p.state)
+		p.notef("The audit log, the backups and work-save's copies of your files stay in %s.", p.state)
 	} else if left, _ := p.List(); len(left) > 0 {
 		p.notef("%s has no manifest, so the hooks that `hookctl list` shows stay; `hookctl remove` drops each.", p.state)
 	}
