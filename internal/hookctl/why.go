@@ -46,6 +46,7 @@ type verdictChange struct {
 	Flag    string `json:"flag"`
 	Command string `json:"command,omitempty"`
 	broad   bool   // it drops a rule or loosens a default
+	unread  string // the policy file that has the change already, and waits for trust
 }
 
 func (a *App) whyCommand() *ffcli.Command {
@@ -107,7 +108,7 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 	why := explanation{strictest.String(), found.Grade(), tune.Tree(found, a.Dir, masker), []hookVerdict{}, masker.Excerpt(strings.TrimSpace(command), 2*cellWidth)}
 	for _, opinion := range opinions {
 		by := opinion.By
-		verdict := hookVerdict{by.Name, flagsInForce(by, place), opinion.Verdict.String(), opinion.Rule, opinion.Reason, nil}
+		verdict := hookVerdict{by.Name, flagsInForce(by, place), opinion.Verdict.String(), opinion.Rule, opinion.Reason, changeByTrust(ctx, opinion, event, place)}
 		// How to deny it is said once, and only of a command that would run.
 		needless := opinion.Verdict == hook.Pass &&
 			(strictest >= hook.Ask || slices.ContainsFunc(why.Hooks, func(h hookVerdict) bool { return h.Change != nil }))
@@ -119,7 +120,7 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 				at := slices.IndexFunc(installed, func(l catalog.Loaded) bool { return l.File == by.File && l.String() == by.String() })
 				broad := slices.ContainsFunc(flags, func(word string) bool { return utils.HasField("-off -on-unknown -default", word) })
 				how := cmp.Or(a.policyCommand(scope.Root, by.Name, flags), extendCommand(installed, at, flags))
-				verdict.Change = &verdictChange{next.String(), settings.Spell(flags[0], flags[1:]), how, broad}
+				verdict.Change = &verdictChange{next.String(), settings.Spell(flags[0], flags[1:]), how, broad, ""}
 			}
 		}
 		if opinion.Trial != hook.Pass {
@@ -128,6 +129,23 @@ func (a *App) explain(ctx context.Context, command string, chain catalog.Chain) 
 		why.Grade, why.Hooks = max(why.Grade, opinion.Grade), append(why.Hooks, verdict)
 	}
 	return why
+}
+
+// changeByTrust suggests trusting the project's policy file, if that alone would end a hook's objection.
+// Adding the exception to the file a second time would change nothing.
+func changeByTrust(ctx context.Context, opinion catalog.Opinion, event *hook.Event, place settings.Place) *verdictChange {
+	if opinion.Verdict < hook.Ask || opinion.By.Err != nil {
+		return nil
+	}
+	file := opinion.By.In(place).Project
+	if file == nil || file.Trusted {
+		return nil
+	}
+	next, err := opinion.By.Supposing(file.Root).Judge(ctx, event)
+	if err != nil || next.Verdict >= hook.Ask {
+		return nil
+	}
+	return &verdictChange{Verdict: next.Verdict.String(), Command: "hookctl trust", unread: file.Name}
 }
 
 // flagsInForce returns a hook's flags without the name of a policy file that this project lacks.
@@ -149,6 +167,9 @@ func (a *App) printExplanation(why explanation) {
 			a.printf("       %s\n", utils.Printable(strings.TrimSpace(line)))
 		}
 		if h.Change != nil {
+			if h.Change.unread != "" {
+				a.printf("       %s has an exception for this, but you have not trusted that file. Read it first.\n", utils.Printable(h.Change.unread))
+			}
 			what := "it"
 			if h.Change.broad {
 				what = "it, and all others like it"
