@@ -3,6 +3,7 @@ package stopgate
 import (
 	"errors"
 	"os"
+	"time"
 
 	"github.com/hookrail/hookrail/internal/store/state"
 	"github.com/hookrail/hookrail/internal/sys"
@@ -22,6 +23,9 @@ type redRecord struct {
 	Tree    string `json:"tree,omitempty"`
 	Command string `json:"command,omitempty"`
 	Failure string `json:"failure,omitempty"`
+
+	// Entry stands for the settings entry that made that run.
+	Entry string `json:"entry,omitempty"`
 }
 
 // history is what is stored about the earlier runs of one gate. Without a state folder it is
@@ -50,6 +54,12 @@ func (h history) lock() (unlock func(), first bool) {
 		return func() {}, !errors.Is(err, sys.ErrLocked)
 	}
 	return unlock, true
+}
+
+// isTwinsRun reports whether red is another entry's answer to this very stop. Some clients run the entries of
+// two settings files one after the other, and a stop has no id.
+func (h history) isTwinsRun(red redRecord, entry string) bool {
+	return red.Entry != "" && red.Entry != entry && h.folder.Fresh(h.redName, time.Second)
 }
 
 func (h history) lastGreen() string              { return load[treeRecord](h, h.greenName).Tree }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -50,6 +51,7 @@ type policy struct {
 	commands []string
 	timeout  time.Duration
 	maxRuns  int
+	entry    string // tells this instance from one in another settings file
 }
 
 func define(flags *flag.FlagSet, guards []hook.Hook) hook.Build {
@@ -61,6 +63,9 @@ func define(flags *flag.FlagSet, guards []hook.Hook) hook.Build {
 		if p.maxRuns <= 0 {
 			return hook.Policy{}, errors.New("-max-runs must be positive")
 		}
+		spelling := []string{os.Args[0]}
+		flags.Visit(func(f *flag.Flag) { spelling = append(spelling, f.Name, f.Value.String()) })
+		p.entry = state.Key(spelling...)
 		return hook.Policy{Judge: p.judge, Rules: p.rules, Timeout: p.timeout + spareTime}, nil
 	}
 }
@@ -139,8 +144,12 @@ func (p *policy) enforce(ctx context.Context, event *hook.Event, g *gate) hook.D
 		return hook.Decision{}
 	}
 	defer unlock()
+	red := history.lastRed()
+	if history.isTwinsRun(red, p.entry) {
+		return hook.Decision{Verdict: hook.Deny, Reason: p.sendBack(red)} // the twin has shown the output, which is never stored
+	}
 	awaitFormatters(ctx, event)
-	red, before := history.lastRed(), fingerprint(ctx, g.root, event.Env)
+	before := fingerprint(ctx, g.root, event.Env)
 	var result outcome
 	switch {
 	case before.is(history.lastGreen()):
@@ -180,14 +189,18 @@ func (p *policy) block(event *hook.Event, history history, result outcome, red r
 		_ = history.setLastRed(red) // at worst the next release comes early
 		return result.release(fmt.Sprintf("after %d failing runs in a row", runs))
 	}
+	red.Entry = p.entry
 	// Without a count, only the client's own flag keeps this from going on forever.
 	if err := history.setLastRed(red); err != nil && event.StopHookActive {
 		return result.release("because its runs cannot be counted (" + utils.Printable(err.Error()) + ")")
 	}
 	d := result.Decision
-	d.Reason = fmt.Sprintf("%s: %s Fix the cause, not the gate; if you cannot, tell the user why (run %d of %d).\n%s",
-		name, result.failure, red.Runs, p.maxRuns, result.output)
+	d.Reason = p.sendBack(red) + "\n" + result.output
 	return d
+}
+
+func (p *policy) sendBack(red redRecord) string {
+	return fmt.Sprintf("%s: %s Fix the cause, not the gate; if you cannot, tell the user why (run %d of %d).", name, red.Failure, red.Runs, p.maxRuns)
 }
 
 func joinLines(lines ...string) string { return strings.TrimSpace(strings.Join(lines, "\n")) }

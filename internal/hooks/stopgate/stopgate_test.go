@@ -311,3 +311,19 @@ func TestTwinsRunTheGateOnce(t *testing.T) {
 		t.Errorf("%d runs", runs(box))
 	}
 }
+
+func TestTwinsThatTakeTurnsGiveOneAnswer(t *testing.T) {
+	box := trusted(t, tally, "false")
+	twin := box.With("-client", "claude")
+	for _, count := range []string{"run 1 of 8", "run 2 of 8"} {
+		edit(box)
+		for _, result := range []hooktest.Result{stop(box), stop(twin)} {
+			result.Want(t, hook.Deny, "")
+			hooktest.WantText(t, result.Reason, count)
+		}
+	}
+	stop(box).Want(t, hook.Pass, "gate-released")
+	if stop(twin).Want(t, hook.Pass, "gate-released"); runs(box) != 2 {
+		t.Errorf("%d runs", runs(box))
+	}
+}
