@@ -13,6 +13,7 @@ import (
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/presets"
 	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // judgement collects the strictest objection to one command.
@@ -20,9 +21,10 @@ type judgement struct {
 	*policy
 	facts     *facts.Facts
 	strictest guard.Strictest
-	worst     presets.Hit // what the strictest finding is about
-	exempt    string      // the -allow rule that last covered a call, for the log
-	discarded string      // the conversation's own work, which it may throw away under -unattended
+	worst     presets.Hit   // what the strictest finding is about
+	exempt    string        // the -allow rule that last covered a call, for the log
+	discarded string        // the conversation's own work, which it may throw away under -unattended
+	discards  []*facts.Call // the calls that do that and nothing else
 }
 
 func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, error) {
@@ -42,7 +44,9 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 		switch {
 		case j.allowed(hit.Call):
 		case event.LeftAlone && hit.Verdict == hook.Ask && hit.Lost.IsOnly(command.Wrote):
-			j.discarded = hit.Loss
+			if j.discarded = hit.Loss; onlyDiscards(hit.Call) {
+				j.discards = append(j.discards, hit.Call)
+			}
 		case hit.Limit != "":
 			j.considerGap(facts.Gap{Scope: hit.Scope, Kind: facts.Limit, Detail: hit.Limit})
 		default:
@@ -55,6 +59,15 @@ func (p *policy) judge(ctx context.Context, event *hook.Event) (hook.Decision, e
 	j.applyDefaults()
 	j.applyGaps()
 	return j.decision(grade), nil
+}
+
+// onlyDiscards reports whether a call that throws work away can do nothing else. An interpreter or a
+// script that does so could do anything beside it, and so could a program that only has such a name.
+func onlyDiscards(call *facts.Call) bool {
+	if call == nil || call.Wraps || call.Args[0].Text != call.Name {
+		return false
+	}
+	return call.Name == "rm" || call.Name == "git" && utils.HasField("reset restore checkout clean", call.Sub())
 }
 
 func (j *judgement) consider(hit presets.Hit) {
@@ -113,7 +126,8 @@ func (j *judgement) applyDefaults() {
 		}
 	}
 	for _, call := range j.facts.Calls {
-		if !j.allowed(call) && !j.allowedAround(call) {
+		isOwnDiscard := j.otherwise != hook.Deny && slices.Contains(j.discards, call)
+		if !isOwnDiscard && !j.allowed(call) && !j.allowedAround(call) {
 			apply(presets.Hit{Finding: presets.Finding{Call: call}, Scope: call.Scope}, call.Effect.Grade())
 		}
 	}

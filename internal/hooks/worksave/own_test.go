@@ -126,3 +126,21 @@ func TestAnotherCheckout(t *testing.T) {
 	a.guarded("git switch -c fix").Want(t, hook.Ask, "git.other-checkout")
 	main.guarded("git stash").Want(t, hook.Pass, "")
 }
+
+func TestOwnWorkUnderAnAllowList(t *testing.T) {
+	a := newAgent(t, "a", "a\n", "b", "b\n")
+	a.writes("a", "one")
+	a.writes("try/x", "one")
+	for command, want := range map[string]hook.Verdict{
+		"git reset --hard": hook.Pass, "git restore a": hook.Pass, "git clean -fd": hook.Pass, "rm -r try": hook.Pass,
+		"git reset --hard && npm install": hook.Deny, "./rm -r try": hook.Deny, "rm -r try >b": hook.Deny,
+		`python3 -c "import shutil; shutil.rmtree('try')"`: hook.Deny,
+	} {
+		if got := a.guarded(command, "-unattended", "-default", "ask"); got.Verdict != want {
+			t.Errorf("%s: got %s", command, got.Stdout)
+		}
+	}
+	a.guarded("git reset --hard", "-unattended", "-default", "deny").Want(t, hook.Deny, "default")
+	a.box.WriteFile("b", "user")
+	a.guarded("git reset --hard", "-unattended", "-default", "ask").Want(t, hook.Deny, "")
+}
