@@ -81,7 +81,7 @@ func (c *Conversation) addCommits(record *saved.Record, logs reflogs, mask func(
 		if remote, isRemote := strings.CutPrefix(change.RefName(), "refs/remotes/"); isRemote {
 			for _, m := range moves {
 				if m.action == "update by push" {
-					c.Pushes = append(c.Pushes, Push{mask(remote), m.to})
+					c.Pushes = append(c.Pushes, Push{Branch: mask(remote), ID: m.to})
 				}
 			}
 		} else if branch, isBranch := strings.CutPrefix(change.RefName(), "refs/heads/"); isBranch {

@@ -9,7 +9,7 @@ import (
 const maxEdits = 10_000
 
 // changedLines counts as git diff --numstat does. ok is false if the texts differ in more than maxEdits shared lines.
-// It does not use the diff library, which gives up after a hundred edits and then calls all the rest changed.
+// The diff library matches only around lines that are unique, so its counts can be higher.
 func changedLines(before, after string) (added, removed int, ok bool) {
 	old, current := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	start, end := 0, 0

@@ -22,6 +22,7 @@ type progress struct {
 	isClosed     bool
 	watchesTurns bool // some hook is called at the end of a turn
 	saved        []*saved.Record
+	pushCalls    []audit.Record // the ends of the calls that ran git push
 }
 
 type stopKey struct{ kind, rule, call string }
@@ -38,6 +39,7 @@ func (r *Report) AddRecord(record audit.Record) {
 		return
 	}
 	switch incident := record.Incident(); {
+	case record.Hook == "stop-gate" && record.Rule == "": // a second entry has repeated the first one's answer
 	case record.Hook == "stop-gate":
 		c.addGate(&record)
 	case incident == audit.Ask || incident == audit.Denial || incident == audit.Hold:
@@ -73,6 +75,9 @@ func (c *Conversation) follow(record *audit.Record) {
 	case isAfterCall(record):
 		if at, wasAsked := c.asks[record.CallID]; wasAsked {
 			c.Stopped[at].LetRun = true
+		}
+		if event == hook.PostToolUse {
+			c.notePush(record)
 		}
 	case record.Incident() == audit.Hold:
 		c.turn = Held

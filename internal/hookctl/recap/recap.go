@@ -62,10 +62,11 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// Push is a remote branch that a call moved.
+// Push is a remote branch that a call moved, or else just the command that ran git push.
 type Push struct {
-	Branch string `json:"branch"`
-	ID     string `json:"id"`
+	Branch string `json:"branch,omitempty"`
+	ID     string `json:"id,omitempty"`
+	Call   string `json:"call,omitempty"`
 }
 
 // Stop is a call or a prompt that a hook denied, asked about or held, however often.

@@ -110,7 +110,7 @@ func (c *Conversation) sections(quote quoter) []section {
 		{label: "Commits", items: each(c.Commits, func(commit Commit) string {
 			return quote(shortID(commit.ID)) + " " + quote(commit.Subject) + " on " + quote(commit.Branch)
 		})},
-		{label: "Pushes", items: each(c.Pushes, func(push Push) string { return quote(shortID(push.ID)) + " to " + quote(push.Branch) })},
+		{label: "Pushes", items: each(c.Pushes, func(push Push) string { return push.describe(quote) })},
 		{label: "Stopped", more: "hookctl log", items: each(c.Stopped, func(stop Stop) string { return stop.describe(quote) })},
 		{label: "Secrets", items: each(c.Secrets, func(secret Secret) string {
 			fate := "redacted in the output of "
@@ -137,11 +137,11 @@ func (c *Conversation) sections(quote quoter) []section {
 	return slices.DeleteFunc(all, func(s section) bool { return len(s.head)+len(s.items) == 0 })
 }
 
-func each[T any](items []T, describe func(T) string) (lines []string) {
+func each[T, U any](items []T, convert func(T) U) (converted []U) {
 	for _, item := range items {
-		lines = append(lines, describe(item))
+		converted = append(converted, convert(item))
 	}
-	return lines
+	return converted
 }
 
 func shortID(id string) string { return id[:min(len(id), 7)] }
@@ -162,6 +162,13 @@ func (c *Conversation) files(quote quoter) section {
 		return fmt.Sprintf("%s %s +%d -%d", f.Change, quote(f.Path), *f.Added, *f.Removed)
 	})
 	return section{label: "Files", head: []string{fmt.Sprintf("%s, +%d -%d", utils.Plural(len(files), "file"), added, removed)}, items: items, more: "hookctl changes"}
+}
+
+func (p Push) describe(quote quoter) string {
+	if p.Call != "" {
+		return "ran " + quote(p.Call)
+	}
+	return quote(shortID(p.ID)) + " to " + quote(p.Branch)
 }
 
 func (s Stop) describe(quote quoter) string {

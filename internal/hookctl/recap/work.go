@@ -41,8 +41,12 @@ func AddWork(ctx context.Context, store *saved.Store, history []*saved.Record, c
 	for _, c := range slices.Backward(conversations) { // the latest get their lines counted first
 		for _, record := range c.saved {
 			c.addLoss(record, latest, mask)
-			c.addCommits(record, logs, mask)
+			pushes := len(c.Pushes)
+			if c.addCommits(record, logs, mask); len(c.Pushes) > pushes {
+				c.explainPush(&record.Call)
+			}
 		}
+		c.addPushCalls()
 		c.addFiles(&counter, mask)
 	}
 	return counter.count(ctx, store)
