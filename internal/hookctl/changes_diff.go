@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/jsontext"
 	"github.com/hookrail/hookrail/internal/place/sensitive"
@@ -150,7 +148,7 @@ func (a *App) diffsOf(ctx context.Context, store *saved.Store, record *saved.Rec
 		default:
 			// Whole versions are masked, since a hunk may begin in the middle of a key.
 			name := utils.Printable(diff.Path)
-			if diff.Diff = udiff.Unified("a/"+name, "b/"+name, masker.Mask(string(before)), masker.Mask(string(after))); diff.Diff == "" {
+			if diff.Diff = unified("a/"+name, "b/"+name, masker.Mask(string(before)), masker.Mask(string(after))); diff.Diff == "" {
 				diff.Note = cmp.Or(diff.Note, "the change is in a secret, or the file is empty")
 			}
 		}

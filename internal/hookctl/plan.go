@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -80,7 +78,7 @@ func (a *App) printEdit(edit *install.Edit) {
 }
 
 func (a *App) printDiff(edit *install.Edit) {
-	for line := range strings.Lines(udiff.Unified(edit.Old.Path, edit.Old.Path, edit.Old.Text, edit.New)) {
+	for line := range strings.Lines(unified(edit.Old.Path, edit.Old.Path, edit.Old.Text, edit.New)) {
 		colour := plain
 		switch line[0] {
 		case '+':

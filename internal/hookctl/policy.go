@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/install"
 	"github.com/hookrail/hookrail/internal/setup/settings"
@@ -226,7 +224,7 @@ func (a *App) savePolicy(e *policyEdit, text string, dryRun bool) error {
 	if len(f.Problems) > knownProblems {
 		return fmt.Errorf("nothing was changed: %w", slices.MaxFunc(f.Problems, func(a, b hook.Problem) int { return cmp.Compare(a.Line, b.Line) }))
 	}
-	for line := range strings.Lines(udiff.Unified(e.path(), e.path(), e.text, text)) {
+	for line := range strings.Lines(unified(e.path(), e.path(), e.text, text)) {
 		a.printf("%s\n", utils.Printable(strings.TrimRight(line, "\n")))
 	}
 	for _, notice := range changed.Notices {

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/hookrail/hookrail/internal/hookctl"
 	"github.com/hookrail/hookrail/internal/hooks/worksave"
@@ -255,7 +255,7 @@ func (want snapshot) check(t *testing.T, got snapshot, context string) {
 	maps.Copy(all, got)
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		if want[path] != got[path] {
-			t.Fatalf("%q differs:\n%s\n%s", path, udiff.Unified("want", "got", want[path]+"\n", got[path]+"\n"), context)
+			t.Fatalf("%q differs:\n%s\n%s", path, diff.Diff("want", []byte(want[path]+"\n"), "got", []byte(got[path]+"\n")), context)
 		}
 	}
 }
