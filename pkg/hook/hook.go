@@ -44,6 +44,9 @@ type Hook struct {
 	// several times, with different flags, and takes -trial.
 	Stops string
 
+	// Tries lists the flags that -trial may follow in a hook without Stops.
+	Tries string
+
 	// Global lists the flags that act beyond one project, which no project's policy file may give.
 	Global string
 

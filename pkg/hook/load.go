@@ -97,7 +97,7 @@ func (h Hook) newInstance(args []string, env utils.Env) (*Instance, Build) {
 	}
 	flags.Func(ProjectFlag, "apply the policy that each project keeps at `PATH`, or none with \"off\"", in.setProjectConfig)
 	flags.Func(minVersionFlag, "require hookrail `VERSION` or a later one", checkVersion)
-	if h.Stops != "" {
+	if h.Stops != "" || h.Tries != "" {
 		flags.BoolVar(&in.hasTrial, trialFlag, false, "only log what the rule or preset before it would have stopped")
 	}
 	return in, h.Flags(flags)

@@ -20,12 +20,18 @@ func (g group) isOnTrial() bool {
 }
 
 func (h Hook) mayBeTried(s setting) bool {
+	if h.Stops == "" {
+		return utils.HasField(h.Tries, s.name)
+	}
 	return utils.HasField(h.Stops, s.name) || utils.HasField(broadRules, s.name)
 }
 
 // holdBackTrials turns a policy that has all of settings in force into one that only logs the rules on trial.
 // The others judge by themselves, so a rule on trial can hide none of them.
 func (in *Instance) holdBackTrials(settings []setting, project *ProjectFile) error {
+	if in.Standalone != nil {
+		return nil // a command-line tool only reports
+	}
 	var enforced []setting
 	for _, g := range grouped(settings) {
 		switch {

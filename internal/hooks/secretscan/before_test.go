@@ -181,3 +181,13 @@ func TestARuleForPathsStopsANewFile(t *testing.T) {
 	box = box.With("-rules", box.WriteFile("rules.toml", "[[rules]]\nid = 'keystore'\npath = '[.]p12$'"))
 	want(t, write(box, "a.p12", "text"), hook.Deny, "keystore")
 }
+
+func TestARulesFileOnTrialOnlyLogs(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	box = box.With("-rules", box.WriteFile("rules.toml", "[[rules]]\nid = 'house'\nregex = 'house-[0-9]{6}'\n"), "-trial")
+	got := box.Bash("deploy house-" + "481516 now")
+	if got.Verdict != hook.Pass || got.Logged.Trial != "deny" || got.Logged.Call != "deploy [masked] now" {
+		t.Errorf("answered %q, and logged %+v", got.Stdout, got.Logged)
+	}
+	want(t, write(box, "a.txt", token), hook.Deny, "")
+}

@@ -44,7 +44,7 @@ func Chained() hook.Hook { return newHook(nil, true) }
 
 // newHook returns the hook. Given the output file of a failed command, it only redacts that.
 func newHook(failedOutput *os.File, chained bool) hook.Hook {
-	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Leaves: action.WorksOutside, Flags: func(flags *flag.FlagSet) hook.Build {
+	return hook.Hook{Name: name, Role: hook.Redactor, Help: help, Tries: "rules", Leaves: action.WorksOutside, Flags: func(flags *flag.FlagSet) hook.Build {
 		options := checker.Define(flags)
 		linter := lint.Define(flags, options)
 		failed := flags.Bool(failedFlag, false, "redact the output file of a command that failed; the client's shell calls this")
