@@ -1,8 +1,15 @@
 package client
 
+import "strings"
+
 // IsUnattended reports whether nobody is there to answer a question: the user has said so, or the client does.
 func (e *Event) IsUnattended() bool {
-	return e.LeftAlone || variable(e.Env, Of(e.Client).AttendedVariable) == "0"
+	adapter := Of(e.Client)
+	if attended := variable(e.Env, adapter.AttendedVariable); attended != "" {
+		return e.LeftAlone || attended == "0"
+	}
+	name, value, isDeclared := strings.Cut(adapter.Headless, "=")
+	return e.LeftAlone || isDeclared && e.Env.Get(name) == value
 }
 
 // CanPrompt reports whether the client puts a hook's question about this call to the user.

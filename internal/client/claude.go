@@ -61,6 +61,7 @@ var claude = Adapter{
 
 	ProjectVariable: "CLAUDE_PROJECT_DIR", SessionVariable: "CLAUDE_CODE_SESSION_ID", StartupVariable: "CLAUDE_ENV_FILE",
 	AttendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
+	Headless:         "CLAUDE_CODE_ENTRYPOINT=sdk-cli",
 	Settings: Settings{
 		Folder: ".claude", FolderVariable: "CLAUDE_CONFIG_DIR",
 		User: "settings.json", Project: ".claude/settings.json", Local: ".claude/settings.local.json",

@@ -87,6 +87,9 @@ type Adapter struct {
 	// AttendedVariable names the variable that is 1 when a person watches the session, and 0 when nobody can answer.
 	AttendedVariable string
 
+	// Headless is a NAME=VALUE that says that nobody can answer, in a version that does not set AttendedVariable.
+	Headless string
+
 	// StartupVariable names the variable that tells a SessionStart hook of a file whose shell code runs before each command.
 	StartupVariable string
 

@@ -78,6 +78,9 @@ func readUnknown(e *Event, payload *Fields) string {
 		e.Cwd = cmp.Or(e.Cwd, dir)
 	}
 	call := fieldsOf(payload.First("tool_call toolCall tool"))
+	if result := fieldsOf(payload.Value("tool_result")); result.Has("name") && result.Has("input") {
+		call = result // the call is repeated beside its output
+	}
 	e.Tool = Tool{
 		Name:     cmp.Or(call.Value("name"), payload.First("tool_name toolName tool")).Text(),
 		UseID:    cmp.Or(call.Value("id"), payload.Value("tool_use_id")).Text(),

@@ -157,6 +157,9 @@ func withoutPosture(args []string) (kept []string) {
 	return kept
 }
 
+// remarks are the keys in which the clients have the model describe a call. They do not change what it does.
+const remarks = "description instruction explanation goal summary riskLevel riskLevelReason timeout"
+
 // effectOf returns the input without what a model may word differently when it repeats a call.
 func effectOf(t *Tool) string {
 	if !t.Input.IsObject() {
@@ -164,7 +167,7 @@ func effectOf(t *Tool) string {
 	}
 	var members [][2]string
 	for key, value := range t.Input.Members() {
-		if t.Kind == MCPTool || t.Kind == OtherTool || !utils.HasField("description instruction timeout", key) {
+		if t.Kind == MCPTool || t.Kind == OtherTool || !utils.HasField(remarks, key) {
 			members = append(members, [2]string{key, string(value)})
 		}
 	}

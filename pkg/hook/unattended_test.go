@@ -62,6 +62,7 @@ func TestAnAskWaitsForTheMorning(t *testing.T) {
 	const day = 24 * time.Hour
 	for name, leave := range map[string]func(*hooktest.Sandbox){
 		"the client says so": func(box *hooktest.Sandbox) { box.Env = append(box.Env, "CLAUDE_CODE_SESSION_ATTENDED=0") },
+		"an older client":    func(box *hooktest.Sandbox) { box.Env = append(box.Env, "CLAUDE_CODE_ENTRYPOINT=sdk-cli") },
 		"the user says so":   func(box *hooktest.Sandbox) { box.Args = []string{"-unattended", "-notify", "true"} },
 	} {
 		t.Run(name, func(t *testing.T) {
