@@ -159,6 +159,24 @@ func TestAShellIsKnownByItsShape(t *testing.T) {
 	approver.Tool("NewTerminal", `{"command":"pwd"}`).Want(t, hook.Pass, "")
 }
 
+func TestAMatcherSelectsAShellWithANewName(t *testing.T) {
+	for _, name := range client.Names() {
+		adapter := client.Of(name)
+		for _, tool := range []string{"Shell", "NewTerminal", "run_script", "execute_command"} {
+			if matcher := adapter.Matcher(client.CommandTools); !adapter.Matches(matcher, tool) {
+				t.Errorf("%s: %s misses %s", name, matcher, tool)
+			}
+		}
+	}
+}
+
+func TestAnUnknownDialectsResultNamesItsCall(t *testing.T) {
+	event, err := hook.Decode(`{"hookName":"tool_result","tool_result":{"name":"run","input":{"command":"ls"},"output":"a"}}`, client.Claude, nil)
+	if err != nil || event.Name != hook.PostToolUse || event.Tool.Command != "ls" || event.Tool.Response == "" {
+		t.Errorf("got %s %+v, %v", event.Name, event.Tool, err)
+	}
+}
+
 func TestClaudesMatchersReachTheClientsThatLoadThem(t *testing.T) {
 	claude := client.Of(client.Claude)
 	for set, tools := range map[client.Tools]string{client.CommandTools: "monitor exec MCP:run shell__run", client.ActingTools: "Delete"} {

@@ -81,12 +81,16 @@ func (a *Adapter) importedNames(set Tools) (names []string) {
 	return names
 }
 
+// newShells selects a shell tool that a later version of a client may add, which the hooks then know by its shape.
+// "All but the known tools" would need a lookahead, which not every client that loads a matcher has.
+const newShells = ".*[Ss]hell.*|.*[Tt]erminal.*|.*[Cc]ommand.*|.*[Ee]xec.*|[Rr]un.*"
+
 // Matcher returns the matcher that selects a set of tools.
 func (a *Adapter) Matcher(set Tools) string {
 	names := a.ToolNames(set)
 	if set == CommandTools || set == ActingTools {
 		names = append(names, "mcp_.*") // how each client's names for them start
-		names = append(names, a.importedNames(set)...)
+		names = append(append(names, a.importedNames(set)...), newShells)
 	}
 	switch list := strings.Join(names, "|"); {
 	case set == AllTools || a.Settings.Layout.NoMatchers:

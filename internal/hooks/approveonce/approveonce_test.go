@@ -101,7 +101,7 @@ func TestApprovalCoversOneRunOfOneCall(t *testing.T) {
 	} {
 		other.Want(t, hook.Deny, "rule")
 	}
-	if result := call(box, "", auto+`,"tool_input":{"description":"once more","command":"deploy"}`); result.Stdout != "" {
+	if result := call(box, "", auto+`,"tool_input":{"description":"once more","summary":"a","explanation":"b","riskLevel":"low","command":"deploy"}`); result.Stdout != "" {
 		t.Errorf("the approved call got %s", result.Stdout)
 	}
 	call(box, "deploy", auto).Want(t, hook.Deny, "rule")
