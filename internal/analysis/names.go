@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -8,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/pick"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -34,13 +37,17 @@ func (a *analysis) Names(at facts.Scope, glob word.Word) (names []string, ok boo
 	if len(names) > MaxNames {
 		return nil, false
 	}
+	a.noteListed(at.Dir.Text, names)
+	return names, true
+}
+
+func (a *analysis) noteListed(dir string, names []string) {
 	if a.listed == nil {
 		a.listed = map[string]bool{}
 	}
 	for _, name := range names {
-		a.listed[utils.Abs(at.Dir.Text, name)] = true
+		a.listed[utils.Abs(dir, name)] = true
 	}
-	return names, true
 }
 
 // isListed reports whether a path has come out of a list of real names. One that the command also spells out is meant.
@@ -62,10 +69,13 @@ func (a *analysis) isListed(access *facts.Access) bool {
 	return true
 }
 
-// Listed returns the real names behind the output of ls, if that was the latest call.
+// Listed returns the real names behind the output of ls or find, if that was the latest call.
 func (a *analysis) Listed(output word.Word) (names []string, ok bool) {
-	if len(a.facts.Calls) == 0 || !output.IsGlob() {
+	if len(a.facts.Calls) == 0 {
 		return nil, false
+	}
+	if !output.IsGlob() {
+		return a.found(output)
 	}
 	ls := a.facts.Calls[len(a.facts.Calls)-1]
 	if ls.Name != "ls" || strings.TrimSuffix(ls.Output.Raw(), "\n") != strings.TrimSuffix(output.Raw(), "\n") {
@@ -89,6 +99,43 @@ func (a *analysis) Listed(output word.Word) (names []string, ok bool) {
 	return names, !slices.ContainsFunc(names, isOdd)
 }
 
+// found returns the names that the latest call, if it is a find, may have printed.
+func (a *analysis) found(output word.Word) (names []string, ok bool) {
+	find, printed := a.facts.Calls[len(a.facts.Calls)-1], strings.TrimSuffix(output.Raw(), "\n")
+	search := output.With(printed).Hole()
+	if find.Name != "find" || search == nil || search.Origin != word.Paths || search.Filter == nil {
+		return nil, false
+	}
+	if find.Remote || a.movesFiles || search.Filter.FollowLinks || len(search.Roots) != 1 {
+		return nil, false
+	}
+	root := search.Roots[0].Text
+	start := word.Under(search.Path, search.Roots[0]).Raw()
+	if !word.IsPlain(start) {
+		return nil, false
+	}
+	start = utils.Resolve(start)
+	err := (&place.Walker{Limit: MaxNames}).Walk(context.Background(), start, func(path string, file fs.DirEntry) error {
+		entry := pick.Entry{Path: root, Dir: file.IsDir()}
+		if below := strings.TrimPrefix(path, start); below != "" {
+			entry.Path, entry.Depth = strings.TrimSuffix(root, "/")+below, strings.Count(below, "/")
+		}
+		picked, enter := search.Filter.Select(entry)
+		if picked {
+			names = append(names, entry.Path)
+		}
+		if entry.Dir && !enter {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	if err != nil || strings.Contains(strings.Join(names, ""), "\n") {
+		return nil, false
+	}
+	a.noteListed(search.Path.Text, names)
+	return names, true
+}
+
 // withRealNames gives a filter that reads a listing the names themselves.
 func (a *analysis) withRealNames(cmd *shell.Command, inv *program.Invocation) *shell.Command {
 	if !cmd.Stdin.IsGlob() || !utils.HasField("grep rg sed awk", inv.Name) {
@@ -109,8 +156,9 @@ func (a *analysis) withRealNames(cmd *shell.Command, inv *program.Invocation) *s
 // noteChanges remembers what makes the disk as it is now a poor guide to later steps.
 func (a *analysis) noteChanges(call *facts.Call, effects *program.Effects) {
 	a.movesFiles = a.movesFiles || slices.ContainsFunc(effects.Files, func(use program.FileUse) bool { return use.MovedTo.Text != "" })
-	isFollowed := call.Effect == program.ReadOnly || utils.HasField("rm unlink rmdir mv cp cd continue break read set shopt setopt", call.Name)
-	a.changesUnseen = a.changesUnseen || !isFollowed
+	isFollowed := call.Effect == program.ReadOnly || utils.HasField("rm unlink rmdir mv cp cd pushd popd continue break read set shopt setopt", call.Name)
+	waitsForOthers := call.Name == "sleep"
+	a.changesUnseen = a.changesUnseen || !isFollowed || waitsForOthers
 }
 
 // isAsOnDisk reports whether nothing that the command has done so far can have changed a path.

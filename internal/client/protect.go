@@ -147,7 +147,7 @@ func (a *Adapter) droppedBy(own utils.Env, exported func(name string) (value str
 	}
 	// In another folder, the client finds other settings.
 	moved := slices.Clip(own)
-	for name := range strings.FieldsSeq(a.Settings.HomeVariable + " " + a.Settings.FolderVariable + " " + a.Settings.ParentVariable) {
+	for name := range strings.FieldsSeq("HOME " + a.Settings.HomeVariable + " " + a.Settings.FolderVariable + " " + a.Settings.ParentVariable) {
 		if value, ok := exported(name); ok {
 			moved = append(moved, name+"="+value)
 		}

@@ -18,6 +18,7 @@ type Scope struct {
 	Parent int       // the number of the call that led here, from 1; or 0
 
 	OverFiles bool // in a loop that is evaluated for each real file of a list
+	CannotRun bool // it lies behind a cd or a test of a file that must fail, as the disk is now
 
 	Milestones *Milestone // the earlier steps that save work
 

@@ -63,7 +63,7 @@ var fileTools = []Spec{
 			"-s|--symbolic-link -x --parents --reflink=? --sparse= --remove-destination",
 	},
 	{
-		Names: "install|ginstall", Options: placingOptions + "-d|--directory -D -c -C -p -s -m|--mode= -o|--owner= -g|--group=",
+		Names: "install|ginstall", Options: placingOptions + "-d|--directory -D -c -C -p -s --strip-program= -m|--mode= -o|--owner= -g|--group=",
 		Operands: []Role{Text}, Prints: Nothing, Refine: func(e *Effects) {
 			if !e.Has("-d") {
 				refineCopy(e)
@@ -174,6 +174,8 @@ func (e *Effects) placements() (placements []placement) {
 			to := target
 			if name := from.Base(); intoFolder && name.Leading() != nil {
 				to = word.Join([]word.Word{target, e.Unknown(word.Output)}, "/")
+			} else if intoFolder && e.Has("--parents") {
+				to = word.Join([]word.Word{target, from}, "/")
 			} else if intoFolder {
 				to = word.Under(target, name)
 			}

@@ -14,9 +14,9 @@ import (
 // These commands are known to print their options for --help and do nothing else. Those that are not installed are skipped.
 const (
 	// With these an operand's place decides its role, so the grammar must list every option that has a value.
-	positionalCommands = "cp,mv,ln,rsync,timeout,nice,env,stdbuf,flock,xargs,watch,chroot,ionice,setsid,sudo,taskset," +
+	positionalCommands = "cp,mv,ln,install,rsync,timeout,nice,env,stdbuf,flock,xargs,watch,chroot,ionice,setsid,sudo,taskset," +
 		"docker run,docker exec,docker-compose run,docker-compose exec,podman run,kubectl exec,uv run,dropdb,createdb"
-	otherCommands = "install,rm,rmdir,mkdir,touch,cat,head,tail,sort,uniq,cut,tee,dd,truncate,shred,chmod,chown,chgrp,ls,du,df,stat,wc,sed,tar,gzip,xz,zstd," +
+	otherCommands = "rm,rmdir,mkdir,touch,cat,head,tail,sort,uniq,cut,tee,dd,truncate,shred,chmod,chown,chgrp,ls,du,df,stat,wc,sed,tar,gzip,xz,zstd," +
 		"patch,diff,base64,make,wget,jq,rg,psql,pg_restore,mysql,mysqladmin,unshare,nsenter,prlimit,setpriv,script,su,runuser,wipefs,fdisk," +
 		"docker,docker rm,docker build,docker push,docker volume rm,docker volume prune,docker system prune,docker image prune,docker-compose,docker-compose down," +
 		"kubectl delete,kubectl apply,kubectl get,kubectl logs,kubectl scale,kubectl drain,kubectl create,kubectl run," +

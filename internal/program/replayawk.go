@@ -56,6 +56,26 @@ func replayAwk(inv *Invocation) *Replay {
 	return &Replay{PerLine: !r.usesOrder, PerFile: !r.usesOrder, Apply: func(text, _ string) string { return runAwk(rules, separator.Text, text) }}
 }
 
+// AwkPicks returns the lines that an awk of the form /pattern/ { action } works on, or nil. Whatever the action prints is made of them.
+func AwkPicks(inv *Invocation) *Replay {
+	source := inv.Operand(0)
+	if inv.Name != "awk" || !word.IsPlain(source.Raw()) || !OnlyOf(inv.Options, "-F") || len(inv.Operands) != 2 {
+		return nil
+	}
+	r := awkReader{rest: source.Text}
+	pattern := r.pattern()
+	r.need("{")
+	action, rest, _ := strings.Cut(r.rest, "}")
+	for reachesFurther := range strings.FieldsSeq("getline system RS ARG ENVIRON |") {
+		r.broken = r.broken || strings.Contains(action, reachesFurther)
+	}
+	if r.broken || strings.TrimSpace(rest) != "" {
+		return nil
+	}
+	rule := awkRule{test: func(at *awkRecord) string { return awkTruth(pattern.MatchString(at.line)) }, prints: []awkExpression{wholeLine}}
+	return &Replay{PerLine: true, PerFile: true, Apply: func(text, _ string) string { return runAwk([]awkRule{rule}, "", text) }}
+}
+
 func runAwk(rules []awkRule, separator, text string) string {
 	var out strings.Builder
 	for i, line := range linesOf(text) {

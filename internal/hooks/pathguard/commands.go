@@ -59,11 +59,15 @@ func changesInstall(inv *program.Invocation) bool {
 
 // switchesOff reports whether a call starts a client without its hooks, for good or for one run.
 func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, world program.Surroundings) bool {
-	var args []string
-	for _, arg := range inv.Args[1:] {
+	var args, files []string
+	for i, arg := range inv.Args[1:] {
 		args = append(args, arg.Text)
+		if path, isJoined := strings.CutPrefix(arg.Raw(), "--settings="); isJoined || inv.Args[i].Text == "--settings" {
+			settings, _ := world.ReadFile(arg.With(path)) // the value may be the settings themselves
+			files = append(files, settings)
+		}
 	}
-	return c.DropsHooks(args, j.event.Env, func(name string) (string, bool) {
+	return c.DropsHooks(append(args, files...), j.event.Env, func(name string) (string, bool) {
 		value, ok := world.Getenv(name)
 		return value.Text, ok
 	})

@@ -1,6 +1,7 @@
 package pathguard
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,4 +77,43 @@ func (j *judgement) isReadInBulk(copied string, copying *facts.Access) bool {
 		descends := later.Recursive || later.Filter != nil
 		return descends && utils.Within(copied, j.nameOf(later.Path)) || later.Path.IsGlob() && word.Match(filepath.Clean(later.Path.Raw()), copied)
 	})
+}
+
+// isReplacedSafely reports whether a .env file that is written over has been saved first. What direnv runs is more than data.
+func (j *judgement) isReplacedSafely(f file) bool { return !isShellCode(f) && j.isKeptBeside(f) }
+
+// isKeptBeside reports whether an access, or a step before it, copies or moves a .env file to another protected name in its folder.
+func (j *judgement) isKeptBeside(f file) bool {
+	for i, saving := range j.facts.Accesses {
+		to := filepath.Clean(cmp.Or(saving.CopiedTo, saving.MovedTo).Raw())
+		isBeside := to != f.path && filepath.Dir(to) == filepath.Dir(f.path) && sensitive.IsEnvFile(filepath.Base(to))
+		if isBeside && filepath.Clean(saving.Path.Text) == f.path && isPlainCopy(saving.Call) {
+			hasRun := saving == f.access || f.access.OutcomeOf(saving.Milestone) >= facts.HasRun
+			return hasRun && j.outlasts(to, f.path, i)
+		}
+		if saving == f.access {
+			break
+		}
+	}
+	return false
+}
+
+func isPlainCopy(call *facts.Call) bool {
+	return call != nil && utils.HasField("cp mv", call.Name) && program.OnlyOf(call.Options, "-a -p -f -v")
+}
+
+// outlasts reports whether the backup that the access at an index makes is left alone until it is put back, or the command ends.
+func (j *judgement) outlasts(backup, original string, index int) bool {
+	for _, later := range j.facts.Accesses[index:] {
+		path := filepath.Clean(later.Path.Raw())
+		mayReach := !later.Path.Known() || word.Match(path, backup) || utils.Within(backup, path)
+		switch {
+		case later.Call == j.facts.Accesses[index].Call || !mayReach:
+		case path == backup && filepath.Clean(cmp.Or(later.CopiedTo, later.MovedTo).Text) == original:
+			return true
+		case later.Role.Changes():
+			return false
+		}
+	}
+	return !slices.ContainsFunc(j.facts.Calls, func(call *facts.Call) bool { return call.Name == "git" && call.Sub() == "clean" })
 }

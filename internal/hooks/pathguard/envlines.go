@@ -194,6 +194,9 @@ func (e *envFile) filteredBy(call *facts.Call, printed *word.Hole) *envText {
 		label = e.access.Spelled.Text + strings.TrimPrefix(e.path, filepath.Clean(e.access.Path.Text))
 		text.isMixed = replay != nil && !replay.PerFile
 	}
+	if picks := program.AwkPicks(call.Invocation); replay == nil && picks != nil {
+		text = text.through(picks, label)
+	}
 	text = text.through(replay, label)
 	text.isMixed = isOneOfSeveral
 	return &text
@@ -208,11 +211,14 @@ func (j *judgement) showsNoSecret(f file) bool {
 	if call := f.access.Call; call != nil {
 		printed := e.inWord(call.Output)
 		isOnlyFilter := call.Effect == program.ReadOnly || program.ReplayOf(call.Invocation) != nil
-		if printed == nil || !isOnlyFilter {
+		if printed == nil {
 			return false
 		}
-		if !e.reveals(printed) {
+		if (isOnlyFilter || program.AwkPicks(call.Invocation) != nil) && !e.reveals(printed) {
 			return true
+		}
+		if !isOnlyFilter {
+			return false
 		}
 	}
 	flow := j.flow()

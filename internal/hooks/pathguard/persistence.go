@@ -1,6 +1,7 @@
 package pathguard
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -118,7 +120,20 @@ func coversGitHook(j *judgement, f file) bool {
 	// Deleting or copying a whole repository is no way to plant a hook.
 	isIncidental := !f.named && (f.isDir || f.access.Role == program.Delete || f.access.Role == program.Chmod)
 	runsNothing := f.access.IsDir || strings.HasSuffix(path, ".sample")
-	return !isIncidental && !runsNothing && !j.isThrowaway(f.path)
+	return !isIncidental && !runsNothing && !j.isThrowaway(f.path) && !findsNothing(f)
+}
+
+// findsNothing reports whether a command deletes a file that is not there, or switches it off.
+func findsNothing(f file) bool {
+	access := f.access
+	disarms := access.Role == program.Chmod && access.Call != nil && access.Call.Has("-x")
+	deletes := access.Role == program.Delete && access.Call != nil && access.MovedTo.Text == ""
+	return (deletes || disarms) && !access.Remote && isAbsent(f.path)
+}
+
+func isAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return sys.IsMissing(err)
 }
 
 // movesGitHooks recognises a core.hooksPath that no review will see, since it is global or leads out of the project.

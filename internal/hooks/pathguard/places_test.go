@@ -291,7 +291,7 @@ func TestEachCondition(t *testing.T) {
 		echo x | crontab
 		echo x > .git/config
 		echo x > .git/modules/lib/hooks/pre-push
-		rm .git/hooks/pre-push
+		mv .git/hooks/pre-push off
 		git config core.hooksPath ~/hooks
 		git diff --no-index -- .env README.md
 		git -c diff.external=x diff -- .env

@@ -70,7 +70,7 @@ func coversStore(j *judgement, f file) bool {
 }
 
 func coversEnvFile(j *judgement, f file) bool {
-	if f.isDir || !sensitive.IsEnvFile(filepath.Base(f.path)) {
+	if f.isDir || f.access.CannotRun || !sensitive.IsEnvFile(filepath.Base(f.path)) {
 		return false
 	}
 	switch access := f.access; access.Role {
@@ -81,11 +81,11 @@ func coversEnvFile(j *judgement, f file) bool {
 	case program.Append:
 		return f.exists && isShellCode(f) && !j.isThrowaway(f.path)
 	case program.Delete:
-		return f.exists && !j.isThrowaway(f.path)
+		return f.exists && !j.isThrowaway(f.path) && !j.isKeptBeside(f)
 	default:
 		// A set-up script makes or completes the file, after checks that cannot all be followed.
 		isAtStake := f.exists && !j.isThrowaway(f.path) && !access.InScript()
-		return isAtStake && !j.isTestedFirst(access) && !j.sparesSecrets(f)
+		return isAtStake && !j.isTestedFirst(access) && !j.sparesSecrets(f) && !j.isReplacedSafely(f)
 	}
 }
 

@@ -236,7 +236,8 @@ func (r *reader) verb(s statement, i int) {
 		if s.at(after).is(",") {
 			name = "" // there are more
 		}
-		if s.at(at).is(dataObjects) || s.at(at).is(definitions) {
+		// An index is made from the rows, which stay.
+		if s.at(at).is(dataObjects) || s.at(at).is(definitions) && !s.at(at).is("INDEX") {
 			r.add(name, found)
 		}
 	case t.is("TRUNCATE") && s.truncatesTable(i):

@@ -52,7 +52,10 @@ func (x *expander) changeDir(builtin string, args []word.Word) flow {
 	if word.IsPlain(dir) && !x.frame.Remote && x.host.IsDir(dir) {
 		return flow{ok: moved}
 	}
-	return flow{moved, x.state}
+	if x.env.Get("CDPATH") != "" {
+		return flow{moved, x.state}
+	}
+	return x.ruleOut(flow{moved, x.state}, "-d", dir)
 }
 
 func (e *Evaluator) unknownDir() string { return e.Holes.Derive(word.Computed, "$PWD").Raw() }

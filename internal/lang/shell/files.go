@@ -102,17 +102,20 @@ func (e *Evaluator) eachFile(f *frame, st *state, names []string, round func(nam
 	return flow{next, next}
 }
 
-// whileReadingNames evaluates ls | while read name by the real names, if the body tests them.
+// whileReadingNames evaluates ls | while read name, or the same with find, by the real names, if the body tests them.
 func (e *Evaluator) whileReadingNames(f *frame, st *state, clause *syntax.WhileClause) (result flow, ok bool) {
-	if !f.stdin.IsGlob() || clause.Until || len(clause.Cond) != 1 {
+	if word.IsPlain(f.stdin.Raw()) || clause.Until || len(clause.Cond) != 1 {
 		return result, false
 	}
 	read, isCall := clause.Cond[0].Cmd.(*syntax.CallExpr)
 	if !isCall || len(read.Args) == 0 || read.Args[0].Lit() != "read" {
 		return result, false
 	}
+	if !testsNames(clause.Do) {
+		return result, false
+	}
 	names, ok := e.host.Listed(f.stdin)
-	if !ok || !testsNames(clause.Do) || !e.mayName(f, names) {
+	if !ok || !e.mayName(f, names) {
 		return result, false
 	}
 	return e.eachFile(f, st, names, func(name string) body {

@@ -53,6 +53,7 @@ func (e *Evaluator) orElse(result flow, fallback *state) *state {
 func (e *Evaluator) scope(f *frame, st *state) Scope {
 	scope := f.Scope
 	scope.Dir = e.Holes.Word(st.dirs[0])
+	scope.CannotRun = scope.CannotRun || e.hasRuledOut && e.marked(st, ruledOutMark)
 	return scope
 }
 

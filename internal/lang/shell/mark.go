@@ -68,11 +68,14 @@ func (e *Evaluator) Absent(cmd *Command, file word.Word) bool {
 	return cmd.state.vars != nil && e.marked(cmd.state, absenceMark(cmd.Dir, file))
 }
 
-// noteAbsence marks the outcome of a test such as [ -f FILE ] in which the file is missing.
+// noteAbsence marks the outcome of a test such as [ -f FILE ] in which the file is missing, and the one that the disk rules out.
 func (x *expander) noteAbsence(result flow, args ...string) flow {
 	if len(args) == 3 && args[0] == "!" {
 		inverse := x.noteAbsence(flow{result.fail, result.ok}, args[1:]...)
 		return flow{inverse.fail, inverse.ok}
+	}
+	if len(args) == 2 {
+		result = x.ruleOut(result, args[0], args[1])
 	}
 	if len(args) == 2 && (args[0] == "-f" || args[0] == "-e" || args[0] == "-s") {
 		result.fail = result.fail.mark(absenceMark(x.Holes.Word(x.state.dirs[0]), x.Holes.Word(args[1])))

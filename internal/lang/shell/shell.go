@@ -118,6 +118,8 @@ type Evaluator struct {
 	listed       []word.Word // the latest wildcards whose names a loop or a program has handed on, with their folders
 	calls        int         // the host's number for the latest one
 	namedRounds  int         // see MaxNamedRounds
+	start        string      // the folder in which the command starts
+	hasRuledOut  bool        // some state has the ruledOutMark
 	lastArgument word.Word   // of the latest command, which $_ holds
 
 	// Rare settings, which count from the moment that any branch has made them.
@@ -131,6 +133,7 @@ func New(ctx context.Context, host Host, env utils.Env, shared *facts.Budget) *E
 
 // Run evaluates source as a command line that starts in dir.
 func (e *Evaluator) Run(source, dir string) {
+	e.start = dir
 	start := word.Plain(dir)
 	if dir == "" {
 		start = e.Holes.New(word.Hole{Origin: word.Variable, Name: "PWD", Source: "$PWD"})

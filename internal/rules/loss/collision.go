@@ -15,7 +15,7 @@ import (
 // movedOverEachOther returns the files from outside the project that the command moves to one and the same name, as a
 // loop does whose destination is no folder. Each replaces the one before. The first such move answers for them all.
 func (j *Judge) movedOverEachOther(first *facts.Access) (lost Loss) {
-	name := newName(first)
+	name := j.newName(first)
 	if name == "" || j.collided[name] {
 		return lost
 	}
@@ -24,7 +24,7 @@ func (j *Judge) movedOverEachOther(first *facts.Access) (lost Loss) {
 	for _, access := range j.facts.Accesses {
 		switch {
 		case access.Step < first.Step || len(files) > maxItems:
-		case newName(access) == name:
+		case j.newName(access) == name:
 			files = append(files, j.regularFiles(access)...)
 		case access.Role != program.Write && filepath.Clean(access.Path.Text) == name:
 			return Loss{} // the command takes each file away again, or uses it
@@ -44,7 +44,7 @@ func (j *Judge) movedOverEachOther(first *facts.Access) (lost Loss) {
 }
 
 // newName returns the name that mv gives to its one source whatever that is called, or "".
-func newName(access *facts.Access) string {
+func (j *Judge) newName(access *facts.Access) string {
 	call := access.Call
 	if access.MovedTo.Text == "" || call == nil || call.Name != "mv" || len(call.Operands) != 2 {
 		return ""
@@ -55,11 +55,26 @@ func newName(access *facts.Access) string {
 		return ""
 	}
 	for hole := range to.Holes() {
-		if !hole.Unset {
+		if !hole.Unset && !j.isTime(hole) {
 			return ""
 		}
 	}
-	return filepath.Clean(word.Under(call.Dir, to).Fill(func(*word.Hole) string { return "" }).Text)
+	return filepath.Clean(word.Under(call.Dir, to).Fill(func(hole *word.Hole) string {
+		if hole.Unset {
+			return ""
+		}
+		return hole.Source
+	}).Text)
+}
+
+// isTime reports whether a hole is the present time in whole seconds or less exactly, which a loop's rounds share.
+func (j *Judge) isTime(hole *word.Hole) bool {
+	if hole.Call == 0 {
+		return false
+	}
+	call := j.facts.Calls[hole.Call-1]
+	format := call.Operand(0)
+	return call.Name == "date" && program.OnlyOf(call.Options, "-u") && format.Known() && !strings.Contains(format.Text, "N")
 }
 
 func (j *Judge) regularFiles(access *facts.Access) (files []string) {

@@ -34,7 +34,7 @@ func (j *Judge) backups() *copies {
 	}
 	j.copies = &copies{from: map[string][]backup{}, asking: map[string]bool{}}
 	for _, access := range j.facts.Accesses {
-		source, b := backupOf(access)
+		source, b := j.backupOf(access)
 		if source == nil || access.Remote || access.Milestone == 0 {
 			continue
 		}
@@ -47,7 +47,7 @@ func (j *Judge) backups() *copies {
 }
 
 // backupOf returns the access that reads what a step saves, or nil if the step is not known to save all of that.
-func backupOf(access *facts.Access) (source *facts.Access, b backup) {
+func (j *Judge) backupOf(access *facts.Access) (source *facts.Access, b backup) {
 	b = backup{to: cmp.Or(access.CopiedTo, access.MovedTo), step: access.Step, milestone: access.Milestone, isMove: access.MovedTo.Text != ""}
 	call := access.Call
 	if call == nil { // cat FILE > COPY
@@ -58,12 +58,16 @@ func backupOf(access *facts.Access) (source *facts.Access, b backup) {
 			b.to = access.Path
 			return facts.NewAccess(program.FileUse{Role: program.Read, Path: hole.Path}), b
 		}
+		if database := j.dumpedInto(access); database.Text != "" {
+			b.to, b.isPacked = access.Path, true
+			return facts.NewAccess(program.FileUse{Role: program.Read, Path: database}), b
+		}
 		return nil, b
 	}
 	if !program.OnlyOf(call.Options, faithfulOptions(call.Name)) {
 		return nil, b
 	}
-	b.isPacked = call.Name == "tar" || call.Name == "zip"
+	b.isPacked = utils.HasField("tar zip "+compressors, call.Name)
 	switch {
 	case call.Name == "zip" && access.Role == program.Read:
 		b.to = word.Under(call.Dir, call.Operand(0))
@@ -79,12 +83,28 @@ func backupOf(access *facts.Access) (source *facts.Access, b backup) {
 	return access, b
 }
 
+// dumpedInto returns the database whose whole dump a redirection writes, if any.
+func (j *Judge) dumpedInto(write *facts.Access) (database word.Word) {
+	if write.Step == 0 {
+		return database
+	}
+	call := j.facts.Calls[write.Step-1]
+	if call.Name != "sqlite3" || len(call.Operands) != 2 || call.Operand(1).Text != ".dump" || write.Content.Text != call.Output.Text {
+		return database
+	}
+	return word.Under(call.Dir, call.Operand(0))
+}
+
+const compressors = "gzip bzip2 xz zstd"
+
 // faithfulOptions returns the options with which a program still saves every file that it is given, apart from
 // those that its access leaves out. It returns "" for a program that is not known to save any.
 func faithfulOptions(name string) string {
 	switch name {
 	case "cp", "ditto":
-		return "-r -a -p -f -v -L -P -H -d -t -T -b --backup --preserve --reflink --remove-destination"
+		return "-r -a -p -f -v -L -P -H -d -t -T -b --backup --preserve --reflink --remove-destination --parents"
+	case "install":
+		return "-D -m -p -v -t"
 	case "mv":
 		return "-f -v -t -T -b --backup"
 	case "rsync":
@@ -95,6 +115,9 @@ func faithfulOptions(name string) string {
 		return "-r -q -y -NUM"
 	case "sqlite3":
 		return "-readonly"
+	}
+	if utils.HasField(compressors, name) {
+		return "-k -f -q -v -NUM"
 	}
 	return ""
 }

@@ -33,6 +33,9 @@ func (j *Judge) Of(access *facts.Access) Loss {
 	default:
 		result = j.deletion(access)
 	}
+	if access.CannotRun && result.Kind != Everything {
+		result = Loss{}
+	}
 	j.assessed[access] = result
 	return result
 }
@@ -154,7 +157,7 @@ func (j *Judge) addDeleted(lost *Loss, access *facts.Access, target facts.Target
 		j.addHistory(lost, target)
 	case zone == place.Outside:
 		j.addOutside(lost, access, target, exists)
-	case exists && (!isNamedFile || !access.InScript() && isDatabase(path)), !exists && access.Recursive && j.mayMake(path, access.Step):
+	case exists && (!isNamedFile || holdsRows(access, path)), !exists && access.Recursive && j.mayMake(path, access.Step):
 		j.addInProject(lost, access, target, isDir)
 	}
 }

@@ -94,8 +94,13 @@ func (j *Judge) repository(call *facts.Call) (Repository, error) {
 	switch {
 	case err != nil:
 		return repo, err
-	case !utils.Exists(at.Dir) && (j.isFresh(at.Dir, call.Number) || j.places.IsScratch(at.Dir)):
+	case call.CannotRun, !utils.Exists(at.Dir) && j.places.IsScratch(at.Dir):
 		return repo, errFresh
+	case !utils.Exists(at.Dir) && j.isFresh(at.Dir, call.Number):
+		if at.Root == "" || at.IsNew || !j.isPlainFolder(at.Dir, call.Number) {
+			return repo, errFresh
+		}
+		return repo, nil
 	case j.isMissing(at.Dir, call.Number):
 		return repo, errFresh // the cd before it fails, or else git does
 	case at.Root != "" && !at.IsNew:

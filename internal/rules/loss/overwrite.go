@@ -137,6 +137,9 @@ func (j *Judge) replacesWithUnrelated(access *facts.Access, path string) bool {
 	if source == path {
 		return false
 	}
+	if isDatabase(path) { // an older copy lacks the newest rows
+		return true
+	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	isCopy := strings.Contains(filepath.Base(source), stem) && stem != "" || place.IsGenerated(filepath.Base(source), true)
 	if isCopy && !access.Recursive {

@@ -107,3 +107,17 @@ func (j *Judge) mayMake(path string, number int) bool {
 	}
 	return slices.ContainsFunc(j.facts.Accesses, placesFiles) || slices.ContainsFunc(j.facts.Calls[:max(number-1, 0)], attachesFiles)
 }
+
+// isPlainFolder reports whether a path that is not there yet will be a folder that mkdir has made, with no repository of its own.
+func (j *Judge) isPlainFolder(path string, number int) bool {
+	bringsFiles := func(access *facts.Access) bool {
+		to := utils.Resolve(access.Path.Text)
+		byMkdir := access.Call != nil && access.Call.Name == "mkdir"
+		isThere := utils.Within(path, to) || utils.Within(to, path+"/.git")
+		return access.Step < number && access.Role.Changes() && isThere && !byMkdir
+	}
+	makesRepository := func(call *facts.Call) bool {
+		return call.StartsWith("clone") || call.StartsWith("repo clone") || call.StartsWith("worktree add") || call.Unpacks()
+	}
+	return !slices.ContainsFunc(j.facts.Accesses, bringsFiles) && !slices.ContainsFunc(j.facts.Calls[:number-1], makesRepository)
+}

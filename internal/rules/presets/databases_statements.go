@@ -105,7 +105,11 @@ func (r *statementReader) filled(w word.Word, redirected bool) string {
 		for redirected && reader.Remote && reader.Parent > 0 {
 			reader = r.Parent(reader.Scope)
 		}
-		return r.file(reader, hole.Path)
+		var texts []string
+		for _, path := range reader.World.Matches(hole.Path) {
+			texts = append(texts, r.file(reader, path))
+		}
+		return strings.Join(texts, "\n")
 	}).Text
 }
 

@@ -50,7 +50,9 @@ func (c *Case) worksInNewContainer(call *facts.Call) bool {
 // isNew reports whether an earlier call has made a resource, or its namespace, on the server that call works on.
 func (c *Case) isNew(call *facts.Call, resource program.Resource) bool {
 	if hole := resource.Name.Hole(); hole != nil && hole.Call > 0 && c.Calls[hole.Call-1].StartsWith("volume create") {
-		return true // the name that the server has chosen
+		maker := c.Calls[hole.Call-1]
+		made := program.Makes(maker.Invocation, maker.World)
+		return len(made) == 0 || made[0].Name.Text == "" || isScratchName(made[0].Name) // without a name, the server chooses one
 	}
 	sameServer := func(maker *facts.Call) bool { return c.serverOf(maker) == c.serverOf(call) }
 	if c.madeBefore(call, resource, sameServer) {
@@ -68,9 +70,10 @@ func (c *Case) madeBefore(call *facts.Call, resource program.Resource, fits func
 		if switchesServer(earlier) {
 			return false
 		}
-		// Making something that exists fails. So unless it has succeeded, only the name can say that nothing was there.
+		// Making something that exists fails, except for Docker's volumes. Without that proof, only the name can say that nothing was there.
 		if slices.ContainsFunc(program.Makes(earlier.Invocation, earlier.World), isIt) && fits(earlier) {
-			return c.hasSucceeded(earlier, call) || isScratchName(resource.Name)
+			acceptsExisting := earlier.StartsWith("volume create") && earlier.Name != "podman"
+			return !acceptsExisting && c.hasSucceeded(earlier, call) || isScratchName(resource.Name)
 		}
 	}
 	return false

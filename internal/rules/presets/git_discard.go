@@ -19,7 +19,33 @@ func (c *Case) inRepository(call *facts.Call, assess func(loss.Repository) (loss
 }
 
 func (c *Case) discards(call *facts.Call, d loss.Discard) Finding {
-	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) { return repo.Discarded(d) })
+	return c.inRepository(call, func(repo loss.Repository) (loss.Loss, error) {
+		lost, err := repo.Discarded(d)
+		if search := c.searchOfChanges(call, d.Paths); search != nil {
+			root := c.loss().CheckoutOf(call)
+			lost = lost.Without(func(item loss.Item) bool { return item.IsFile() && !keeps(search, utils.Relative(item.Path, root)) })
+		}
+		return lost, err
+	})
+}
+
+// searchOfChanges returns the grep in git diff --name-only | grep, if that gives a call at the top of its repository all its paths.
+func (c *Case) searchOfChanges(call *facts.Call, paths []word.Word) *program.Search {
+	if len(paths) != 1 || paths[0].Hole() == nil || utils.Resolve(call.Dir.Text) != c.loss().CheckoutOf(call) {
+		return nil
+	}
+	grep := c.printer(paths[0].Hole())
+	if grep == nil || grep.Name != "grep" || !program.OnlyOf(grep.Options, "-E -F -i -v -e") || len(program.SearchedFiles(grep.Invocation)) > 0 {
+		return nil
+	}
+	list := grep.Stdin.With(strings.TrimSpace(grep.Stdin.Raw())).Hole()
+	if list == nil {
+		return nil
+	}
+	if diff := c.printer(list); !isGit(diff, "diff") || !diff.Has("--name-only") || diff.Has("-z --relative") {
+		return nil
+	}
+	return program.SearchOf(grep.Invocation)
 }
 
 func discardsEdits(c *Case, call *facts.Call) Finding {

@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,28 @@ func forcesPush(c *Case, call *facts.Call) Finding {
 	configured := slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool {
 		return strings.HasSuffix(s.Key, ".mirror") || strings.HasSuffix(s.Key, ".push") && strings.HasPrefix(s.Value.Text, "+")
 	})
-	return when(call.Has("-f --mirror") || forced || configured || c.remoteForces(call))
+	byRemote := c.remoteForces(call) || c.setsForceBefore(call)
+	return when(call.Has("-f --mirror") || forced || configured || byRemote)
+}
+
+// setsForceBefore reports whether an earlier step has made the remote of a push a mirror, or has given it a forcing refspec.
+func (c *Case) setsForceBefore(push *facts.Call) bool {
+	remote := cmp.Or(push.Operand(0).Text, "origin")
+	return len(gitcall.Refspecs(push)) == 0 && slices.ContainsFunc(c.Calls[max(push.Number-1-maxLookBack, 0):push.Number-1], func(step *facts.Call) bool {
+		if step.Name != "git" {
+			return false
+		}
+		args := textsOf(step.Args)
+		if step.StartsWith("remote add") {
+			return slices.Contains(args, remote) && (slices.Contains(args, "--mirror") || slices.Contains(args, "--mirror=push"))
+		}
+		if !step.StartsWith("config") {
+			return false
+		}
+		key, value := args[len(args)-2], args[len(args)-1]
+		isMirror := key == "remote."+remote+".mirror" && git.Setting{Value: value}.IsTrue()
+		return isMirror || key == "remote."+remote+".push" && strings.HasPrefix(value, "+")
+	})
 }
 
 // remoteForces reports whether the repository's settings make a push a forced one.
