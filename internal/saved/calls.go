@@ -19,7 +19,8 @@ type Call struct {
 	Command string    `json:"command,omitempty"` // or the paths of a file tool; secrets are masked
 	Root    Name      `json:"root"`              // the checkout or folder in which it was made
 	Started time.Time `json:"started"`
-	Ended   time.Time `json:"ended,omitzero"` // zero if the client never said so: it may have been refused
+	Ended   time.Time `json:"ended,omitzero"`    // zero if the client never said so: it may have been refused
+	InPart  bool      `json:"in_part,omitempty"` // it is an undo of some paths only
 }
 
 // IDLength is the number of hexadecimal digits in a call's id.

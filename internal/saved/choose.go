@@ -86,9 +86,12 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 
 // needsID reports whether an undo without an id passes over a call. One that never ended was refused, and its changes are
 // the user's, unless it has destroyed something: then it is likelier that the user stopped it.
-// An earlier undo is passed over too, or a second undo would remove what the first has just put back.
-func (r *Record) needsID() bool {
-	return r.Tool == UndoTool || r.Abandoned && !r.destroysWork()
+// An undo is a call like any other, unless it was killed or paths are involved: who puts files back piece by piece wants to keep each.
+func (r *Record) needsID(choice Choice) bool {
+	if r.Tool == UndoTool {
+		return r.Ended.IsZero() || r.InPart || len(choice.Paths) > 0
+	}
+	return r.Abandoned && !r.destroysWork()
 }
 
 // destroysWork reports whether a call has removed or emptied a file of which the store has the only copy.
@@ -109,7 +112,7 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 		return nil, err
 	}
 	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
-	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID() || !slices.ContainsFunc(r.Shown(), isChosen) })
+	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID(choice) || !slices.ContainsFunc(r.Shown(), isChosen) })
 	for _, record := range slices.Backward(history) {
 		if choice.Session != "" && record.Session == choice.Session {
 			return []*Record{record}, nil

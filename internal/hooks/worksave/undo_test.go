@@ -30,16 +30,17 @@ func TestUndoTouchesOnlyWhatTheCallChanged(t *testing.T) {
 	a.wantGone("made/new.txt")
 }
 
-func TestASecondUndoKeepsWhatTheFirstPutBack(t *testing.T) {
+func TestUndoingPieceByPiece(t *testing.T) {
 	a := midWork(t)
 	a.do(opaque, func() { a.remove("draft.txt", "private") })
 	a.mustHookctl("undo", "private/notes.txt")
 	a.mustHookctl("undo", "private")
 	a.wantFile("private/notes.txt", "notes")
 	a.mustHookctl("undo")
-	hooktest.WantText(t, a.mustHookctl("undo"), "nothing to put back")
-	a.wantFile("private/notes.txt", "notes")
 	a.wantFile("draft.txt", lines("draft", 99))
+	a.mustHookctl("undo") // the latest call is now that undo
+	a.wantGone("draft.txt")
+	a.wantFile("private/notes.txt", "notes")
 }
 
 func TestUndoRefusesAFileThatChangedAgain(t *testing.T) {
