@@ -81,7 +81,7 @@ type savingResult struct {
 }
 
 func (w world) measureSaving(files int) (r savingResult) {
-	const rounds = 5
+	const rounds = 3
 	w = w.sources(files)
 	defer os.RemoveAll(w.home)
 	sink := must(os.OpenFile(os.DevNull, os.O_WRONLY, 0))
