@@ -66,6 +66,8 @@ func AwkPicks(inv *Invocation) *Replay {
 	pattern := r.pattern()
 	r.need("{")
 	action, rest, _ := strings.Cut(r.rest, "}")
+	// A bar before one of these is an "or", and no pipe into a program.
+	action = strings.NewReplacer("||", " ", "|[", " ", "|^", " ", `|\`, " ").Replace(action)
 	for reachesFurther := range strings.FieldsSeq("getline system RS ARG ENVIRON |") {
 		r.broken = r.broken || strings.Contains(action, reachesFurther)
 	}
