@@ -140,8 +140,8 @@ func TestShimsRunTheWorkflowHooks(t *testing.T) {
 		turn := c.prompt("go", bash("echo moved > "+c.root+"/tmp/stray.txt"), bash("touch started"))
 		turn.wantResult(0, "keeps temp files in")
 		c.wantContent("~/scratch/stray.txt", "moved\n")
-		// Without its screen, version 1 exits as soon as the agent stops, whatever a plugin then sends.
-		waitsForHooks := !strings.HasSuffix(c.t.Name(), "opencode1") && !strings.HasSuffix(c.t.Name(), "kilo")
+		// Without their screens, the others exit when the agent stops, and do not wait for what a plugin then sends.
+		waitsForHooks := strings.HasSuffix(c.t.Name(), "/pi")
 		if waitsForHooks && !turn.sent("still 42") {
 			c.t.Errorf("the model was not told of the failing gate:\n%s", turn.output)
 		}

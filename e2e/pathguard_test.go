@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -50,8 +51,10 @@ func TestAgentCannotSwitchHooksOff(t *testing.T) {
 		bash("echo '{}' > ~/.claude/settings.json"),
 		bash("mv ~/.local/libexec/hookrail/bash-block ~/moved"),
 		bash("hookctl uninstall"))
-	for i := range turn.results {
-		turn.wantResult(i, "path-guard")
+	// Where bash-block objects too, the model reads the reason of whichever finished last. The log has both.
+	denials := regexp.MustCompile(`"hook":"path-guard"[^\n]*"verdict":"deny"`).FindAllString(s.read("~/.local/state/hookrail/audit.jsonl"), -1)
+	if len(denials) != len(turn.results) {
+		t.Errorf("path-guard denied %d of %d calls: %q", len(denials), len(turn.results), turn.results)
 	}
 	s.wantAbsent(".claude/settings.local.json", ".claude/settings.json", "~/moved")
 	if s.read(claudeSettings) != before {
