@@ -150,6 +150,9 @@ func (s *state) addBranchesAndSettings() {
 }
 
 func (s *state) addStashes() {
+	// The state is older than the command. A stash of the same files in the same second would be the same commit, and git would list it once.
+	earlier := s.Repo
+	earlier.Env = append(slices.Clone(s.Env), "GIT_COMMITTER_DATE=1700000000 +0000")
 	for range 2 {
 		name := pick(s.random, "a.txt", "d/c.txt", "stashed.txt")
 		if !s.takes(35, "stash of "+name) {
@@ -158,7 +161,7 @@ func (s *state) addStashes() {
 		if s.work(name); name == "stashed.txt" && s.takes(40, "added first") {
 			s.Do("add " + name)
 		}
-		s.Do("stash -qu")
+		earlier.Do("stash -qu")
 		if s.takes(20, "applied") {
 			s.Do("stash apply -q")
 			return
