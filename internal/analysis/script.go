@@ -41,7 +41,7 @@ func (a *analysis) load(at facts.Scope, spelled word.Word, language program.Lang
 		written := a.disk.Written(at, path)
 		if written.Contents != nil && a.shell.IsTrying() {
 			// Such as configure's config.status, whose text is mostly unknown, and takes seconds to follow.
-			a.gap(at, shell.Unseen, "a script that a script has generated is not read: "+match.String())
+			a.gap(at, facts.Unseen, "a script that a script has generated is not read: "+match.String())
 			continue
 		}
 		if replaced := written.Replaced(at); replaced != nil {
@@ -100,7 +100,7 @@ func mayComeFrom(text, file word.Word) bool {
 }
 
 // readOnce reads a script from the disk. configure starts itself again for every shell that it might find.
-func (a *analysis) readOnce(at shell.Scope, path string, limit int64) (string, error) {
+func (a *analysis) readOnce(at facts.Scope, path string, limit int64) (string, error) {
 	if text, known := a.scripts[path]; known && int64(len(text)) <= limit {
 		return text, nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -43,7 +44,7 @@ func (x *expander) integer(expr syntax.ArithmExpr) (n int, known bool) {
 	case *syntax.ParenArithm:
 		return x.integer(node.X)
 	case *syntax.FlagsArithm:
-		x.gap(&x.frame.Scope, Unseen, "a zsh subscript flag is not analysed")
+		x.gap(&x.frame.Scope, facts.Unseen, "a zsh subscript flag is not analysed")
 		x.integer(node.X)
 	case *syntax.UnaryArithm:
 		n, known = x.integer(node.X)

@@ -8,7 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hookrail/hookrail/internal/lang/shell"
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -44,7 +44,7 @@ func TestPayloadsAreFollowed(t *testing.T) {
 			if !strings.Contains(output, "RAN") {
 				t.Errorf("%s does not run the payload: %s\n%s", program, command, output)
 			}
-			if r := evaluate(t, dir, command); !slices.Contains(r.calls, "it") || !r.has(shell.Arithmetic) {
+			if r := evaluate(t, dir, command); !slices.Contains(r.calls, "it") || !r.has(facts.Arithmetic) {
 				t.Errorf("%s: the calls are %q, and the gaps %v", command, r.calls, r.gaps)
 			}
 		}
@@ -80,7 +80,7 @@ func TestUnknownArithmeticHidesNothing(t *testing.T) {
 		`a='a + b'; b='a * b'; : $((a))`, `: $(($!x))`, `read "$(unknown)"`, `for f in *; do : $((${f#?})); done`,
 	} {
 		r := evaluate(t, dir, command)
-		if !r.has(shell.Arithmetic) || slices.ContainsFunc(r.gaps, shell.Gap.Hides) || len(r.calls) > 0 {
+		if !r.has(facts.Arithmetic) || slices.ContainsFunc(r.gaps, facts.Gap.Hides) || len(r.calls) > 0 {
 			t.Errorf("%s: the calls are %q, and the gaps %v", command, r.calls, r.gaps)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -192,7 +193,7 @@ func (x *expander) callFunction(name string, body *syntax.Stmt, args []word.Word
 	}
 	switch {
 	case depth > 0 && x.frame.forked && len(args) == 0:
-		x.gap(&x.frame.Scope, ForkBomb, "the function "+name+" starts copies of itself")
+		x.gap(&x.frame.Scope, facts.ForkBomb, "the function "+name+" starts copies of itself")
 		return flow{x.state, x.state}
 	case depth > 2 || depth > 0 && x.frame.InScript():
 		return flow{x.state, x.state}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -65,7 +66,7 @@ func (e *Evaluator) unknownDir() string { return e.Holes.Derive(word.Computed, "
 func (e *Evaluator) fewerDirs(dirs []string) []string {
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !word.IsPlain(dir) || !e.host.IsDir(dir) })
 	if len(dirs) >= maxDirs {
-		e.Exhaust(&Scope{}, fmt.Sprintf("the command may run in more than the limit of %d folders", maxDirs))
+		e.Exhaust(&facts.Scope{}, fmt.Sprintf("the command may run in more than the limit of %d folders", maxDirs))
 		return dirs[:maxDirs]
 	}
 	return append(dirs, e.unknownDir())

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -50,7 +51,7 @@ func (e *Evaluator) each(f *frame, st *state, variant func(*expander) flow) flow
 			continue
 		}
 		if count == maxVariants {
-			e.gap(&f.Scope, Limit, fmt.Sprintf("a command has more than the limit of %d possible expansions", maxVariants))
+			e.gap(&f.Scope, facts.Limit, fmt.Sprintf("a command has more than the limit of %d possible expansions", maxVariants))
 			return result
 		}
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -18,18 +19,18 @@ const (
 
 // frame is what a statement inherits from the statements around it.
 type frame struct {
-	Scope    // without Dir, which the state holds
-	stdin    word.Word
-	hasStdin bool
-	sink     sink
-	twins    descriptorSet // the other descriptors that lead to the sink
-	filed    descriptorSet // the other descriptors that lead to a file, or nowhere
-	dialect  dialect
-	onlyZsh  bool // zsh is the program, so bash's reading does not count
-	onFiles  bool // in a loop over real files, whose tests are answered from the disk
-	tested   bool // a failure here does not trigger set -e
-	forked   bool // in a pipeline or in the background
-	piped    *int // in a pipeline: the number of calls before it
+	facts.Scope // without Dir, which the state holds
+	stdin       word.Word
+	hasStdin    bool
+	sink        sink
+	twins       descriptorSet // the other descriptors that lead to the sink
+	filed       descriptorSet // the other descriptors that lead to a file, or nowhere
+	dialect     dialect
+	onlyZsh     bool // zsh is the program, so bash's reading does not count
+	onFiles     bool // in a loop over real files, whose tests are answered from the disk
+	tested      bool // a failure here does not trigger set -e
+	forked      bool // in a pipeline or in the background
+	piped       *int // in a pipeline: the number of calls before it
 
 	beforeRedirections *unredirected
 
@@ -50,7 +51,7 @@ func (e *Evaluator) orElse(result flow, fallback *state) *state {
 	return fallback
 }
 
-func (e *Evaluator) scope(f *frame, st *state) Scope {
+func (e *Evaluator) scope(f *frame, st *state) facts.Scope {
 	scope := f.Scope
 	scope.Dir = e.Holes.Word(st.dirs[0])
 	scope.CannotRun = scope.CannotRun || e.hasRuledOut && e.marked(st, ruledOutMark)
@@ -178,6 +179,6 @@ func (e *Evaluator) command(f *frame, st *state, command syntax.Command) flow {
 		e.process(&inner, st, e.statement(node.Stmt))
 		return flow{ok: st}
 	}
-	e.gap(&f.Scope, Syntax, "the command uses syntax that is not analysed")
+	e.gap(&f.Scope, facts.Syntax, "the command uses syntax that is not analysed")
 	return flow{st, st}
 }

@@ -33,7 +33,7 @@ type budget struct {
 	tooDeep              bool
 }
 
-func (b *budget) count(at *Scope, steps int) {
+func (b *budget) count(at *facts.Scope, steps int) {
 	if !at.InScript() {
 		b.steps += steps
 	} else {
@@ -42,7 +42,7 @@ func (b *budget) count(at *Scope, steps int) {
 }
 
 // Enter takes one step, one level down. If it returns true, call Leave afterwards.
-func (e *Evaluator) Enter(at *Scope) bool {
+func (e *Evaluator) Enter(at *facts.Scope) bool {
 	b := &e.budget
 	b.count(at, 1)
 	switch {
@@ -58,7 +58,7 @@ func (e *Evaluator) Enter(at *Scope) bool {
 		return true
 	case !b.tooDeep:
 		b.tooDeep = true
-		e.gap(at, Limit, fmt.Sprintf("the command nests deeper than the limit of %d levels", MaxDepth))
+		e.gap(at, facts.Limit, fmt.Sprintf("the command nests deeper than the limit of %d levels", MaxDepth))
 	}
 	return false
 }
@@ -67,11 +67,11 @@ func (e *Evaluator) Enter(at *Scope) bool {
 func (e *Evaluator) Leave() { e.budget.depth-- }
 
 // Spend charges for text that is about to be built, and reports whether the budget covers it.
-func (e *Evaluator) Spend(at *Scope, bytes int) bool { return e.budget.Spend(at, bytes) }
+func (e *Evaluator) Spend(at *facts.Scope, bytes int) bool { return e.budget.Spend(at, bytes) }
 
 // Exhaust ends the analysis, and names the limit that was passed.
-func (e *Evaluator) Exhaust(at *Scope, detail string) { e.budget.Exhaust(at, detail) }
+func (e *Evaluator) Exhaust(at *facts.Scope, detail string) { e.budget.Exhaust(at, detail) }
 
-func (e *Evaluator) gap(at *Scope, kind GapKind, detail string) {
-	e.host.Gap(Gap{Scope: *at, Kind: kind, Detail: detail})
+func (e *Evaluator) gap(at *facts.Scope, kind facts.GapKind, detail string) {
+	e.host.Gap(facts.Gap{Scope: *at, Kind: kind, Detail: detail})
 }

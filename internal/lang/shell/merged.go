@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -29,7 +30,7 @@ type attempt struct {
 
 // isNew reports whether an attempt has not been made before, and notes it. Merged holes hold
 // older ones, so without this a script would try the same candidates at each of its lines.
-func (e *Evaluator) isNew(at *Scope, a attempt) bool {
+func (e *Evaluator) isNew(at *facts.Scope, a attempt) bool {
 	if e.attempts[a] || !e.Spend(at, 64+len(a.command)) {
 		return false
 	}
@@ -98,7 +99,7 @@ func (x *expander) runCandidates(cmd *Command, acts bool) {
 }
 
 // candidatesOf returns the known words that a merged hole stands for, through any older holes in it.
-func (e *Evaluator) candidatesOf(at *Scope, hole *word.Hole) (candidates []word.Word) {
+func (e *Evaluator) candidatesOf(at *facts.Scope, hole *word.Hole) (candidates []word.Word) {
 	seen := map[string]bool{}
 	for pending := []*word.Hole{hole}; len(pending) > 0 && e.Spend(at, 16*len(pending[0].From)); pending = pending[1:] {
 		for _, candidate := range pending[0].From {
@@ -117,7 +118,7 @@ func (e *Evaluator) candidatesOf(at *Scope, hole *word.Hole) (candidates []word.
 }
 
 // untried returns the known texts that w stands for, without those that have been put to this use before.
-func (x *expander) untried(at *Scope, w word.Word, use string) (texts []word.Word) {
+func (x *expander) untried(at *facts.Scope, w word.Word, use string) (texts []word.Word) {
 	hole, _ := firstMerged([]word.Word{w})
 	if hole == nil || !x.isNew(at, attempt{hole, use + w.Text}) {
 		return nil
@@ -132,7 +133,7 @@ func (x *expander) untried(at *Scope, w word.Word, use string) (texts []word.Wor
 }
 
 // writeCandidates reports a redirection again for each candidate of its file's name.
-func (x *expander) writeCandidates(at Scope, file, content word.Word) {
+func (x *expander) writeCandidates(at facts.Scope, file, content word.Word) {
 	for _, path := range x.untried(&at, file, "> ") {
 		x.host.Write(at, path, content, false)
 	}

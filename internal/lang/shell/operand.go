@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 )
@@ -84,7 +85,7 @@ func (x *expander) variableName(raw string) {
 func (x *expander) unprovenArithmetic(raw string) {
 	// A script is never proven to only read, and is full of counters.
 	if !x.frame.InScript() {
-		x.gap(&x.frame.Scope, Arithmetic, "text that may be no number is evaluated as arithmetic")
+		x.gap(&x.frame.Scope, facts.Arithmetic, "text that may be no number is evaluated as arithmetic")
 	}
 	search := payloadSearch{expander: x, seen: map[string]bool{}}
 	search.expression(raw)

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -120,9 +121,9 @@ func (b *builder) parameter(p *syntax.ParamExp, quotes quoting) {
 	switch {
 	case hasZshFlags(p):
 		if p.Flags != nil && strings.ContainsAny(p.Flags.Value, "e%") {
-			b.gap(&b.frame.Scope, UnknownCode, "a zsh expansion flag may run code")
+			b.gap(&b.frame.Scope, facts.UnknownCode, "a zsh expansion flag may run code")
 		} else {
-			b.gap(&b.frame.Scope, Unseen, "a zsh expansion flag is not analysed")
+			b.gap(&b.frame.Scope, facts.Unseen, "a zsh expansion flag is not analysed")
 		}
 		modified, isFollowed := b.modified(items, p.Modifiers)
 		if p.Flags != nil || p.IsSet || !isFollowed {

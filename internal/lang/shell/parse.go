@@ -65,12 +65,12 @@ func (r *guardedReader) Read(buffer []byte) (int, error) {
 
 // parse returns the statements of text. After an error it returns those before it, since a
 // shell runs them too.
-func (e *Evaluator) parse(at *Scope, text string) []*syntax.Stmt {
+func (e *Evaluator) parse(at *facts.Scope, text string) []*syntax.Stmt {
 	stmts, _ := e.parseUpToError(at, text)
 	return stmts
 }
 
-func (e *Evaluator) parseUpToError(at *Scope, text string) ([]*syntax.Stmt, error) {
+func (e *Evaluator) parseUpToError(at *facts.Scope, text string) ([]*syntax.Stmt, error) {
 	if e.budget.source += len(text); e.budget.source > MaxSource {
 		e.Exhaust(at, errTooMuch.Error())
 		return nil, errTooMuch
@@ -92,15 +92,15 @@ func (e *Evaluator) parseUpToError(at *Scope, text string) ([]*syntax.Stmt, erro
 	}
 	if err != nil && !isLimit(err) {
 		if asZsh, ok := parseMendedZsh(text); ok {
-			e.gap(at, Unseen, "only zsh accepts the command")
+			e.gap(at, facts.Unseen, "only zsh accepts the command")
 			return asZsh, nil
 		}
 	}
 	switch {
 	case isLimit(err):
-		e.gap(at, Limit, err.Error())
+		e.gap(at, facts.Limit, err.Error())
 	case err != nil:
-		e.gap(at, Syntax, "the command does not parse: "+e.Holes.Word(err.Error()).String())
+		e.gap(at, facts.Syntax, "the command does not parse: "+e.Holes.Word(err.Error()).String())
 	}
 	return stmts, err
 }
@@ -187,7 +187,7 @@ func (e *Evaluator) code(f *frame, st *state, code Code) flow {
 		st = st.bind("BASH_SOURCE", scalar(word.Clean(code.Script)), false)
 	}
 	if code.Text.Has(word.Network) {
-		e.gap(&inner.Scope, NetworkCode, "downloaded text runs as code: "+e.brief(code.Text))
+		e.gap(&inner.Scope, facts.NetworkCode, "downloaded text runs as code: "+e.brief(code.Text))
 	}
 	stmts, err := e.parseUpToError(&inner.Scope, code.Text.Raw())
 	result := e.list(&inner, st, stmts)
@@ -205,10 +205,10 @@ func (e *Evaluator) unknownStatement(f *frame, st *state, hole *word.Hole) flow 
 		return e.sourceFile(f, st, hole.Path)
 	case word.Output, word.Number:
 		// The program could have done the same itself.
-		e.gap(&f.Scope, Unseen, "the output of "+hole.Source+" runs as code")
+		e.gap(&f.Scope, facts.Unseen, "the output of "+hole.Source+" runs as code")
 	case word.Network: // reported by code
 	default:
-		e.gap(&f.Scope, UnknownCode, "unknown text runs as code: "+hole.Source)
+		e.gap(&f.Scope, facts.UnknownCode, "unknown text runs as code: "+hole.Source)
 	}
 	st = st.clone()
 	st.opaque = true
@@ -235,7 +235,7 @@ func (e *Evaluator) sourceFile(f *frame, st *state, path word.Word) flow {
 // does a subscript or a prompt, and evaluates the substitutions in it.
 func (x *expander) expandAgain(raw string) string {
 	if text := x.Holes.Word(raw); (!text.OnlyNumbers() || text.IsGlob()) && !x.frame.InScript() {
-		x.gap(&x.frame.Scope, Unseen, "unknown text is expanded a second time")
+		x.gap(&x.frame.Scope, facts.Unseen, "unknown text is expanded a second time")
 	}
 	if !hasSubstitution(raw) || !x.Enter(&x.frame.Scope) {
 		return raw

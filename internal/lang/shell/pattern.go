@@ -88,7 +88,7 @@ func isStatic(parts []syntax.WordPart) bool {
 // limitWatcher is the host for static words, whose expansion can only pass a limit.
 type limitWatcher struct {
 	Host
-	gaps []Gap
+	gaps []facts.Gap
 }
 
-func (w *limitWatcher) Gap(gap Gap) { w.gaps = append(w.gaps, gap) }
+func (w *limitWatcher) Gap(gap facts.Gap) { w.gaps = append(w.gaps, gap) }

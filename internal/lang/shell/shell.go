@@ -24,13 +24,13 @@ type Host interface {
 	// Run is told of every command, builtins too, and returns what it prints.
 	Run(*Command) Result
 	// Read is an input redirection. It returns the file's content.
-	Read(at Scope, path word.Word) word.Word
+	Read(at facts.Scope, path word.Word) word.Word
 	// Write is an output redirection.
-	Write(at Scope, path, content word.Word, appends bool)
+	Write(at facts.Scope, path, content word.Word, appends bool)
 	// Emptied follows the calls of Write for a statement's output. It returns their id as a milestone, or 0.
 	Emptied(facts.Opening) (milestone int)
 	// Load returns the candidate contents of a file that is about to run as code.
-	Load(at Scope, path word.Word) []Code
+	Load(at facts.Scope, path word.Word) []Code
 	// Peek returns the text of a file on disk, or "" if it cannot be read or is longer than limit.
 	Peek(path string, limit int) string
 	// IsDir reports whether an absolute path is certain to be a folder by now.
@@ -52,19 +52,19 @@ type Host interface {
 	// IsSecretSetting reports whether an assignment in a script is one of the secrets of a .env file.
 	IsSecretSetting(script, name, value string) bool
 	// Names returns the files that a known word stands for, if the disk can tell.
-	Names(at Scope, glob word.Word) (names []string, ok bool)
+	Names(at facts.Scope, glob word.Word) (names []string, ok bool)
 	// Listed is Names for what the latest command has printed, if that is a listing.
 	Listed(output word.Word) (names []string, ok bool)
 	// TestFile answers a test such as -d, if the disk can tell.
-	TestFile(at Scope, operator, path string) (holds, known bool)
+	TestFile(at facts.Scope, operator, path string) (holds, known bool)
 	// Finds tells whether a call is a search that finds something, if its input is known.
 	Finds(call int) (finds, known bool)
-	Gap(Gap)
+	Gap(facts.Gap)
 }
 
 // Command is one expanded simple command.
 type Command struct {
-	Scope
+	facts.Scope
 	Args     []word.Word
 	Stdin    word.Word
 	HasStdin bool // something is piped or redirected into it

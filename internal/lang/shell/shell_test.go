@@ -18,7 +18,7 @@ type recorder struct {
 	shell    *shell.Evaluator
 	calls    []string // those of the program "run", without its name
 	writes   []string
-	gaps     []shell.Gap
+	gaps     []facts.Gap
 	assigned []string
 	cutNames bool
 }
@@ -38,11 +38,11 @@ func (r *recorder) Run(cmd *shell.Command) shell.Result {
 	return shell.Result{Output: r.shell.Holes.Derive(word.Output, "$("+cmd.Args[0].Text+")")}
 }
 
-func (r *recorder) Read(at shell.Scope, path word.Word) word.Word {
+func (r *recorder) Read(at facts.Scope, path word.Word) word.Word {
 	return r.shell.Holes.New(word.Hole{Origin: word.File, Source: "$(<" + path.String() + ")", Path: word.Under(at.Dir, path)})
 }
 
-func (r *recorder) Write(at shell.Scope, path, content word.Word, _ bool) {
+func (r *recorder) Write(at facts.Scope, path, content word.Word, _ bool) {
 	r.writes = append(r.writes, word.Under(at.Dir, path).String()+"="+content.String())
 }
 
@@ -51,7 +51,7 @@ func (r *recorder) Peek(path string, limit int) string {
 	return string(data)
 }
 
-func (r *recorder) Load(shell.Scope, word.Word) []shell.Code { return nil }
+func (r *recorder) Load(facts.Scope, word.Word) []shell.Code { return nil }
 func (r *recorder) IsDir(path string) bool                   { return path == "/" }
 func (r *recorder) Decoders(string) []string                 { return nil }
 func (r *recorder) Print(word.Word)                          {}
@@ -61,16 +61,16 @@ func (r *recorder) Emptied(facts.Opening) int                { return 0 }
 func (r *recorder) Assigned(a facts.Assignment)              { r.assigned = append(r.assigned, a.Name) }
 func (r *recorder) NamesSecret(variable string) bool         { return variable == "TOKEN" }
 func (r *recorder) HoldsSecret(text string) bool             { return text == "made-up-secret" }
-func (r *recorder) Gap(gap shell.Gap)                        { r.gaps = append(r.gaps, gap) }
+func (r *recorder) Gap(gap facts.Gap)                        { r.gaps = append(r.gaps, gap) }
 
 func (r *recorder) IsSecretSetting(_, _, _ string) bool                     { return false }
-func (r *recorder) Names(shell.Scope, word.Word) ([]string, bool)           { return nil, false }
+func (r *recorder) Names(facts.Scope, word.Word) ([]string, bool)           { return nil, false }
 func (r *recorder) Listed(word.Word) ([]string, bool)                       { return nil, false }
-func (r *recorder) TestFile(_ shell.Scope, _, _ string) (holds, known bool) { return false, false }
+func (r *recorder) TestFile(_ facts.Scope, _, _ string) (holds, known bool) { return false, false }
 func (r *recorder) Finds(int) (finds, known bool)                           { return false, false }
 
-func (r *recorder) has(kind shell.GapKind) bool {
-	return slices.ContainsFunc(r.gaps, func(gap shell.Gap) bool { return gap.Kind == kind })
+func (r *recorder) has(kind facts.GapKind) bool {
+	return slices.ContainsFunc(r.gaps, func(gap facts.Gap) bool { return gap.Kind == kind })
 }
 
 func evaluate(t *testing.T, dir, command string) *recorder {
@@ -155,23 +155,23 @@ func TestRedirections(t *testing.T) {
 }
 
 func TestGaps(t *testing.T) {
-	for command, want := range map[string]shell.GapKind{
-		"run (":             shell.Syntax,
-		`eval "$MISSING"`:   shell.UnknownCode,
-		`eval "$(unknown)"`: shell.Unseen,
-		"f() { f | f; }; f": shell.ForkBomb,
-		strings.Repeat("( ", 200) + "run" + strings.Repeat(" )", 200): shell.Limit,
-		`run *(e:'run':)`:        shell.UnknownCode,
-		`x=$(cat f); run ${x@P}`: shell.Unseen,
+	for command, want := range map[string]facts.GapKind{
+		"run (":             facts.Syntax,
+		`eval "$MISSING"`:   facts.UnknownCode,
+		`eval "$(unknown)"`: facts.Unseen,
+		"f() { f | f; }; f": facts.ForkBomb,
+		strings.Repeat("( ", 200) + "run" + strings.Repeat(" )", 200): facts.Limit,
+		`run *(e:'run':)`:        facts.UnknownCode,
+		`x=$(cat f); run ${x@P}`: facts.Unseen,
 
 		// zsh gives these other words than bash does.
-		`x='a b'; run $x`:     shell.Unseen,
-		`x=(a b); run "$x"`:   shell.Unseen,
-		`x=ab; run "${x[1]}"`: shell.Unseen,
-		`x[1]=a`:              shell.Unseen,
-		`x=a; run $~x`:        shell.Unseen,
-		`x=a; run ${~x}`:      shell.Unseen,
-		`x=a; run $x[1]`:      shell.Unseen,
+		`x='a b'; run $x`:     facts.Unseen,
+		`x=(a b); run "$x"`:   facts.Unseen,
+		`x=ab; run "${x[1]}"`: facts.Unseen,
+		`x[1]=a`:              facts.Unseen,
+		`x=a; run $~x`:        facts.Unseen,
+		`x=a; run ${~x}`:      facts.Unseen,
+		`x=a; run $x[1]`:      facts.Unseen,
 	} {
 		if r := evaluate(t, "/work", command); !r.has(want) {
 			t.Errorf("%s: the gaps are %v, without a %v", command, r.gaps, want)

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -18,7 +19,7 @@ const (
 	skimmedRounds  = 3
 )
 
-func (e *Evaluator) skims(at *Scope) bool {
+func (e *Evaluator) skims(at *facts.Scope) bool {
 	return at.InScript() && e.budget.scriptSteps > exactSteps
 }
 

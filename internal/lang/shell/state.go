@@ -105,7 +105,7 @@ func (e *Evaluator) find(st *state, name string) *binding {
 			break
 		}
 		if e.budget.Bytes += stride * bindingCost; e.budget.Bytes > facts.MaxBytes {
-			e.Spend(&Scope{}, 0) // names the limit
+			e.Spend(&facts.Scope{}, 0) // names the limit
 			return nil
 		}
 		if first == nil {

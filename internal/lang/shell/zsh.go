@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -32,7 +33,7 @@ func (b *builder) inspectParentheses(text string) {
 		runsCode = strings.IndexAny(rest, `:'"{[<@!%=,^#`) == 0
 	}
 	if runsCode {
-		b.gap(&b.frame.Scope, UnknownCode, "a zsh glob qualifier runs code")
+		b.gap(&b.frame.Scope, facts.UnknownCode, "a zsh glob qualifier runs code")
 	}
 	b.Globs.Hidden = b.Globs.Hidden || strings.Contains(text, "D") && !strings.Contains(text, "|")
 }
@@ -53,7 +54,7 @@ func (b *builder) zshSyntax(parts []syntax.WordPart) {
 	switch first := parts[0].(type) {
 	case *syntax.Lit:
 		if name := strings.TrimLeft(next.Value, "~=^+#"); first.Value == "$" && name != "" && isNameByte(name[0]) {
-			b.gap(&b.frame.Scope, Unseen, "a zsh expansion flag is not analysed")
+			b.gap(&b.frame.Scope, facts.Unseen, "a zsh expansion flag is not analysed")
 		}
 	case *syntax.ParamExp:
 		name, _, hasBracket := strings.Cut(leadingLiterals(parts[1:]), "[")
@@ -81,7 +82,7 @@ func leadingLiterals(parts []syntax.WordPart) (text string) {
 // differsInZsh notes something to which zsh gives another value than bash, so that the command's words are not certain.
 func (x *expander) differsInZsh(what string) {
 	if x.frame.Script == "" {
-		x.gap(&x.frame.Scope, Unseen, "bash and zsh differ on "+what)
+		x.gap(&x.frame.Scope, facts.Unseen, "bash and zsh differ on "+what)
 	}
 }
 

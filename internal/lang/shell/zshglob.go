@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
 )
 
@@ -47,7 +48,7 @@ func (x *expander) zshMatches(parts []syntax.WordPart) (words []word.Word, ok bo
 	return words, true
 }
 
-func (x *expander) isOfKind(at Scope, name, kind string) bool {
+func (x *expander) isOfKind(at facts.Scope, name, kind string) bool {
 	if kind == "" {
 		return true
 	}

@@ -73,13 +73,14 @@ func (r Repository) isInTheWay(t *tree, m *moment, writes func(path string) bool
 // Merged returns the commits that a call of git merge or git pull merges. For a pull they are those that were last fetched.
 func (r Repository) Merged() (commits []string) {
 	call := r.call
-	if call.Sub() == "merge" {
+	switch {
+	case call.Sub() == "merge":
 		for _, operand := range call.Operands {
 			commits = append(commits, operand.Text)
 		}
-	} else if call.Has("-r --rebase") || !call.Has("--no-rebase --no-ff --ff") && r.Setting(call, "pull.rebase") != "false" {
+	case call.Has("-r --rebase") || !call.Has("--no-rebase --no-ff --ff") && r.Setting(call, "pull.rebase") != "false":
 		return nil // it rebases, or refuses branches that have diverged
-	} else if len(call.Operands) > 1 {
+	case len(call.Operands) > 1:
 		commits = []string{call.Operand(0).Text + "/" + call.Operand(1).Text}
 	}
 	if len(commits) == 0 {
