@@ -37,8 +37,8 @@ func (w world) sources(files int) world {
 		}
 		w.write(sourcePath(i), text.String())
 	}
-	// With this threshold git writes one pack, and no loose objects.
-	w.output(w.single("sh", "-c", "git -c core.bigFileThreshold=1 add . && git commit -qm sources && git repack -qd"))
+	// With this threshold git writes packs, and no loose objects. That takes quadratic time, so it gets 20,000 files at once.
+	w.output(w.single("sh", "-c", "ls -d src/* | xargs -n 20 git -c core.bigFileThreshold=1 add && git commit -qm sources && git repack -qad --window=0"))
 	for i := range 10 {
 		w.write(sourcePath(i*7), "edited")
 		w.write(fmt.Sprintf("drafts/%d.md", i), "draft")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Tools is a set of tools that a hook is called for, whatever a client calls them.
@@ -110,8 +111,8 @@ func (a *Adapter) Matches(matcher, tool string) bool {
 		return true
 	}
 	if a.Settings.Layout.RegexMatchers || strings.ContainsAny(matcher, `.*+?^$()[]{}\`) {
-		matched, _ := regexp.MatchString(matcher, tool) // an invalid one matches nothing
-		return matched
+		pattern := compiled(matcher)
+		return pattern != nil && pattern.MatchString(tool)
 	}
 	alias := tool
 	if spec := a.ownSpec(tool); spec != nil && spec.MatchedAs != "" {
@@ -123,4 +124,18 @@ func (a *Adapter) Matches(matcher, tool string) bool {
 		}
 	}
 	return false
+}
+
+// compiledMatchers spares a replay from compiling the same few matchers for each of its calls.
+var compiledMatchers sync.Map
+
+// compiled returns nil for an invalid matcher, which matches nothing.
+func compiled(matcher string) *regexp.Regexp {
+	kept, found := compiledMatchers.Load(matcher)
+	if !found {
+		pattern, _ := regexp.Compile(matcher)
+		kept, _ = compiledMatchers.LoadOrStore(matcher, pattern)
+	}
+	pattern, _ := kept.(*regexp.Regexp)
+	return pattern
 }

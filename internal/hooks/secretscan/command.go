@@ -10,7 +10,6 @@ import (
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
-	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -20,16 +19,14 @@ func (in *inspection) checkCommand(ctx context.Context) (hook.Decision, error) {
 	tool := &in.event.Tool
 	source := checker.Source{Text: tool.Command}
 	c, err := in.callChecker(ctx, tool, source)
-	hits, mayReplace := c.Find(source), secrets.MayHoldStandIn(tool.Command)
+	hits := c.Find(source)
 	if err != nil {
 		return hook.Decision{}, err
 	}
 	ctx = git.WithCache(ctx)
 	known := action.Of(ctx, in.event)
-	if mayReplace {
-		if d := checkCommandForStandIns(c, known, tool.Command); d.Verdict != hook.Pass {
-			return d, nil
-		}
+	if d := checkCommandForStandIns(c, known, tool.Command); d.Verdict != hook.Pass {
+		return d, nil
 	}
 	if tool.Kind == hook.ShellTool {
 		hits = in.withoutKept(ctx, known, hits)

@@ -160,7 +160,7 @@ func checkWritesForStandIns(c checker.Checker, found *facts.Facts) hook.Decision
 		if access.Role == program.Write && access.Content != nil && access.Content.Known() {
 			change.Op = hook.WriteFile
 		}
-		if !secrets.MayHoldStandIn(change.New) {
+		if !mayReplaceSecret(change) {
 			continue
 		}
 		var before string

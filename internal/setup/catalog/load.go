@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
@@ -71,10 +72,17 @@ func (l Loaded) Judge(ctx context.Context, event *hook.Event) (hook.Decision, er
 	return l.Hook.Decide(ctx, event)
 }
 
-func (l Loaded) keepsRecords() bool {
-	entry, _ := Lookup(l.Name) // an unknown hook has no policy to try
-	return entry.KeepsRecords
-}
+func (l Loaded) keepsRecords() bool { return slices.Contains(recordKeepers(), l.Name) }
+
+// recordKeepers is asked about each hook for each call of a replay.
+var recordKeepers = sync.OnceValue(func() (names []string) {
+	for _, entry := range All() {
+		if entry.KeepsRecords {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+})
 
 // Handles reports whether the hook is called for an event. A chain gets every tool, and picks its hooks itself.
 func (l Loaded) Handles(event hook.EventName, tool string) bool {
