@@ -16,13 +16,15 @@ const (
 	runningWords = "exec execute run command process"
 )
 
-func namesShell(tool *client.Tool) bool { return hasAny(utils.NameWords(tool.Name), shellWords) }
+func namesShell(tool *client.Tool) bool {
+	return utils.AnyInFields(utils.NameWords(tool.Name), shellWords)
+}
 
 func isMCPShell(tool *client.Tool) bool {
 	if tool.Kind != client.MCPTool {
 		return false
 	}
-	return (namesShell(tool) || hasAny(utils.NameWords(tool.Name), runningWords)) && mcpCommand(tool) != ""
+	return (namesShell(tool) || utils.AnyInFields(utils.NameWords(tool.Name), runningWords)) && mcpCommand(tool) != ""
 }
 
 // mcpCommand reads a command that is given as one text, as a list of words, or as a program with "args".
@@ -36,7 +38,7 @@ func mcpCommand(tool *client.Tool) string {
 		return ""
 	}
 	command := strings.Join(append(words, quoted(tool.Input.Field("args"))...), " ")
-	if hasAny(utils.NameWords(tool.Name), "ssh") {
+	if utils.AnyInFields(utils.NameWords(tool.Name), "ssh") {
 		return "ssh host " + utils.ShellQuote(command) // this machine's files say nothing about it
 	}
 	return command
@@ -57,7 +59,7 @@ func mcpFolder(event *client.Event) string {
 	for key, value := range event.Tool.Input.Members() {
 		name := strings.Join(utils.NameWords(key), "")
 		if value.Text() != "" && utils.HasField("cwd workdir workingdir workingdirectory directory dir", name) {
-			return absolute(event, value.Text())
+			return client.PathWithTilde(event, value.Text())
 		}
 	}
 	return event.Cwd

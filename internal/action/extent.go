@@ -40,7 +40,7 @@ func ExtentOf(ctx context.Context, event *client.Event) Extent {
 func isQuery(event *client.Event) bool {
 	_, name, _ := client.MCPName(event.Client, event.Tool.Name)
 	words := utils.NameWords(name)
-	if len(words) == 0 || isMCPShell(&event.Tool) || hasAny(words, "and or then") {
+	if len(words) == 0 || isMCPShell(&event.Tool) || utils.AnyInFields(words, "and or then") {
 		return false
 	}
 	return utils.HasField("get list read search find grep describe show view lookup count", words[0])

@@ -36,11 +36,11 @@ func guessUses(event *client.Event) (uses []program.FileUse) {
 		case program.Delete:
 			use.Recursive = isNamed
 		case program.Read:
-			use.Recursive = hasAny(verbs, "copy zip compress archive upload")
+			use.Recursive = utils.AnyInFields(verbs, "copy zip compress archive upload")
 		default:
 		}
 		uses = append(uses, use)
-		if use.Role == program.Read && hasAny(verbs, "grep search") {
+		if use.Role == program.Read && utils.AnyInFields(verbs, "grep search") {
 			use.Recursive, use.Means = true, program.Searching
 			uses = append(uses, use)
 		}
@@ -55,20 +55,16 @@ func pathIn(event *client.Event, key []string, text string) (path string, isName
 		return "", false
 	}
 	if path, isURL := filePath(text); isURL {
-		return absolute(event, path), true
+		return client.PathWithTilde(event, path), true
 	}
 	if namesPath(key, text) {
-		return absolute(event, text), true
+		return client.PathWithTilde(event, text), true
 	}
 	// The other strings of a client's own tools are for people and models. One that names no file may be the route of an API.
-	if event.Tool.Kind == client.MCPTool && looksLikePath(key, text) && utils.Exists(absolute(event, text)) {
-		return absolute(event, text), false
+	if event.Tool.Kind == client.MCPTool && looksLikePath(key, text) && utils.Exists(client.PathWithTilde(event, text)) {
+		return client.PathWithTilde(event, text), false
 	}
 	return "", false
-}
-
-func absolute(event *client.Event, path string) string {
-	return utils.Abs(event.Cwd, utils.ExpandHome(path, event.Env.Home()))
 }
 
 // linkMove notes that of one deleted and one written path, the first lives on as the second.
@@ -84,44 +80,40 @@ func namesPath(key []string, text string) bool {
 	switch {
 	case len(key) == 0 || strings.Contains(text, "://") || strings.Contains(text, "\n"):
 		return false
-	case utils.HasField(pathNouns, key[len(key)-1]), hasAny(key, "path source destination"), hasAny(key, "file") && hasAny(key, "name"):
+	case utils.HasField(pathNouns, key[len(key)-1]), utils.AnyInFields(key, "path source destination"), utils.AnyInFields(key, "file") && utils.AnyInFields(key, "name"):
 		return true
 	}
 	// These are as often a language, a branch or an address.
 	startsLikePath := strings.IndexByte("/~.", text[0]) >= 0 && !strings.Contains(text, " ")
-	return startsLikePath && hasAny(key, "src from dest dst to target output input uri")
+	return startsLikePath && utils.AnyInFields(key, "src from dest dst to target output input uri")
 }
 
 // looksLikePath covers a path under a key of any name, unless that says it is text.
 func looksLikePath(key []string, text string) bool {
 	const textKeys = "text content contents body message title description comment query pattern regex prompt value string old new"
 	isAbsolute := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~/")
-	return isAbsolute && strings.Count(text, "/") > 1 && !hasAny(key, textKeys)
+	return isAbsolute && strings.Count(text, "/") > 1 && !utils.AnyInFields(key, textKeys)
 }
 
 func guessRole(verbs, key []string) program.Role {
-	isDestination := hasAny(key, "destination dest dst to target new output out save")
+	isDestination := utils.AnyInFields(key, "destination dest dst to target new output out save")
 	switch {
-	case hasAny(verbs, "delete remove rm unlink trash"), hasAny(verbs, "move rename mv") && !isDestination:
+	case utils.AnyInFields(verbs, "delete remove rm unlink trash"), utils.AnyInFields(verbs, "move rename mv") && !isDestination:
 		return program.Delete
-	case hasAny(verbs, "move rename mv copy cp") && isDestination, hasAny(key, "output save"):
+	case utils.AnyInFields(verbs, "move rename mv copy cp") && isDestination, utils.AnyInFields(key, "output save"):
 		return program.Write
-	case hasAny(verbs, "list ls tree info stat exists glob metadata") && !hasAny(verbs, "read content contents"):
+	case utils.AnyInFields(verbs, "list ls tree info stat exists glob metadata") && !utils.AnyInFields(verbs, "read content contents"):
 		return program.List
-	case hasAny(verbs, "read get view cat open upload attach send"):
+	case utils.AnyInFields(verbs, "read get view cat open upload attach send"):
 		return program.Read
-	case hasAny(verbs, "mkdir"), hasAny(verbs, "create make") && hasAny(verbs, "directory folder dir"):
+	case utils.AnyInFields(verbs, "mkdir"), utils.AnyInFields(verbs, "create make") && utils.AnyInFields(verbs, "directory folder dir"):
 		return program.Create
-	case hasAny(verbs, "append"):
+	case utils.AnyInFields(verbs, "append"):
 		return program.Append
-	case hasAny(verbs, "write create save put download export screenshot overwrite"):
+	case utils.AnyInFields(verbs, "write create save put download export screenshot overwrite"):
 		return program.Write
-	case hasAny(verbs, "edit update patch replace insert modify apply set"):
+	case utils.AnyInFields(verbs, "edit update patch replace insert modify apply set"):
 		return program.Edit
 	}
 	return program.Read
-}
-
-func hasAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return utils.HasField(list, w) })
 }

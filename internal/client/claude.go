@@ -30,23 +30,23 @@ var claude = Adapter{
 		{Names: "Bash", Kind: ShellTool, Args: Args{Command: "command", Background: "run_in_background"}, Refine: claudeTimedOut},
 		{Names: "Monitor", Kind: ShellTool, Args: Args{Command: "command"}, Traits: CommandOptional | RunsInBackground, MatchedAs: "Bash"}, // or it watches a WebSocket
 		{Names: "PowerShell", Kind: PowerShellTool, Args: Args{Command: "command"}},
-		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: pathWithTilde, Refine: readsLines},
-		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: pathWithTilde},
+		{Names: "Read", Kind: ReadTool, Args: Args{Path: "file_path path"}, Resolve: PathWithTilde, Refine: readsLines},
+		{Names: "Write", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "file_path path", New: "content file_text"}, Resolve: PathWithTilde},
 		{
-			Names: "Edit", Kind: ChangeTool, Op: EditFile, Resolve: pathWithTilde,
+			Names: "Edit", Kind: ChangeTool, Op: EditFile, Resolve: PathWithTilde,
 			Args: Args{Path: "file_path path", Old: "old_string", New: "new_string", ReplaceAll: "replace_all"},
 		},
-		{Names: "NotebookEdit", Kind: ChangeTool, Op: EditFile, Args: Args{Path: "notebook_path file_path path", New: "new_source"}, Resolve: pathWithTilde},
-		{Names: "Grep", Kind: SearchTool, Args: Args{Path: "path", Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: pathWithTilde, Refine: claudeGrep},
-		{Names: "Glob", Kind: ListTool, Args: Args{Path: "path", Pattern: "pattern"}, Resolve: pathWithTilde},
+		{Names: "NotebookEdit", Kind: ChangeTool, Op: EditFile, Args: Args{Path: "notebook_path file_path path", New: "new_source"}, Resolve: PathWithTilde},
+		{Names: "Grep", Kind: SearchTool, Args: Args{Path: "path", Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: PathWithTilde, Refine: claudeGrep},
+		{Names: "Glob", Kind: ListTool, Args: Args{Path: "path", Pattern: "pattern"}, Resolve: PathWithTilde},
 		{Names: "WebFetch", Kind: FetchTool, Args: Args{URL: "url"}, Traits: Web},
 		{Names: "WebSearch", Traits: Web},
 		{Names: "CronCreate ScheduleWakeup SendMessage", Traits: SendsPrompt},
-		{Names: "Projects", Args: Args{Reads: "local_path"}, Resolve: pathWithTilde, Traits: Uploads}, // its "path" names a document on the server
-		{Names: "Artifact", Args: Args{Reads: "file_path file_paths", SavesIn: "out_dir"}, Resolve: pathWithTilde, Traits: Uploads},
-		{Names: "SendUserFile", Args: Args{Reads: "files"}, Resolve: pathWithTilde, Traits: Uploads},
-		{Names: "LSP", Args: Args{Reads: "filePath"}, Resolve: pathWithTilde},
-		{Names: "Workflow", Args: Args{Reads: "scriptPath"}, Resolve: pathWithTilde},
+		{Names: "Projects", Args: Args{Reads: "local_path"}, Resolve: PathWithTilde, Traits: Uploads}, // its "path" names a document on the server
+		{Names: "Artifact", Args: Args{Reads: "file_path file_paths", SavesIn: "out_dir"}, Resolve: PathWithTilde, Traits: Uploads},
+		{Names: "SendUserFile", Args: Args{Reads: "files"}, Resolve: PathWithTilde, Traits: Uploads},
+		{Names: "LSP", Args: Args{Reads: "filePath"}, Resolve: PathWithTilde},
+		{Names: "Workflow", Args: Args{Reads: "scriptPath"}, Resolve: PathWithTilde},
 		{Names: "ExitWorktree", Traits: RemovesWorktree, Refine: claudeExitWorktree},
 		{Names: "Agent Task BashOutput KillShell Skill SlashCommand ToolSearch AskUserQuestion " +
 			"EnterPlanMode ExitPlanMode EnterWorktree TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop " +

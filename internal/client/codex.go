@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -170,7 +171,7 @@ func checkCodexConfig(setup Setup) {
 	var config codexConfig
 	for _, file := range setup.Files {
 		path := filepath.Join(filepath.Dir(file.Path), "config.toml")
-		if !exists(path) {
+		if !sys.Resolves(path) {
 			continue
 		}
 		if err := setup.ReadTOML(path, &config); err != nil {

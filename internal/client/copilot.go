@@ -24,14 +24,14 @@ var copilot = Adapter{
 	Tools: []ToolSpec{
 		{Names: "Bash bash", Kind: ShellTool, Args: Args{Command: "command", Background: "detach"}, Refine: copilotShell},
 		{Names: "powershell", Kind: PowerShellTool, Args: Args{Command: "command"}, MatchedAs: "Bash"},
-		{Names: "Read view", Kind: ReadTool, Args: Args{Path: "path file_path"}, Resolve: pathWithTilde},
-		{Names: "Write create", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "path file_path", New: "file_text content"}, Resolve: pathWithTilde},
+		{Names: "Read view", Kind: ReadTool, Args: Args{Path: "path file_path"}, Resolve: PathWithTilde},
+		{Names: "Write create", Kind: ChangeTool, Op: WriteFile, Args: Args{Path: "path file_path", New: "file_text content"}, Resolve: PathWithTilde},
 		{
-			Names: "Edit edit apply_patch", Kind: ChangeTool, Op: EditFile, Traits: TakesBarePatch, Resolve: pathWithTilde,
+			Names: "Edit edit apply_patch", Kind: ChangeTool, Op: EditFile, Traits: TakesBarePatch, Resolve: PathWithTilde,
 			Args: Args{Path: "path file_path", Old: "old_str old_string", New: "new_str new_string file_text"},
 		},
-		{Names: "Grep grep rg", Kind: SearchTool, Args: Args{Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: pathWithTilde, Refine: copilotSearch},
-		{Names: "Glob glob", Kind: ListTool, Args: Args{Pattern: "pattern"}, Resolve: pathWithTilde, Refine: copilotSearch},
+		{Names: "Grep grep rg", Kind: SearchTool, Args: Args{Pattern: "pattern", Glob: "glob", Type: "type"}, Resolve: PathWithTilde, Refine: copilotSearch},
+		{Names: "Glob glob", Kind: ListTool, Args: Args{Pattern: "pattern"}, Resolve: PathWithTilde, Refine: copilotSearch},
 		{Names: "WebFetch web_fetch", Kind: FetchTool, Args: Args{URL: "url"}, Traits: Web},
 		{Names: "WebSearch web_search", Traits: Web},
 		{Names: "write_agent", Traits: SendsPrompt},
@@ -159,7 +159,7 @@ func copilotSearch(e *Event, t *Tool, input *Fields) {
 	claudeGrep(e, t, input)
 	var paths []string
 	for _, path := range cmp.Or(input.Value("paths"), input.Value("path")).Strings() {
-		paths = append(paths, pathWithTilde(e, path))
+		paths = append(paths, PathWithTilde(e, path))
 	}
 	if len(paths) > 0 {
 		t.Path, t.morePaths = paths[0], paths[1:]

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookrail/hookrail/internal/jsontext"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -270,10 +271,10 @@ func geminiSpelling(cwd, path string) string {
 	path = strings.ReplaceAll(path, "\x00", "")
 	rest, mention := strings.CutPrefix(path, "@")
 	bare := strings.TrimLeft(rest, `/\`)
-	if !mention || bare == "" || exists(utils.Abs(cwd, path)) {
+	if !mention || bare == "" || sys.Resolves(utils.Abs(cwd, path)) {
 		return path
 	}
-	if end := strings.IndexAny(rest, `/\`); end > 0 && exists(filepath.Join(cwd, "@"+rest[:end])) {
+	if end := strings.IndexAny(rest, `/\`); end > 0 && sys.Resolves(filepath.Join(cwd, "@"+rest[:end])) {
 		return path
 	}
 	return bare
@@ -288,7 +289,7 @@ func geminiEdits(edit Change, cwd, spelled string) []Change {
 	if filepath.IsAbs(spelled) || edit.Old == "" {
 		return []Change{edit}
 	}
-	if exists(edit.Path) {
+	if sys.Resolves(edit.Path) {
 		edit.Path = unescapePath(edit.Path) // this route decodes twice
 		return []Change{edit}
 	}

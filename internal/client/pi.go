@@ -53,7 +53,7 @@ func piPath(e *Event, path string) string {
 			path = parsed.Path
 		}
 	}
-	return pathWithTilde(e, path)
+	return PathWithTilde(e, path)
 }
 
 // piEdits reads the list of replacements, each of which is made in the original text.

@@ -126,16 +126,16 @@ func (a *Adapter) DropsHooks(args []string, own utils.Env, exported func(name st
 	}
 	// The clients' subcommands for these jobs are alike.
 	switch {
-	case hasAny(words, "--help -h --version get"):
+	case utils.AnyInFields(words, "--help -h --version get"):
 		return false
-	case hasAny(words, "plugin plugins extensions") && hasAny(words, "disable uninstall remove rm"):
-		return mentions("hookrail") || hasAny(words, "--all -a")
-	case hasAny(words, "config") && hasAny(words, "set remove rm"):
+	case utils.AnyInFields(words, "plugin plugins extensions") && utils.AnyInFields(words, "disable uninstall remove rm"):
+		return mentions("hookrail") || utils.AnyInFields(words, "--all -a")
+	case utils.AnyInFields(words, "config") && utils.AnyInFields(words, "set remove rm"):
 		return mentions("hooks")
-	case hasAny(words, "hooks") && hasAny(words, "disable disable-all --disable"):
+	case utils.AnyInFields(words, "hooks") && utils.AnyInFields(words, "disable disable-all --disable"):
 		return true
 	}
-	byArgument := mentions(settings) || hasAny(words, s.Flags) || s.Also != nil && s.Also(words)
+	byArgument := mentions(settings) || utils.AnyInFields(words, s.Flags) || s.Also != nil && s.Also(words)
 	return byArgument || a.droppedBy(own, exported)
 }
 
@@ -184,8 +184,4 @@ func IsInPlugins(path string) bool {
 	return slices.ContainsFunc(all, func(a *Adapter) bool {
 		return a.Settings.Plugins != nil && strings.Contains(path, "/"+a.Settings.Folder+"/"+a.Settings.Plugins.Folder+"/")
 	})
-}
-
-func hasAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return utils.HasField(list, word) })
 }

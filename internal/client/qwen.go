@@ -86,7 +86,7 @@ func qwenPath(e *Event, path string) string {
 			plain.WriteByte(path[i])
 		}
 	}
-	return pathWithTilde(e, plain.String())
+	return PathWithTilde(e, plain.String())
 }
 
 func qwenAnswer(e *Event, a Answer) jsontext.JSON {

@@ -2,7 +2,6 @@ package client
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -216,9 +215,3 @@ func (l *Layout) Timeout(timeout time.Duration) jsontext.JSON {
 
 // Readable quotes text for a file that people read: unlike [jsontext.Quote] it leaves <, > and & as they are.
 func Readable(text string) jsontext.JSON { return jsontext.JSON(hujson.String(text)) }
-
-// exists follows links, as the clients do.
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

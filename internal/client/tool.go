@@ -357,8 +357,8 @@ func readsLines(_ *Event, t *Tool, input *Fields) {
 	}
 }
 
-// pathWithTilde is [ToolSpec.Resolve] for a tool that takes ~ for the home.
-func pathWithTilde(e *Event, path string) string {
+// PathWithTilde makes a path absolute, and takes ~ for the home. It is [ToolSpec.Resolve] for a tool that does so.
+func PathWithTilde(e *Event, path string) string {
 	return utils.Abs(e.Cwd, utils.ExpandHome(path, e.Env.Home()))
 }
 

@@ -31,7 +31,7 @@ var devin = Adapter{
 	},
 	Tools: []ToolSpec{
 		{Names: "exec", Kind: ShellTool, Args: Args{Command: "command"}},
-		{Names: "read", Kind: ReadTool, Args: Args{Path: "file_path"}, Resolve: pathWithTilde},
+		{Names: "read", Kind: ReadTool, Args: Args{Path: "file_path"}, Resolve: PathWithTilde},
 	},
 	SplitMCP: splitStandardMCP, Encode: plainAnswer, Denial: blockDenial,
 	Switches: Switches{Programs: "devin"},
@@ -91,7 +91,7 @@ func readUnknown(e *Event, payload *Fields) string {
 		e.Tool = Tool{} // an "input" that belongs to no tool
 	}
 	words := utils.NameWords(name)
-	isAfter := e.Tool.Response != "" || hasAny(words, "post after result")
+	isAfter := e.Tool.Response != "" || utils.AnyInFields(words, "post after result")
 	switch {
 	case e.Tool.Input != "" && isAfter:
 		e.Tool.Name = cmp.Or(e.Tool.Name, name)

@@ -89,8 +89,8 @@ type running struct {
 	Recorded bool   `json:"recorded,omitempty"` // the journal has changes of it
 }
 
-// patience is how long a call without a reported end, or its background job, is held to be the cause of changes.
-const patience = time.Hour
+// maxBlameTime is how long a call without a reported end, or its background job, is held to be the cause of changes.
+const maxBlameTime = time.Hour
 
 // claim says how surely a call has caused a change. A surer one compares greater.
 type claim uint8
@@ -121,9 +121,9 @@ func (r *running) claimOn(change *Change, ending *running) claim {
 		return justNow
 	case r.Deferred && !at.After(r.Ended):
 		return beforeItEnded
-	case hasEnded && r.InBackground && at.Sub(r.Ended) < patience:
+	case hasEnded && r.InBackground && at.Sub(r.Ended) < maxBlameTime:
 		return byItsJob
-	case hasEnded || r.Passed || at.Sub(r.Started) > patience:
+	case hasEnded || r.Passed || at.Sub(r.Started) > maxBlameTime:
 		return noClaim
 	case isNamed:
 		return byName
@@ -185,7 +185,7 @@ func (p *Project) retire(scanned []Name) {
 		if r.Passed {
 			passed++
 		}
-		hasJob := r.InBackground && time.Since(r.Ended) < patience
+		hasJob := r.InBackground && time.Since(r.Ended) < maxBlameTime
 		isOver := !r.Ended.IsZero() && !r.Deferred && !hasJob
 		isAbandoned := r.Ended.IsZero() && time.Since(r.Started) > longestCall || r.Passed && passed > maxPassed
 		if isOver || isAbandoned {

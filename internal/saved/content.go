@@ -33,11 +33,11 @@ type contents struct {
 	dir   string
 }
 
-func (c contents) copyPath(id ID) string { return c.dir + "/" + copiesFolder + "/" + id.String() }
+func (p *Project) contents() contents { return contents{p.store, p.dir} }
 
-func (c contents) linkPath(path Name) string {
-	return c.dir + "/" + linksFolder + "/" + linkName(string(path))
-}
+func (c contents) copyPath(id ID) string { return c.dir + "/" + relativeCopyPath(id) }
+
+func (c contents) linkPath(path Name) string { return c.dir + "/" + relativeLinkPath(path) }
 
 // readCopy returns the content of a small file that is held as a copy, as all in a .git folder are.
 func (c contents) readCopy(v Version) ([]byte, error) {

@@ -21,6 +21,12 @@ const (
 	smallFile = 256 << 10
 )
 
+// relativeCopyPath returns where a project's store keeps a copy, relative to its folder.
+func relativeCopyPath(id ID) string { return copiesFolder + "/" + id.String() }
+
+// relativeLinkPath returns where a project's store links one of git's object files, relative to its folder.
+func relativeLinkPath(path Name) string { return linksFolder + "/" + linkName(string(path)) }
+
 var (
 	errNoRoom = errors.New("the store has no room")
 	errNoTime = errors.New("out of time")
@@ -33,10 +39,10 @@ func (e readError) Unwrap() error { return e.error }
 
 // writer puts files into a project's store, one at a time. Each gets its name only when it is whole.
 type writer struct {
-	dir    string
-	temp   string
-	keeper *keeper
-	buffer []byte
+	contents contents
+	temp     string
+	keeper   *keeper
+	buffer   []byte
 }
 
 func blobHash(size int64) hash.Hash {
@@ -51,9 +57,7 @@ func idOf(content []byte) ID {
 	return ID(digest.Sum(nil))
 }
 
-func (w *writer) copyPath(id ID) string { return w.dir + "/" + copiesFolder + "/" + id.String() }
-
-func (w *writer) tempPath() string { return w.dir + "/" + copiesFolder + "/" + w.temp }
+func (w *writer) tempPath() string { return w.contents.dir + "/" + copiesFolder + "/" + w.temp }
 
 // store works out a file's ID, and copies its content unless that is held already.
 func (w *writer) store(file *pendingFile) error {
@@ -111,7 +115,7 @@ func (w *writer) isHeld(file *pendingFile) bool {
 	case file.ID == file.inIndex:
 		file.Held = InGit
 	default:
-		if info, err := os.Lstat(w.copyPath(file.ID)); err == nil && info.Size() == file.Size {
+		if info, err := os.Lstat(w.contents.copyPath(file.ID)); err == nil && info.Size() == file.Size {
 			file.Held = Copied
 		}
 	}
@@ -129,7 +133,7 @@ func (w *writer) makeWay(file *pendingFile) error {
 // finish names the temporary file, or removes it after the error of writing it.
 func (w *writer) finish(file *pendingFile, err error) error {
 	if err == nil {
-		err = os.Rename(w.tempPath(), w.copyPath(file.ID))
+		err = os.Rename(w.tempPath(), w.contents.copyPath(file.ID))
 	}
 	if err != nil {
 		_ = os.Remove(w.tempPath())
@@ -219,7 +223,7 @@ func copyInTime(ctx context.Context, to io.Writer, from *os.File, size int64) er
 func (w *writer) link(file *pendingFile) error {
 	path := file.path()
 	file.ID, file.stamp = objectID(file.inode, file.Size), stamp{}
-	target := w.dir + "/" + linksFolder + "/" + linkName(path)
+	target := w.contents.linkPath(Name(path))
 	if os.Link(path, target) != nil && !utils.Exists(target) {
 		if !file.mayCopy {
 			return errNoRoom

@@ -96,7 +96,7 @@ func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
 	// The same content may also be there under an earlier name, or as an object that git itself has dropped.
 	stored := map[string]bool{}
 	for _, version := range versions {
-		stored[copiesFolder+"/"+version.ID.String()] = true
+		stored[relativeCopyPath(version.ID)] = true
 	}
 	if p.linksAny(ctx, versions) {
 		for _, name := range p.retiredLinks() {
@@ -131,7 +131,7 @@ func (p *Project) linksAny(ctx context.Context, versions []Stored) bool {
 		return true
 	}
 	defer os.RemoveAll(repository)
-	return contents{p.store, p.dir}.assemble(repository+"/.git", versions, false) != nil || p.store.hasAnyObject(ctx, repository, versions)
+	return p.contents().assemble(repository+"/.git", versions, false) != nil || p.store.hasAnyObject(ctx, repository, versions)
 }
 
 func (s *Store) hasAnyObject(ctx context.Context, dir string, versions []Stored) bool {

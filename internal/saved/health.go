@@ -80,8 +80,10 @@ func (p *Project) describe(h *Health) {
 				h.Generated = append(h.Generated, path)
 			case e.isUnsaved():
 				h.Unsaved = append(h.Unsaved, Unsaved{Path: path, Size: e.Size})
-			case e.Kind == File && storedName(Name(path), e.Version) != "" && fileSize(p.path(storedName(Name(path), e.Version))) == 0:
-				missing++
+			case e.Kind == File:
+				if name := storedName(Name(path), e.Version); name != "" && fileSize(p.path(name)) == 0 {
+					missing++
+				}
 			}
 		}
 	}

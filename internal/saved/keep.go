@@ -111,7 +111,7 @@ func (k *keeper) keepAll() {
 	files := k.scan.pending
 	var next atomic.Int64
 	work := func(number int) {
-		w := writer{dir: k.scan.project.dir, temp: "new-" + strconv.Itoa(number), keeper: k}
+		w := writer{contents: k.scan.project.contents(), temp: "new-" + strconv.Itoa(number), keeper: k}
 		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
 			k.keep(&w, files[i])
 		}

@@ -53,7 +53,7 @@ func (p *Project) lossOf(ctx context.Context, call *running, changes []Change) *
 		return nil
 	}
 	judge := lossJudge{
-		ctx: ctx, project: p, call: call, changes: changes, contents: contents{p.store, p.dir},
+		ctx: ctx, project: p, call: call, changes: changes, contents: p.contents(),
 		disposable: p.store.Disposables(ctx, string(call.Root)),
 	}
 	loss := &Loss{Call: call.Call, Files: judge.lostFiles(), Repositories: judge.lostRepositories()}

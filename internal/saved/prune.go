@@ -126,7 +126,7 @@ func (p *Project) takeStock(isOther bool) (items []item) {
 	if err != nil {
 		return nil // without the journal, nothing can be told to be unused
 	}
-	isIdle := !slices.ContainsFunc(p.state.Running, func(r *running) bool { return !r.Passed && time.Since(r.Started) < patience })
+	isIdle := !slices.ContainsFunc(p.state.Running, func(r *running) bool { return !r.Passed && time.Since(r.Started) < maxBlameTime })
 	if isIdle {
 		p.dropOutsideListings()
 	}
@@ -186,9 +186,9 @@ func (s stock) raise(name string, to item) {
 func storedName(path Name, v Version) string {
 	switch {
 	case v.Held == Linked:
-		return linksFolder + "/" + linkName(string(path))
+		return relativeLinkPath(path)
 	case v.Held == Copied && v.Size > 0:
-		return copiesFolder + "/" + v.ID.String()
+		return relativeCopyPath(v.ID)
 	}
 	return ""
 }

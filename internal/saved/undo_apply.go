@@ -31,7 +31,7 @@ type restorer struct {
 }
 
 func (plan *Plan) restore(ctx context.Context) error {
-	r := &restorer{ctx: ctx, plan: plan, contents: contents{plan.project.store, plan.project.dir}, ready: map[string]bool{}, modes: map[string]fs.FileMode{}}
+	r := &restorer{ctx: ctx, plan: plan, contents: plan.project.contents(), ready: map[string]bool{}, modes: map[string]fs.FileMode{}}
 	var files, stashLists, refs []Step
 	for _, step := range plan.Steps {
 		switch {

@@ -28,7 +28,7 @@ type planner struct {
 }
 
 func newPlanner(plan *Plan, lines []line) *planner {
-	p := &planner{Plan: plan, current: plan.project.manifest.lookup(), contents: contents{plan.project.store, plan.project.dir}, damaged: map[Name]bool{}}
+	p := &planner{Plan: plan, current: plan.project.manifest.lookup(), contents: plan.project.contents(), damaged: map[Name]bool{}}
 	undone, byKey := map[string]bool{}, map[key]*wish{}
 	for _, record := range plan.undo.Records {
 		undone[record.ID] = true

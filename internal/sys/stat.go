@@ -25,3 +25,9 @@ func IsFolder(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.IsDir()
 }
+
+// Resolves reports whether path leads to a file or folder. It follows links, as the clients do, so a dangling one does not count.
+func Resolves(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -149,4 +150,9 @@ func HasField(list, name string) bool {
 		}
 		from = end
 	}
+}
+
+// AnyInFields reports whether one of words is in a list that spaces separate, as for [HasField].
+func AnyInFields(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return HasField(list, word) })
 }

@@ -86,7 +86,7 @@ func TestStepsAgreeWithGit(t *testing.T) {
 		for _, change := range changes {
 			name := strings.TrimPrefix(change.Path, template.Dir+"/")
 			change.Path = at.Root + "/" + name
-			states := git.FileOf(change).After(calls.StepsBefore(last, at.Root))
+			states := git.FileOf(change).After(calls.StepsBetween(0, last, at.Root))
 			got := [...]git.Version{states[0].Head, states[0].Index, states[0].Tree}
 			if want := versions[name]; len(states) != 1 || got != want {
 				t.Errorf("%s%s: %d states, the first %v; git has %v", command, name, len(states), got, want)

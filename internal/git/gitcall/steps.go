@@ -12,12 +12,8 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// StepsBefore returns what the earlier calls have done to the working tree at root by the time that call runs.
-func (c *Command) StepsBefore(call *facts.Call, root string) []git.Step {
-	return c.StepsBetween(0, call, root)
-}
-
-// StepsBetween is [Command.StepsBefore] for the calls that follow the one with the number first.
+// StepsBetween returns what the earlier calls have done to the working tree at root by the time that call runs.
+// Only the calls after the one with the number first count, so 0 takes them all.
 func (c *Command) StepsBetween(first int, call *facts.Call, root string) (steps []git.Step) {
 	for _, earlier := range c.Before(call) {
 		if earlier.Number > first {

@@ -3,7 +3,6 @@ package toolguard
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/rules/permit"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -87,7 +87,7 @@ func (p *parts) addAccess(access *facts.Access, extra bool, kinds ...string) {
 	}
 	for _, target := range targets {
 		p.addPath(target.Path, extra, kinds...)
-		if access.Recursive && access.Filter == nil && isFolder(target.Real) {
+		if access.Recursive && access.Filter == nil && sys.IsFolder(target.Real) {
 			inside := p.add(true)
 			inside.Kind = kinds
 			for _, spelling := range spellings(target.Path, p.event.ProjectDir(), p.event.Env.Home()) {
@@ -95,11 +95,6 @@ func (p *parts) addAccess(access *facts.Access, extra bool, kinds ...string) {
 			}
 		}
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
 }
 
 func kindOf(access *facts.Access) string {
@@ -176,7 +171,7 @@ func permitTool(c *call) string {
 	case strings.HasPrefix(mcpTool, "browser_") || len(c.urls()) > 0:
 		return "browser"
 	case c.Name == "SendMessage" ||
-		containsAny(utils.NameWords(mcpTool), "send post reply") && containsAny(utils.NameWords(mcpTool), "message email mail sms thread"):
+		utils.AnyInFields(utils.NameWords(mcpTool), "send post reply") && utils.AnyInFields(utils.NameWords(mcpTool), "message email mail sms thread"):
 		return "message"
 	}
 	return ""

@@ -29,7 +29,7 @@ func sendsWipe(c *call) bool {
 	}
 	server, tool := c.mcpName()
 	serverWords, toolWords := utils.NameWords(server), utils.NameWords(tool)
-	if containsAny(serverWords, textServers) || containsAny(toolWords, textWords) && !containsAny(toolWords, runningWords) {
+	if utils.AnyInFields(serverWords, textServers) || utils.AnyInFields(toolWords, textWords) && !utils.AnyInFields(toolWords, runningWords) {
 		return false
 	}
 	words := slices.Concat(serverWords, toolWords)
@@ -37,16 +37,16 @@ func sendsWipe(c *call) bool {
 	for key, text := range c.Input.Strings() {
 		switch {
 		case utils.HasField(proseKeys, key):
-		case containsAny(utils.NameWords(key), "sql"), query.IsSQL(text),
-			containsAny(utils.NameWords(key), "query queries statement statements") && query.IsSQL(strings.ToUpper(text)):
+		case utils.AnyInFields(utils.NameWords(key), "sql"), query.IsSQL(text),
+			utils.AnyInFields(utils.NameWords(key), "query queries statement statements") && query.IsSQL(strings.ToUpper(text)):
 			statements = append(statements, text)
-		case containsAny(words, "mongo mongodb mongosh tinker") && len(query.Calls(text)) > 0,
-			containsAny(words, "redis valkey upstash") && query.Redis(strings.Fields(text)):
+		case utils.AnyInFields(words, "mongo mongodb mongosh tinker") && len(query.Calls(text)) > 0,
+			utils.AnyInFields(words, "redis valkey upstash") && query.Redis(strings.Fields(text)):
 			return true
 		}
 	}
 	dialect := query.Standard
-	if containsAny(words, "mysql mariadb planetscale bigquery clickhouse tidb") {
+	if utils.AnyInFields(words, "mysql mariadb planetscale bigquery clickhouse tidb") {
 		dialect = query.MySQL
 	}
 	report := query.SQL(strings.Join(statements, "\n;\n"), dialect)

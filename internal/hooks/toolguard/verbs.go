@@ -53,12 +53,12 @@ func clauseDestroys(clause []string) bool {
 		}
 		switch {
 		case isDestructivePhrase(word, next):
-			return !slices.ContainsFunc(before, isReadingVerb) && !containsAny(before, "list search")
+			return !slices.ContainsFunc(before, isReadingVerb) && !utils.AnyInFields(before, "list search")
 		case isReadingVerb(word) && !isNounBeforeVerb(word, after):
 			return false
 		case onlyReports(word, after):
 		case verb.InTool(strings.TrimRight(word, "v0123456789")) == verb.Destroys || verb.Starts(word):
-			return !containsAny(before, nounOrVerb) || !utils.HasField(subjects, next)
+			return !utils.AnyInFields(before, nounOrVerb) || !utils.HasField(subjects, next)
 		case verb.InTool(word) == verb.Removes && removalDestroys(before, word, after):
 			return true
 		}
@@ -86,19 +86,19 @@ func removalDestroys(before []string, word string, after []string) bool {
 	switch {
 	case len(object) > 0 && isCheap(word, object[len(object)-1]):
 		return false
-	case word == "clear" && containsAny(object, "console"),
-		word == "flush" && containsAny(object, "log logs"),
-		word == "reset" && containsAny(slices.Concat(before, after), "request email link"):
+	case word == "clear" && utils.AnyInFields(object, "console"),
+		word == "flush" && utils.AnyInFields(object, "log logs"),
+		word == "reset" && utils.AnyInFields(slices.Concat(before, after), "request email link"):
 		return false
-	case word == "trash" && len(after) == 1 && containsAny(after, "list search restore"):
+	case word == "trash" && len(after) == 1 && utils.AnyInFields(after, "list search restore"):
 		return false
-	case !containsAny(before, nounOrVerb):
+	case !utils.AnyInFields(before, nounOrVerb):
 		return true
 	case word == "remove":
-		return !containsAny(after, subjects)
+		return !utils.AnyInFields(after, subjects)
 	}
 	// After another verb it is a noun or an adjective, as in create_empty_file, unless it ends the name: search_index_drop.
-	return len(after) == 0 && utils.HasField("drop clear truncate kill", word) && !containsAny(before, "create add")
+	return len(after) == 0 && utils.HasField("drop clear truncate kill", word) && !utils.AnyInFields(before, "create add")
 }
 
 func isCheap(word, object string) bool {
@@ -125,9 +125,5 @@ func isReadingVerb(word string) bool { return utils.HasField(readingVerbs, word)
 // isNounBeforeVerb is true of preview in preview_deployment_delete.
 func isNounBeforeVerb(word string, after []string) bool {
 	return utils.HasField("preview show estimate", word) && len(after) > 1 &&
-		verb.InTool(after[len(after)-1]) == verb.Destroys && !containsAny(after, "bulk batch")
-}
-
-func containsAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return utils.HasField(list, word) })
+		verb.InTool(after[len(after)-1]) == verb.Destroys && !utils.AnyInFields(after, "bulk batch")
 }

@@ -153,13 +153,13 @@ func (v *visit) callKey() string {
 
 func (v *visit) call() saved.Call {
 	event := v.event
-	masker := secrets.Scanner{}
-	if summary := event.Tool.Summary(); secrets.MayHoldKnown(summary) {
+	masker, summary := secrets.Scanner{}, event.Tool.Summary()
+	if secrets.MayHoldKnown(summary) {
 		masker = secrets.ForProject(event.Env, v.places.Root(), event.Cwd)
 	}
 	return saved.Call{
 		Session: event.SessionID, Agent: event.AgentID, Tool: event.Tool.Name, Root: saved.Name(v.checkout()),
-		Command: masker.ForStorage().Excerpt(event.Tool.Summary(), maxCommand),
+		Command: masker.ForStorage().Excerpt(summary, maxCommand),
 	}
 }
 

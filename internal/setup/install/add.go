@@ -72,7 +72,7 @@ func (p *Plan) wouldExtend(d *draft, entry catalog.Entry, args []string) bool {
 
 // useInstalled leaves the installed binaries as they are, unless the hook is not among them.
 func (p *Plan) useInstalled(name string) error {
-	if prefix := p.manifest.Prefix; prefix != "" && exists(filepath.Join(hooksDirOf(prefix), name)) {
+	if prefix := p.manifest.Prefix; prefix != "" && utils.Exists(filepath.Join(hooksDirOf(prefix), name)) {
 		p.usePrefix(prefix)
 		return nil
 	}

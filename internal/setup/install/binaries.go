@@ -37,7 +37,7 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 
 	p.source = source
 	for _, name := range catalog.Binaries() {
-		if from := filepath.Join(source, name); exists(from) {
+		if from := filepath.Join(source, name); utils.Exists(from) {
 			if err := p.copy(from, filepath.Join(p.Root, p.hooksDir, name)); err != nil {
 				return err
 			}
@@ -45,7 +45,7 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	}
 	for _, name := range needed {
 		_, notChainable := catalog.Chainable(name)
-		isOnlyInChain := notChainable == nil && !exists(filepath.Join(source, name)) && exists(filepath.Join(source, registration.Chain))
+		isOnlyInChain := notChainable == nil && !utils.Exists(filepath.Join(source, name)) && utils.Exists(filepath.Join(source, registration.Chain))
 		if isOnlyInChain && p.form != Separate {
 			p.hasOnlyChain = true
 		} else if err := p.require(name); err != nil {
@@ -54,10 +54,10 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 	}
 	// A second hookctl on PATH would hide the upgrades of one that `go install` looks after.
 	target := filepath.Join(p.Root, p.manifest.Prefix, "bin", "hookctl")
-	if chosen == "" && p.Root == "" && !exists(target) && p.onPath(filepath.Dir(self)) {
+	if chosen == "" && p.Root == "" && !utils.Exists(target) && p.onPath(filepath.Dir(self)) {
 		return nil
 	}
-	if p.Root == "" && !exists(target) && !p.onPath(filepath.Dir(target)) {
+	if p.Root == "" && !utils.Exists(target) && !p.onPath(filepath.Dir(target)) {
 		p.notef("%s is not on your PATH; add it there to run hookctl by name.", filepath.Dir(target))
 	}
 	return p.copy(self, target)
@@ -66,7 +66,7 @@ func (p *Plan) placeBinaries(chosen string, needed []string) error {
 // require returns an error unless a binary is in place once the plan has been applied.
 func (p *Plan) require(name string) error {
 	to := filepath.Join(p.Root, p.hooksDir, name)
-	if exists(to) || slices.ContainsFunc(p.Copies, func(c Copy) bool { return c.To == to }) {
+	if utils.Exists(to) || slices.ContainsFunc(p.Copies, func(c Copy) bool { return c.To == to }) {
 		return nil
 	}
 	return fmt.Errorf("%s is not in %s; run hookctl from a release archive, after `go install ./cmd/...`, or through `make install-user`", name, cmp.Or(p.source, p.hooksDir))
@@ -80,8 +80,8 @@ func (p *Plan) usePrefix(prefix string) {
 
 // hasHooks wants hook-chain, or all the default ones: a single namesake beside hookctl is someone else's program.
 func hasHooks(dir string) bool {
-	isMissing := func(e catalog.Entry) bool { return e.Default && !exists(filepath.Join(dir, e.Name)) }
-	return exists(filepath.Join(dir, registration.Chain)) || !slices.ContainsFunc(catalog.All(), isMissing)
+	isMissing := func(e catalog.Entry) bool { return e.Default && !utils.Exists(filepath.Join(dir, e.Name)) }
+	return utils.Exists(filepath.Join(dir, registration.Chain)) || !slices.ContainsFunc(catalog.All(), isMissing)
 }
 
 func (p *Plan) onPath(dir string) bool {
@@ -100,7 +100,7 @@ func (p *Plan) copy(from, to string) error {
 	}
 	old, _ := os.ReadFile(to)
 	same := bytes.Equal(old, data)
-	if exists(to) && !same && !slices.Contains(p.manifest.Files, to) && !isOurBuild(to) {
+	if utils.Exists(to) && !same && !slices.Contains(p.manifest.Files, to) && !isOurBuild(to) {
 		return fmt.Errorf("%s is not hookrail's, and was left alone; move it, or choose another --prefix", to)
 	}
 	addOnce(&p.manifest.Files, to)

@@ -54,8 +54,3 @@ func removeFile(path string) error {
 	}
 	return nil
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

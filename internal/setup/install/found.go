@@ -9,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/setup/settings"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // Found returns the clients that seem to be on this machine, or whose settings another one there loads instead of its own.
@@ -23,7 +24,7 @@ func (in Installer) Found() []hook.Client {
 
 // isPresent looks for the client's own folder, and for its program on PATH.
 func (in Installer) isPresent(c *client.Adapter) bool {
-	if c.Settings.Folder != "" && exists(c.Settings.Dir(in.Env)) {
+	if c.Settings.Folder != "" && utils.Exists(c.Settings.Dir(in.Env)) {
 		return true
 	}
 	program, _, _ := strings.Cut(c.Switches.Programs, " ")

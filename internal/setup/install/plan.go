@@ -179,7 +179,7 @@ func (p *Plan) notef(format string, args ...any) { addOnce(&p.Notes, fmt.Sprintf
 
 // ownDirs records the folders that writing path will make.
 func (p *Plan) ownDirs(path string) {
-	for dir := filepath.Dir(path); !exists(dir) && !utils.Within(p.state, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); !utils.Exists(dir) && !utils.Within(p.state, dir); dir = filepath.Dir(dir) {
 		addOnce(&p.manifest.Dirs, dir)
 	}
 }

@@ -64,7 +64,7 @@ func (e *examination) checkShims() {
 			e.report(Fault, e.reinstall(file.Scope), "%s is missing, so nothing runs the hooks in %s", path, file.Path)
 		case hasHooks && old != text:
 			e.report(Warn, e.reinstall(file.Scope), "%s was edited, or is from another version", path)
-		case shim.IsOurs(old) && !exists(file.Path):
+		case shim.IsOurs(old) && !utils.Exists(file.Path):
 			e.report(Fault, e.reinstall(file.Scope), "%s is missing, so %s denies every call", file.Path, path)
 		}
 	}

@@ -29,7 +29,7 @@ func (u Uninstall) fill(p *Plan) error {
 		return err
 	}
 	binaries := slices.Clone(p.manifest.Files)
-	if exists(p.link()) {
+	if utils.Exists(p.link()) {
 		binaries = append(binaries, p.link())
 	}
 	var needed []string
@@ -41,7 +41,7 @@ func (u Uninstall) fill(p *Plan) error {
 		needed = append(needed, used...)
 	}
 	p.swept = slices.Clone(binaries)
-	p.Deletes = slices.DeleteFunc(binaries, func(path string) bool { return !exists(path) || slices.Contains(needed, path) })
+	p.Deletes = slices.DeleteFunc(binaries, func(path string) bool { return !utils.Exists(path) || slices.Contains(needed, path) })
 	for _, r := range p.manifest.Settings {
 		p.swept = append(p.swept, utils.Resolve(r.Path))
 	}
@@ -82,7 +82,7 @@ func (m *manifest) remainder(binaries []string) *manifest {
 // The user's own file does not count, even in a repository of dotfiles: an uninstall is about that one.
 func (p *Plan) isCommitted(file settings.File) bool {
 	path := utils.Resolve(file.Path)
-	if file.Scope == settings.User || !exists(path) || utils.RepoRoot(filepath.Dir(path)) == "" {
+	if file.Scope == settings.User || !utils.Exists(path) || utils.RepoRoot(filepath.Dir(path)) == "" {
 		return false
 	}
 	listed, err := git.Query(context.Background(), p.Env, filepath.Dir(path), "ls-files", "--", filepath.Base(path))

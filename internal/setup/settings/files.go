@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -69,7 +70,9 @@ type Place struct {
 func PlaceAt(dir string, env utils.Env) Place {
 	root := utils.RepoRoot(dir)
 	for root != "" && root != env.Home() && dir != root {
-		if slices.ContainsFunc(client.All(), func(c *client.Adapter) bool { return exists(filepath.Join(dir, filepath.Dir(c.Settings.Project))) }) {
+		if slices.ContainsFunc(client.All(), func(c *client.Adapter) bool {
+			return sys.Resolves(filepath.Join(dir, filepath.Dir(c.Settings.Project)))
+		}) {
 			break
 		}
 		dir = filepath.Dir(dir)
@@ -80,11 +83,6 @@ func PlaceAt(dir string, env utils.Env) Place {
 // InProject returns the place of a client that was started in dir.
 func InProject(dir string, env utils.Env) Place {
 	return Place{Env: client.InProject(env, dir), Project: dir}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Locate returns a client's settings file for a scope that hookctl writes.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/setup/registration"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -109,7 +110,7 @@ func (p Place) Program(h Handler, call Call) string {
 		return utils.Abs(p.Project, program)
 	}
 	if state, err := p.Env.StateDir(); err == nil && h.IsShared() {
-		if path := filepath.Join(state, SharedLink, program); exists(path) {
+		if path := filepath.Join(state, SharedLink, program); sys.Resolves(path) {
 			return path
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/internal/sys/child"
 )
 
@@ -39,7 +40,7 @@ func (p Place) furtherManaged(c *client.Adapter, root string) (documents []*Docu
 		folders = append(folders, filepath.Join(profileFolder, user))
 	}
 	for _, folder := range folders {
-		if path := filepath.Join(root, folder, managed.Profile); exists(path) {
+		if path := filepath.Join(root, folder, managed.Profile); sys.Resolves(path) {
 			keep(p.readProfile(File{c.Name, Managed, path}))
 		}
 	}
