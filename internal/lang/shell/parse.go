@@ -78,6 +78,9 @@ func (e *Evaluator) parseUpToError(at *facts.Scope, text string) ([]*syntax.Stmt
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\ufffd")
 	}
+	if stmts, ok := parseWithoutLongHeredocs(text); ok {
+		return stmts, nil
+	}
 	stmts, err := parseAs(syntax.LangBash, text)
 	if err != nil && !isLimit(err) {
 		// Agents on macOS write zsh.
