@@ -40,19 +40,22 @@ func appendBase64(found []Finding, text string, start, end int, find func(string
 	return found
 }
 
-// nextRun returns the next run of base64's characters that has at least the length, or -1.
+// nextRun returns the next run of base64's characters that has at least the length, or -1. least must be 11 or more.
 func nextRun(text string, from, least int) (start, end int) {
-	// Looking backwards from where a run would have to reach skips most bytes.
-	for start = from; start+least <= len(text); {
-		window := text[start : start+least]
-		at := len(window)
-		for at > 0 && isBase64(window[at-1]) {
-			at--
+	// Such a run covers a whole block, and a block is tested without a branch for each byte.
+	const block = 6
+	for at := from; at+block <= len(text); at += block {
+		b := text[at : at+block]
+		if base64Set[b[0]]&base64Set[b[1]]&base64Set[b[2]]&base64Set[b[3]]&base64Set[b[4]]&base64Set[b[5]] != 'y' {
+			continue
 		}
-		if at == 0 {
-			return start, base64End(text, start+least)
+		for start = at; start > from && isBase64(text[start-1]); {
+			start--
 		}
-		start += at
+		if end = base64End(text, at+block); end-start >= least {
+			return start, end
+		}
+		at = end + 1 - block
 	}
 	return -1, -1
 }

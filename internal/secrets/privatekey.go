@@ -120,6 +120,12 @@ func keyLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		chars := classNamed("base64")
 		for start, end := 0, 0; start < len(text); start = end + 1 {
+			// Most text has no long run, and nextRun passes over it quickly. It does not count padding.
+			candidate, _ := nextRun(text, start, minKnownKeyLine-len("=="))
+			if candidate < 0 {
+				return
+			}
+			start = chars.runStart(text, candidate, candidate-start)
 			if strings.HasPrefix(text[start:], "n") && strings.HasSuffix(text[:start], `\`) {
 				start++ // an escaped line break, as in a service account's JSON
 			}
