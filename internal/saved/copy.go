@@ -1,13 +1,16 @@
 package saved
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha1" //nolint:gosec // it is how git names a blob
 	"errors"
 	"hash"
 	"io"
+	"math"
 	"os"
 	"strconv"
+	"sync"
 
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -42,6 +45,7 @@ type writer struct {
 	contents contents
 	temp     string
 	keeper   *keeper
+	reader   sys.SmallReader
 	buffer   []byte
 }
 
@@ -61,16 +65,13 @@ func (w *writer) tempPath() string { return w.contents.dir + "/" + copiesFolder 
 
 // store works out a file's ID, and copies its content unless that is held already.
 func (w *writer) store(file *pendingFile) error {
-	if file.part == GitIndex {
-		return w.storeIndex(file)
-	}
 	if file.Size >= smallFile {
 		return w.storeLarge(file)
 	}
 	if w.buffer == nil {
 		w.buffer = make([]byte, smallFile)
 	}
-	size, err := sys.ReadSmall(file.path(), w.buffer, file.Size)
+	size, err := w.reader.Read(file.folder.path, file.name, w.buffer, file.Size)
 	switch {
 	case err != nil:
 		return readError{err}
@@ -80,22 +81,11 @@ func (w *writer) store(file *pendingFile) error {
 	return w.storeContent(file, w.buffer[:size])
 }
 
-// storeIndex keeps the earlier version of an index that stages the same, and has only newer file times.
-func (w *writer) storeIndex(file *pendingFile) error {
-	content, err := utils.ReadFile(file.path(), maxIndexSize)
-	if err != nil {
-		return readError{err}
-	}
-	file.digest = indexDigest(content)
-	if file.digest != "" && file.digest == file.old.digest && file.old.Held == Copied {
-		file.ID, file.Held = file.old.ID, Copied
-		return nil
-	}
-	return w.storeContent(file, content)
-}
-
 func (w *writer) storeContent(file *pendingFile, content []byte) error {
 	file.Size, file.ID = int64(len(content)), idOf(content)
+	if file.part == GitIndex {
+		file.digest = indexDigest(bytes.NewReader(content))
+	}
 	if w.isHeld(file) {
 		return nil
 	}
@@ -110,6 +100,8 @@ func (w *writer) isHeld(file *pendingFile) bool {
 	switch {
 	case file.Size == 0:
 		file.Held = Copied
+	case file.digest != "" && file.digest == file.old.digest && file.old.Held == Copied:
+		file.ID, file.Held = file.old.ID, Copied // an index that stages the same, and has only newer file times
 	case file.ID == file.old.ID && file.old.Held != NotHeld && file.old.digest != lookAgain:
 		file.Held = file.old.Held
 	case file.ID == file.inIndex:
@@ -149,7 +141,12 @@ func (w *writer) storeLarge(file *pendingFile) error {
 		return readError{err}
 	}
 	defer source.Close()
+	var digesting sync.WaitGroup
+	if file.part == GitIndex {
+		digesting.Go(func() { file.digest = indexDigest(io.NewSectionReader(source, 0, math.MaxInt64)) })
+	}
 	seen, err := w.identify(source, file)
+	digesting.Wait()
 	if err != nil {
 		return readError{err}
 	}
@@ -162,7 +159,7 @@ func (w *writer) storeLarge(file *pendingFile) error {
 	err = w.copyToTemp(source, file.Size)
 	if info, statErr := source.Stat(); err == nil && (statErr != nil || sys.StatOf(info) != seen) {
 		// It is being written, so the copy may not be what was hashed.
-		file.stamp, err = stamp{}, w.identifyTemp(file)
+		file.stamp, file.digest, err = stamp{}, "", w.identifyTemp(file)
 	}
 	return w.finish(file, err)
 }

@@ -87,7 +87,7 @@ func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
 	if !anyHolds(p.state.Forgotten, path) {
 		p.state.Forgotten = append(p.state.Forgotten, Name(path))
 	}
-	p.writeState()
+	p.rewriteState()
 	p.unlist(path)
 	if err == nil {
 		p.fail(p.rewriteJournal(lines))

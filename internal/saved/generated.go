@@ -3,7 +3,6 @@ package saved
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -66,19 +65,4 @@ func foldersIn(index string) (folders []string) {
 	})
 	slices.Sort(folders)
 	return folders
-}
-
-// eachTracked visits an index's entries. Of a split index it may also visit some that are no longer tracked.
-func eachTracked(index string, visit func(*indexfile.Entry)) {
-	data, err := utils.ReadFile(index, maxIndexSize)
-	if err != nil || indexfile.Read(data, visit) == nil {
-		return // without an index, nothing is tracked
-	}
-	entries, _ := os.ReadDir(filepath.Dir(index))
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "sharedindex.") {
-			data, _ = utils.ReadFile(join(filepath.Dir(index), entry.Name()), maxIndexSize)
-			_ = indexfile.Read(data, visit) // what is damaged tracks nothing
-		}
-	}
 }

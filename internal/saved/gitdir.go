@@ -1,14 +1,11 @@
 package saved
 
 import (
-	"crypto/sha1" //nolint:gosec // it tells versions apart as git does, and protects nothing
 	"encoding/binary"
 	"io/fs"
 	"path/filepath"
-	"strconv"
 	"strings"
 
-	"github.com/hookrail/hookrail/internal/git/indexfile"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -84,29 +81,6 @@ func objectID(inode uint64, size int64) (id ID) {
 func looksLikeGitDir(has func(name string) bool) bool {
 	hasOwnObjects := has("objects") && has("refs") && has("config")
 	return has("HEAD") && (hasOwnObjects || has("commondir"))
-}
-
-// indexDigest sums up what an index stages. git status rewrites the index whenever a file was touched,
-// and only the digest tells that nothing has changed. It is "" for an index that cannot be read.
-func indexDigest(data []byte) string {
-	hash := sha1.New() //nolint:gosec // see the import
-	var buffer []byte
-	err := indexfile.Read(data, func(e *indexfile.Entry) {
-		buffer = e.ID.Append(append(append(buffer, e.Path...), 0, e.Stage))
-		buffer = binary.BigEndian.AppendUint32(buffer, e.Mode)
-		for _, flag := range [...]bool{e.AssumeUnchanged, e.SkipWorktree, e.IntentToAdd} {
-			buffer = strconv.AppendBool(buffer, flag)
-		}
-		if len(buffer) > 16<<10 {
-			hash.Write(buffer)
-			buffer = buffer[:0]
-		}
-	})
-	if err != nil {
-		return ""
-	}
-	hash.Write(buffer)
-	return string(hash.Sum(nil))
 }
 
 // readRefs returns the refs that a .git folder holds, each with its object id or "ref: TARGET".

@@ -50,11 +50,15 @@ func (p *Project) appendToJournal(lines []line) error {
 	if err != nil {
 		return err
 	}
-	// The line break ends what a kill or a full disk may have left of the last line.
-	if _, err = sys.Append(p.path(journalName), append([]byte("\n"), data...)); err == nil {
+	if _, err = appendLines(p.path(journalName), data); err == nil {
 		p.state.Used += int64(len(data))
 	}
 	return err
+}
+
+// appendLines returns the file's new size. It starts with a line break, to end what a kill or a full disk may have left of the last line.
+func appendLines(path string, data []byte) (size int64, err error) {
+	return sys.Append(path, append([]byte("\n"), data...))
 }
 
 // readJournal returns a project's journal, oldest first. If mention is not "", only lines that hold it are decoded.

@@ -3,13 +3,14 @@ package saved
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/hookrail/hookrail/internal/git"
-	"github.com/hookrail/hookrail/internal/git/indexfile"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -38,30 +39,32 @@ type Unsaved struct {
 // isWorthAskingGit reports whether reading git's index is cheaper than copying the pending files.
 func (s *scan) isWorthAskingGit() bool {
 	const fewFiles, fewBytes = 32, 1 << 20
-	var bytes int64
+	var files, bytes int64
 	for _, file := range s.pending {
-		bytes += file.Size
+		if file.part == Work {
+			files, bytes = files+1, bytes+file.Size
+		}
 	}
-	return len(s.pending) > fewFiles || bytes > fewBytes
+	return files > fewFiles || bytes > fewBytes
 }
 
 // askGit notes what the index of its repository has for each pending file. It also scans those repositories'
 // .git folders, since an id can stand for a file only while the store links the objects.
 func (s *scan) askGit() error {
-	byWorktree := map[string]map[string]*pendingFile{}
-	for _, file := range s.pending {
-		if root := file.folder.worktree; root != "" && file.part == Work {
+	byWorktree := map[string]pendingByFolder{}
+	for files := range byFolder(s.pending) {
+		if folder, root := files[0].folder.path, files[0].folder.worktree; root != "" && files[0].part == Work {
 			if byWorktree[root] == nil {
-				byWorktree[root] = map[string]*pendingFile{}
+				byWorktree[root] = pendingByFolder{}
 			}
-			byWorktree[root][utils.Relative(file.path(), root)] = file
+			byWorktree[root][strings.TrimPrefix(join(folder, "")[len(root):], "/")] = files
 		}
 	}
 	for root, files := range byWorktree {
 		repository := git.At(root)
 		commonDir := utils.Resolve(repository.CommonDir)
 		borrowsObjects := utils.Exists(commonDir + "/objects/info/alternates")
-		if borrowsObjects || !git.IsBare(commonDir) || !readIndex(repository.GitDir+"/index", files) {
+		if borrowsObjects || !git.IsBare(commonDir) || !files.noteIndex(repository.GitDir+"/index") {
 			continue
 		}
 		if !s.visited[commonDir] {
@@ -73,27 +76,21 @@ func (s *scan) askGit() error {
 	return nil
 }
 
-// readIndex reports whether the index has any of the files, which are given by their relative paths.
-func readIndex(path string, files map[string]*pendingFile) (hasAny bool) {
-	data, err := utils.ReadFile(path, maxIndexSize)
-	if err != nil {
-		return false
-	}
-	err = indexfile.Read(data, func(e *indexfile.Entry) {
-		id, isSHA1 := e.ID.SHA1() // the store's own ids are, so the files of a SHA-256 repository are copied
-		if file := files[string(e.Path)]; file != nil && e.Stage == 0 && isSHA1 {
-			file.inIndex, file.seemsInGit, hasAny = id, e.Size == uint32(file.Size), true //nolint:gosec // git cuts the size too
-		}
-	})
-	if err != nil {
-		for _, file := range files {
-			file.inIndex, file.seemsInGit = ID{}, false
+// byFolder cuts a scan's pending files into those of each folder, which lie together and are sorted by name.
+func byFolder(pending []*pendingFile) iter.Seq[[]*pendingFile] {
+	return func(yield func([]*pendingFile) bool) {
+		for len(pending) > 0 {
+			end := 1
+			for end < len(pending) && pending[end].folder == pending[0].folder {
+				end++
+			}
+			if !yield(pending[:end]) {
+				return
+			}
+			pending = pending[end:]
 		}
 	}
-	return hasAny && err == nil
 }
-
-const maxIndexSize = 1 << 30
 
 // keeper stores the content of pending files, within the room that it was given.
 type keeper struct {
@@ -108,16 +105,26 @@ type keeper struct {
 // keepAll stores the files in parallel. Each file's entry then has its ID and holding.
 func (k *keeper) keepAll() {
 	const filesPerWorker = 16
+	const maxWorkers = 8 // whatever the number of cores, since a project's first save mostly waits for the disk
+	const maxBatch = 64  // neighbours share a folder, which a worker then opens only once
 	files := k.scan.pending
+	batch := min(1+len(files)/(maxWorkers*maxBatch), maxBatch)
 	var next atomic.Int64
 	work := func(number int) {
 		w := writer{contents: k.scan.project.contents(), temp: "new-" + strconv.Itoa(number), keeper: k}
-		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-			k.keep(&w, files[i])
+		defer w.reader.Close()
+		for {
+			end := int(next.Add(int64(batch)))
+			if end-batch >= len(files) {
+				return
+			}
+			for _, file := range files[end-batch : min(end, len(files))] {
+				k.keep(&w, file)
+			}
 		}
 	}
 	var group sync.WaitGroup
-	for number := 1; number < min(workers(), 1+len(files)/filesPerWorker); number++ {
+	for number := 1; number < min(maxWorkers, 1+len(files)/filesPerWorker); number++ {
 		group.Go(func() { work(number) })
 	}
 	work(0)

@@ -3,8 +3,10 @@ package saved
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -139,6 +141,10 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 		return s.beforeID == s.staged || s.How == Reverted && !isRevert
 	})
 
+	if len(suspects) == 0 {
+		return nil
+	}
+
 	// Most files are settled by the first commit, which spares git a look-up in each of the others.
 	commits := j.commitsAround(repository)
 	for _, round := range [...][]string{commits[:1], commits[1:]} {
@@ -186,10 +192,11 @@ func (j *lossJudge) consultIndex(repository git.Repository, files []LostFile) (s
 		s.beforeID = s.rawID
 		byPath[s.relative], suspects = s, append(suspects, s)
 	}
-	read := func(index []byte, isCurrent bool) error {
-		return indexfile.Read(index, func(e *indexfile.Entry) {
+	paths := slices.Sorted(maps.Keys(byPath))
+	read := func(index string, isCurrent bool) error {
+		return findInIndex(index, paths, func(e *indexfile.Entry) {
 			s := byPath[string(e.Path)]
-			if s == nil || e.Stage != 0 {
+			if e.Stage != 0 {
 				return
 			}
 			describes := func(v Version) bool { return e.Size == uint32(v.Size) && e.Modified == v.Modified } //nolint:gosec // git cuts the size too
@@ -206,10 +213,9 @@ func (j *lossJudge) consultIndex(repository git.Repository, files []LostFile) (s
 	}
 	gitDir := utils.Resolve(repository.GitDir)
 	if c, changed := j.changeOf(gitDir + "/index"); changed {
-		earlier, _ := j.contents.readCopy(c.Before)
-		_ = read(earlier, false) // the commits are still asked
+		_ = read(j.contents.copyPath(c.Before.ID), false) // the commits are still asked
 	}
-	if current, err := utils.ReadFile(gitDir+"/index", maxIndexSize); err == nil && read(current, true) != nil {
+	if errors.Is(read(gitDir+"/index", true), indexfile.ErrUnsupported) {
 		// git reads a split index for us.
 		var names []string
 		for _, s := range suspects {
@@ -303,6 +309,7 @@ func (j *lossJudge) lostRefs(lostRepositories []string) (lost []LostRef) {
 		}
 		ref := LostRef{Name: inGitDir}
 		switch {
+		case c.Part == GitRef && isOwnRef(c) && j.isNewCommit(c):
 		case c.Part == GitRef && isOwnRef(c):
 			ref.Commits, asked = j.orphans(c.GitDir, string(c.Before.Target), string(c.After.Target)), asked+1
 		case inGitDir == "HEAD" && !j.endsRebase(c.GitDir):
@@ -315,6 +322,14 @@ func (j *lossJudge) lostRefs(lostRepositories []string) (lost []LostRef) {
 		}
 	}
 	return lost
+}
+
+// isNewCommit reports whether git's log of a branch says that it has only gained one commit, which spares each commit a git process.
+func (j *lossJudge) isNewCommit(branch Change) bool {
+	reflog, _ := j.changeOf(string(branch.GitDir) + "/logs/" + branch.RefName())
+	text := j.textOf(reflog.After)
+	step, message, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "\t")
+	return strings.HasPrefix(step, string(branch.Before.Target+" "+branch.After.Target+" ")) && strings.HasPrefix(message, "commit: ")
 }
 
 func (j *lossJudge) endsRebase(gitDir Name) bool {

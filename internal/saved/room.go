@@ -25,21 +25,22 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 	})
 	device := sync.OnceValue(p.device)
 	for _, file := range s.pending {
-		path := file.path()
+		isInProject := anyHolds(project, file.folder.path)
 		switch {
-		case file.part == GitObject && (file.device == device() || utils.Exists(p.path(linksFolder+"/"+linkName(path)))):
+		case file.part == GitObject && (file.device == device() || utils.Exists(p.contents().linkPath(Name(file.path())))):
 			file.mayCopy = true // a link takes no room
-		case file.part != GitObject && !anyHolds(project, path) && p.store.places.Secrets().Kind(path) != sensitive.None:
+		case file.part != GitObject && !isInProject && p.store.places.Secrets().Kind(file.path()) != sensitive.None:
 			file.why = Secret
 		case file.seemsInGit:
 			file.mayCopy = true // if it turns out to be edited, and there is room
 		default:
-			file.isNamed = r.reach.names(path)
+			file.isNamed = r.reach.names(file.path())
 			wanted, total = append(wanted, file), total+onDisk(file.Size)
 		}
 	}
 	limit := p.store.Limits.MaxSize
-	s.room, s.shortOf = p.room(total)
+	room, bound := p.room(total)
+	s.room, s.shortOf = max(0, room), bound
 	var current int64 // of the copies that stand for files as they are now
 	if p.state.Used+total > limit/2 {
 		current = p.currentCopies(s)
@@ -68,7 +69,10 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 	if taken < total && taken <= s.room {
 		s.shortOf = TooLarge
 	}
-	return max(0, taken-s.room)
+	if taken <= s.room {
+		return 0
+	}
+	return taken - room
 }
 
 // device returns the file system of the store. An object file on another one is copied, and so competes with other files for room.
@@ -112,6 +116,7 @@ func (p *Project) currentCopies(s *scan) (bytes int64) {
 }
 
 // room returns how many bytes the store may grow by, and what sets that bound.
+// It is negative on a disk with less than the space that must stay free, where dropping a little would not help.
 func (p *Project) room(wanted int64) (bytes int64, bound Reason) {
 	if p.failure != nil {
 		if sys.IsDiskFull(p.failure) {
@@ -127,12 +132,19 @@ func (p *Project) room(wanted int64) (bytes int64, bound Reason) {
 	bytes = limits.MaxSize - p.state.Used - p.state.UsedByRest - int64(p.manifest.size)
 	if free, total, err := sys.DiskSpace(p.dir); err == nil && total > 0 {
 		if spare := free - min(limits.MinFree, total/20); spare < bytes && spare < wanted {
-			return max(0, spare), NoSpace
+			return spare, NoSpace
 		} else if spare < bytes {
 			bytes = spare
 		}
 	}
 	return max(0, bytes), TooLarge
+}
+
+// IsDiskFull reports whether the store's disk has no room even for a few small files.
+func (s *Store) IsDiskFull() bool {
+	const fewBlocks = 64 << 10
+	free, total, err := sys.DiskSpace(s.Dir)
+	return err == nil && total > 0 && free < fewBlocks
 }
 
 func (s *Store) usedExcept(dir string) (bytes int64) {

@@ -2,9 +2,7 @@ package saved
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -47,24 +45,6 @@ type Store struct {
 func Open(env utils.Env, limits Limits, places *place.Map) (*Store, error) {
 	dir, err := env.StateDir()
 	return &Store{Dir: filepath.Join(dir, FolderName), Limits: limits, places: places, env: env}, err
-}
-
-// projectState is the small part of a project's store that every call rewrites.
-type projectState struct {
-	Version  int       `json:"v"`
-	Name     Name      `json:"name"`
-	Roots    []Name    `json:"roots,omitempty"` // the checkouts in which calls were made
-	LastUsed time.Time `json:"last_used"`
-	Limits   Limits    `json:"limits"` // of the latest call, for hookctl
-
-	Used       int64     `json:"used"`                // bytes
-	UsedByRest int64     `json:"used_by_rest"`        // bytes of the other projects,
-	CountedAt  int64     `json:"counted_at"`          // as they were when Used had this value
-	Squeezed   time.Time `json:"squeezed,omitzero"`   // when room was last made
-	HugeSince  time.Time `json:"huge_since,omitzero"` // when a scan last met too many files
-	Forgotten  []Name    `json:"forgotten,omitempty"` // paths that the user does not want saved
-
-	Running []*running `json:"running,omitempty"`
 }
 
 // Project is the store of one project, which is a repository with all its worktrees, or a plain folder.
@@ -133,23 +113,6 @@ func (s *Store) lock(dir string, take func() (unlock func(), err error)) (*Proje
 	return p, nil
 }
 
-// readState treats a missing or damaged file as that of a new project: the journal and the copies do not depend on it.
-func readState(dir string) (projectState, error) {
-	var read projectState
-	data, err := os.ReadFile(filepath.Join(dir, "project.json"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return read, err
-	}
-	if json.Unmarshal(data, &read) != nil && read.Version <= formatVersion {
-		read = projectState{}
-	}
-	if read.Version > formatVersion {
-		return read, fmt.Errorf("%s was written by a newer hookrail", dir)
-	}
-	read.Version = formatVersion
-	return read, nil
-}
-
 // Close releases the project for other calls.
 func (p *Project) Close() {
 	p.manifest.release()
@@ -162,14 +125,6 @@ func (p *Project) fail(err error) {
 	if p.failure == nil {
 		p.failure = err
 	}
-}
-
-func (p *Project) writeState() {
-	data, err := json.Marshal(&p.state)
-	if err == nil && p.manifest.path != "" {
-		err = replaceFile(p.path("project.json"), onePiece(data))
-	}
-	p.fail(err)
 }
 
 // projectDirs lists the folders of all projects' stores.

@@ -33,11 +33,10 @@ func (plan *Plan) StagedPaths() (paths []string) {
 
 func (c contents) readIndex(v Version) (map[string]staged, error) {
 	entries := map[string]staged{}
-	data, err := c.readCopy(v)
-	if err != nil || v.Kind == Absent {
-		return entries, err
+	if v.Kind == Absent {
+		return entries, nil
 	}
-	return entries, indexfile.Read(data, func(e *indexfile.Entry) {
+	return entries, readIndex(c.copyPath(v.ID), func(e *indexfile.Entry) {
 		stages := entries[string(e.Path)]
 		stages[e.Stage] = e.Content
 		entries[string(e.Path)] = stages

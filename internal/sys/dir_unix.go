@@ -52,21 +52,52 @@ func (d Dir) Names(buffer []byte) (names []string, err error) {
 	}
 }
 
-// ReadSmall fills buffer from the start of a file, and returns how much it holds. A result of len(buffer) means that
+// SmallReader reads many small files, and keeps the folder of the latest one open. The zero value is ready for use.
+type SmallReader struct {
+	folder string // "" if none is open
+	dir    Dir
+}
+
+// Close releases the open folder.
+func (r *SmallReader) Close() {
+	if r.folder != "" {
+		r.dir.Close()
+		r.folder = ""
+	}
+}
+
+func (r *SmallReader) open(folder, name string) (fd int, err error) {
+	if folder != r.folder {
+		r.Close()
+		if r.dir, err = OpenDir(folder); err == nil {
+			r.folder = folder
+		}
+	}
+	at := r.dir.fd
+	if r.folder == "" {
+		at, name = unix.AT_FDCWD, folder+"/"+name // a folder that cannot be listed may still be entered
+	}
+	const flags = unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
+	fd, err = retried(func() (int, error) { return unix.Openat(at, name, flags|keepAccessTime, 0) })
+	if errors.Is(err, unix.EPERM) { // only a file's owner may keep that time
+		return retried(func() (int, error) { return unix.Openat(at, name, flags, 0) })
+	}
+	return fd, err
+}
+
+// Read fills buffer from the start of a file, and returns how much it holds. A result of len(buffer) means that
 // the file may be longer. It makes a third of the system calls of [os.ReadFile], since it takes a read that ends
 // at the expected size for the file's end. It follows no final symlink, and waits for no FIFO.
-func ReadSmall(path string, buffer []byte, expected int64) (size int, err error) {
-	fd, err := retried(func() (int, error) {
-		return unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	})
+func (r *SmallReader) Read(folder, name string, buffer []byte, expected int64) (size int, err error) {
+	fd, err := r.open(folder, name)
 	if err != nil {
-		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
+		return 0, &fs.PathError{Op: "open", Path: folder + "/" + name, Err: err}
 	}
 	defer unix.Close(fd)
 	for size < len(buffer) {
 		n, err := retried(func() (int, error) { return unix.Read(fd, buffer[size:]) })
 		if err != nil {
-			return 0, &fs.PathError{Op: "read", Path: path, Err: err}
+			return 0, &fs.PathError{Op: "read", Path: folder + "/" + name, Err: err}
 		}
 		if size += n; n == 0 || int64(size) == expected {
 			break
@@ -78,7 +109,7 @@ func ReadSmall(path string, buffer []byte, expected int64) (size int, err error)
 // retried repeats a system call that a signal interrupted, as happens on network and FUSE file systems.
 func retried(call func() (int, error)) (int, error) {
 	for {
-		if n, err := call(); !errors.Is(err, unix.EINTR) {
+		if n, err := call(); err == nil || !errors.Is(err, unix.EINTR) {
 			return n, err
 		}
 	}

@@ -3,10 +3,12 @@
 package indexfile
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"io"
 )
 
 // ErrUnsupported is the error for a damaged index, and for a split one, which keeps most of its entries in another file.
@@ -59,7 +61,11 @@ const (
 )
 
 // Read calls visit for each entry, in the order of their paths. After an error, forget what it was given.
-func Read(data []byte, visit func(*Entry)) error {
+// It holds only a small part of the index in memory, since a large project's has tens of megabytes.
+func Read(source io.Reader, visit func(*Entry)) error {
+	const window = 64 << 10 // no entry is longer
+	reader := bufio.NewReaderSize(source, window)
+	data, _ := reader.Peek(window) // a failure leaves too little to make sense of
 	if len(data) < headerSize+sha1Size || string(data[:4]) != "DIRC" {
 		return ErrUnsupported
 	}
@@ -69,26 +75,28 @@ func Read(data []byte, visit func(*Entry)) error {
 	}
 	// An index does not say which kind of id it has, but only one kind makes sense of its start.
 	idSize, rest := sha1Size, data[headerSize:]
-	if count == 0 && checkExtensions(rest[:len(rest)-sha1Size]) != nil || count > 0 && new(Entry).read(rest, version, sha1Size) == 0 {
+	if count > 0 && new(Entry).read(rest, version, sha1Size) == 0 {
 		idSize = sha256Size
 	}
-	if len(rest) < idSize {
-		return ErrUnsupported
-	}
-	rest = rest[:len(rest)-idSize] // the checksum
 	var entry Entry
 	for range count {
 		size := entry.read(rest, version, idSize)
+		if size == 0 {
+			_, _ = reader.Discard(len(data) - len(rest)) // they are in its buffer
+			data, _ = reader.Peek(window)
+			rest, size = data, entry.read(data, version, idSize)
+		}
 		if size == 0 {
 			return ErrUnsupported
 		}
 		visit(&entry)
 		rest = rest[size:]
 	}
-	return checkExtensions(rest)
+	_, _ = reader.Discard(len(data) - len(rest))
+	return checkExtensions(reader)
 }
 
-// read fills the entry from the start of data, and returns its length there, or 0 if it is malformed.
+// read fills the entry from the start of data, and returns its length there, or 0 if it is malformed or cut short.
 func (e *Entry) read(data []byte, version uint32, idSize int) int {
 	flagsAt := statSize + idSize
 	if len(data) < flagsAt+4 {
@@ -120,15 +128,15 @@ func (e *Entry) read(data []byte, version uint32, idSize int) int {
 	if end < 0 {
 		return 0
 	}
-	e.Path = append(e.Path[:kept], data[at:at+end]...)
 	size := at + end + 1
 	if version < 4 {
 		size = (size + 7) &^ 7
 	}
 	// The stated length is also what tells a SHA-256 index, whose flags stand elsewhere.
-	if size > len(data) || int(flags&nameLength) != min(len(e.Path), nameLength) {
+	if size > len(data) || int(flags&nameLength) != min(kept+end, nameLength) {
 		return 0
 	}
+	e.Path = append(e.Path[:kept], data[at:at+end]...)
 	return size
 }
 
@@ -145,16 +153,19 @@ func offsetNumber(data []byte) (value, size int) {
 	return 0, 0
 }
 
-func checkExtensions(data []byte) error {
-	for len(data) > 0 {
-		if len(data) < 8 || string(data[:4]) == "link" {
+// checkExtensions reads on to the checksum at the end of the index.
+func checkExtensions(reader *bufio.Reader) error {
+	const headSize = 8
+	for {
+		head, _ := reader.Peek(sha256Size + 1)
+		switch {
+		case len(head) == sha1Size || len(head) == sha256Size:
+			return nil
+		case len(head) < headSize || string(head[:4]) == "link":
 			return ErrUnsupported
 		}
-		size := int64(binary.BigEndian.Uint32(data[4:])) + 8
-		if size > int64(len(data)) {
+		if _, err := reader.Discard(headSize + int(binary.BigEndian.Uint32(head[4:]))); err != nil {
 			return ErrUnsupported
 		}
-		data = data[size:]
 	}
-	return nil
 }

@@ -62,7 +62,7 @@ func (v *visit) askAboutUnsaved(ctx context.Context, s scope, report saved.Repor
 		return hook.Decision{}
 	}
 	// Where the client cannot ask, an approval would have to be written to the very disk that this call may clear.
-	if sys.IsDiskFull(report.Failure) && !v.event.CanPrompt() {
+	if !v.event.CanPrompt() && (sys.IsDiskFull(report.Failure) || v.store.IsDiskFull()) {
 		return hook.Decision{}
 	}
 	question := unsavedRule.Decision(hook.Detail{Label: "At stake", Text: v.describeUnsaved(atStake)}, hook.Detail{Label: "Not saved", Text: v.explain(atStake[0].Why)})

@@ -192,7 +192,7 @@ func TestAStoreThatCannotBeWritten(t *testing.T) {
 }
 
 func TestADamagedStoreMendsItself(t *testing.T) {
-	for _, file := range []string{"manifest", "journal.jsonl", "project.json"} {
+	for _, file := range []string{"manifest", "journal.jsonl", "state.jsonl"} {
 		a := midWork(t)
 		a.do(opaque, func() { a.Write("new.txt", "new") })
 		paths, _ := filepath.Glob(a.storeDir() + "/projects/*/" + file)

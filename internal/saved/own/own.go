@@ -5,6 +5,7 @@
 package own
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -84,7 +85,8 @@ func (w *Work) isScanDue(path string) bool {
 		return false
 	}
 	changed := time.Unix(0, sys.StatOf(info).Ctime)
-	project, _ := utils.ReadFile(w.store+"/project.json", maxSize) // without it no call is known
+	states, _ := utils.ReadFile(w.store+"/state.jsonl", maxSize) // without it no call is known
+	project := states[bytes.LastIndexByte(states, '\n')+1:]
 	return slices.ContainsFunc(gjson.GetBytes(project, "running").Array(), func(call gjson.Result) bool {
 		const clockTick = 10 * time.Millisecond // by which a file's time may lag
 		isDuring := changed.Add(clockTick).After(call.Get("started").Time()) && !changed.After(call.Get("ended").Time())

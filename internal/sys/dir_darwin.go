@@ -1,0 +1,4 @@
+package sys
+
+// keepAccessTime has no flag on this system.
+const keepAccessTime = 0
