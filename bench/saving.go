@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -8,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hookrail/hookrail/internal/saved"
@@ -20,7 +23,7 @@ import (
 // in which other tools run `git add -A && git write-tree` at each call.
 const savingTitle = "work-save"
 
-var savingSizes = []int{2_000, 50_000, 500_000}
+var savingSizes = []int{2_000, 20_000, 50_000, 500_000}
 
 func savingName(files int) string { return fmt.Sprintf("%s/%d files", savingTitle, files) }
 
@@ -30,15 +33,21 @@ func sourcePath(i int) string { return fmt.Sprintf("src/part%d/module%d/file%d.g
 func (w world) sources(files int) world {
 	w = w.user(fmt.Sprint("saving", files), nil)
 	random := rand.New(rand.NewPCG(1, 1))
+	// git fast-import writes one pack, in a fraction of the time that git add takes.
+	stream := must(os.CreateTemp(w.root, "stream"))
+	defer os.Remove(stream.Name())
+	commit := bufio.NewWriter(stream)
+	fmt.Fprint(commit, "commit HEAD\ncommitter Bench <bench@example.com> now\ndata 7\nsources\nfrom HEAD^0\n")
 	for i := range files {
 		var text strings.Builder
 		for range 5 + random.IntN(100) {
 			fmt.Fprintf(&text, "\tvalue%d := compute(input, %d)\n", random.IntN(100), random.IntN(10_000))
 		}
 		w.write(sourcePath(i), text.String())
+		fmt.Fprintf(commit, "M 644 inline %s\ndata %d\n%s\n", sourcePath(i), text.Len(), text.String())
 	}
-	// With this threshold git writes packs, and no loose objects. That takes quadratic time, so it gets 20,000 files at once.
-	w.output(w.single("sh", "-c", "ls -d src/* | xargs -n 20 git -c core.bigFileThreshold=1 add && git commit -qm sources && git repack -qad --window=0"))
+	check(errors.Join(commit.Flush(), stream.Close()))
+	w.output(w.single("sh", "-c", `git -c pack.compression=1 fast-import --quiet --depth=0 --date-format=now <"$0" && git reset -q`, stream.Name()))
 	for i := range 10 {
 		w.write(sourcePath(i*7), "edited")
 		w.write(fmt.Sprintf("drafts/%d.md", i), "draft")
@@ -46,6 +55,12 @@ func (w world) sources(files int) world {
 	time.Sleep(time.Second) // git reads again the files that are as new as its index
 	w.output(w.single("git", "status"))
 	return w
+}
+
+// settle gives each side of a comparison the same start: the project is in memory, and nothing waits to be written to the disk.
+// A machine that is short of memory, or lends it to others, drops a large project from its cache within minutes.
+func (w world) settle() {
+	w.output(w.single("sh", "-c", "sync && find . -type f -print0 | xargs -0 -P 4 cat >/dev/null && sync"))
 }
 
 // savedCall is one call of a day's work, with what it does to the project.
@@ -97,9 +112,17 @@ func (w world) measureSaving(files int) (r savingResult) {
 	shadow := slices.Concat(inShadow.single("git", "add", "-A"), inShadow.single("git", "write-tree"))
 
 	before, after := events("npm test")
+	w.settle()
 	r.firstPeak = w.peak(before)
-	check(os.RemoveAll(store))
-	r.first = [2]time.Duration{timed(before).wall + timed(after).wall, timed(shadow).wall}
+	var firsts []cost
+	for range rounds {
+		check(os.RemoveAll(store))
+		w.settle()
+		firsts = append(firsts, timed(slices.Concat(before, after)))
+	}
+	w.settle()
+	r.first = [2]time.Duration{median(firsts).wall, timed(shadow).wall}
+	syscall.Sync()
 	r.size = [2]int64{ownSize(store), ownSize(shadowDir)}
 	r.peak = w.peak(slices.Concat(before, after))
 
@@ -116,15 +139,19 @@ func (w world) measureSaving(files int) (r savingResult) {
 			spent.wall += timed(after).wall
 			costs[i], shadowCosts[i] = append(costs[i], spent), append(shadowCosts[i], timed(shadow))
 		}
-		status = append(status, timed(w.single("git", "status", "--porcelain")))
+		for range rounds {
+			status = append(status, timed(w.single("git", "status", "--porcelain")))
+		}
 	}
 	for i := range calls {
 		r.day[0], r.day[1] = r.day[0]+median(costs[i]).wall, r.day[1]+median(shadowCosts[i]).wall
 		r.slowest = max(r.slowest, median(costs[i]).wall)
 	}
 	read, _ := events("cat main.go")
-	for range 300 {
-		empty, reading = append(empty, timed(w.single(filepath.Join(w.helpers, "empty")))), append(reading, timed(read))
+	read, nothing := w.reinstalled(read), w.reinstalled(w.single(filepath.Join(w.helpers, "empty")))
+	syscall.Sync()
+	for range 500 {
+		empty, reading = append(empty, timed(nothing)), append(reading, timed(read))
 	}
 	r.status, r.reading, r.empty = median(status).wall, median(reading).wall, median(empty).wall
 
@@ -141,6 +168,16 @@ func (w world) measureSaving(files int) (r savingResult) {
 	}
 	must(os.Stat(filepath.Join(w.project, sourcePath(999))))
 	return r
+}
+
+// reinstalled returns a job that runs a fresh copy of its one program. Minutes of work on a large project push a
+// binary out of memory, and it comes back in small pieces, from which it starts more slowly (see scripts/build).
+func (w world) reinstalled(j job) job {
+	p := j[0][0]
+	fresh := filepath.Join(w.home, filepath.Base(p.argv[0]))
+	check(os.WriteFile(fresh, must(os.ReadFile(p.argv[0])), 0o755))
+	p.argv = append([]string{fresh}, p.argv[1:]...)
+	return job{{p}}
 }
 
 // ownSize counts the disk blocks of a folder, without the files that it shares with the project through hard links.
