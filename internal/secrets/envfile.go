@@ -34,15 +34,10 @@ func fromEnvFiles(root, dir string) (known []Known) {
 
 // InFolder returns the secrets in the .env files of one folder.
 func InFolder(dir string) (known []Known) {
-	folder, err := os.Open(dir + "/.") // the dot keeps a FIFO from being opened
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(-1) // those before an error still count
-	for _, name := range names {
-		if sensitive.IsEnvFile(name) {
-			known = append(known, InEnvFile(filepath.Join(dir, name))...)
+	entries, _ := os.ReadDir(dir) // those before an error still count
+	for _, entry := range entries {
+		if sensitive.IsEnvFile(entry.Name()) {
+			known = append(known, InEnvFile(filepath.Join(dir, entry.Name()))...)
 		}
 	}
 	return known

@@ -136,7 +136,7 @@ func ShellQuote(word string) string {
 // HasField reports whether name is one of the space-separated words in list.
 // Static tables keep their sets as such strings, which cost nothing at start-up.
 func HasField(list, name string) bool {
-	if name == "" || strings.Contains(name, " ") {
+	if name == "" || len(name) > len(list) {
 		return false
 	}
 	for from := 0; ; {
@@ -146,7 +146,7 @@ func HasField(list, name string) bool {
 		}
 		start, end := from+at, from+at+len(name)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(name, " ")
 		}
 		from = end
 	}

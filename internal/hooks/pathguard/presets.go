@@ -82,7 +82,7 @@ var presetRules = [...]rule{
 		Rule: hook.Rule{
 			ID: "self.files", Preset: "self", Verdict: hook.Deny, Reason: "this is one of the guards' own programs, rule files or records", Instead: askTheUser,
 		},
-		grade: 3, uses: reading | listing | changing, covers: coversOwnFile, places: ownPlaces,
+		grade: 3, uses: reading | listing | changing, covers: coversOwnFile, places: ownPlaces, readPlaces: (*judgement).ownFolders,
 	},
 	{
 		Rule: hook.Rule{

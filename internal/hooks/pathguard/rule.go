@@ -32,6 +32,9 @@ type rule struct {
 	places  func(*judgement) []string // files and folders that an access to a parent reaches
 	isLoose bool                      // its files are also known by their names, wherever they lie
 
+	// readPlaces, if set, are those of the places that the rule also closes to reading. They are quicker to find than all.
+	readPlaces func(*judgement) []string
+
 	call func(*judgement, *facts.Call) facts.Match
 }
 

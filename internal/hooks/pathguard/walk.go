@@ -27,7 +27,7 @@ func (j *judgement) judgeBelow(rules []*rule, access *facts.Access, target facts
 		if r.isLoose && !keepsNames(access) {
 			loose = append(loose, r)
 		}
-		j.reportGap(access, j.finder.SearchPlaces(j.query([]*rule{r}, access, target), j.places(r)))
+		j.reportGap(access, j.finder.SearchPlaces(j.query([]*rule{r}, access, target), j.placesFor(r, access)))
 	}
 	if len(everywhere) > 0 {
 		j.reportGap(access, j.finder.Search(j.query(everywhere, access, target)))
@@ -37,6 +37,13 @@ func (j *judgement) judgeBelow(rules []*rule, access *facts.Access, target facts
 		query.Skip = reach.LooseSecrets(access, target.Real, nil)
 		j.reportGap(access, j.finder.Search(query))
 	}
+}
+
+func (j *judgement) placesFor(r *rule, access *facts.Access) []string {
+	if r.readPlaces != nil && reading.has(access.Role) {
+		return r.readPlaces(j)
+	}
+	return j.places(r)
 }
 
 // query asks for the files below a target that some rules object to.

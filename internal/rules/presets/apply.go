@@ -145,6 +145,9 @@ func (a *application) match(call *facts.Call) facts.Match {
 // Compiling every pattern of git or npm would add a third to the cost of a hook. A test checks this against
 // [detector.Pattern.Match], which alone decides what a pattern means.
 func isFiledUnder(pattern string, call *program.Invocation) bool {
+	if !strings.Contains(pattern, call.Name) { // the quickest way to rule out most patterns
+		return false
+	}
 	programs, rest, _ := strings.Cut(pattern, " ")
 	if !isAmong(call.Name, programs) {
 		return false
