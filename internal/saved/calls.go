@@ -37,6 +37,8 @@ type Reach struct {
 	Named []Target `json:"named,omitempty"` // the paths that it names
 	Whole []Name   `json:"whole,omitempty"` // folders in which it may change anything
 
+	CopiesOnto []Name `json:"copies_onto,omitempty"` // the named paths that cp or its like overwrites
+
 	InBackground bool `json:"background,omitempty"` // some of it goes on after the call has returned
 	RunsUndo     bool `json:"runs_undo,omitempty"`  // it runs hookctl undo
 	RunsGit      bool `json:"runs_git,omitempty"`

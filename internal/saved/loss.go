@@ -20,10 +20,11 @@ const (
 	Cut          // to a small part of its size
 	Reverted     // to a version that git had
 	Replaced     // by another file, which was moved onto it
+	CopiedOver   // by another file that has little in common with it
 )
 
 func (h How) String() string {
-	return [...]string{"", "removed", "emptied", "cut to a small part", "reverted", "overwritten by a move"}[h]
+	return [...]string{"", "removed", "emptied", "cut to a small part", "reverted", "overwritten by a move", "overwritten by a copy"}[h]
 }
 
 // LostFile is a file whose earlier content is now nowhere but in the store.
@@ -115,6 +116,8 @@ func (j *lossJudge) howLost(c Change, arrived arrivals) How {
 		return Cut
 	case arrived.departed[c.After.ID]:
 		return Replaced
+	case anyHolds(j.call.CopiesOnto, string(c.Path)) && !j.isEditedCopy(c):
+		return CopiedOver
 	case j.call.EditsText:
 		return 0 // taking out a line that was just added is an ordinary edit
 	case !j.call.RunsGit && place.IsGenerated(utils.Relative(string(c.Path), string(j.call.Root)), true):

@@ -27,6 +27,10 @@ func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.E
 	s.InBackground = found.LeavesJobs
 	s.RunsGit = slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return call.Name == "git" })
 	s.EditsText = v.event.Tool.Kind == client.ChangeTool && !slices.ContainsFunc(v.event.Tool.Changes, func(c client.Change) bool { return c.Op != client.EditFile })
+	copiedTo := map[string]bool{}
+	for _, access := range found.Accesses {
+		copiedTo[access.CopiedTo.Text] = access.CopiedTo.Text != ""
+	}
 	for _, access := range slices.Concat(found.Accesses, found.Indirect) {
 		if !access.Role.Changes() || access.Remote {
 			continue
@@ -35,7 +39,7 @@ func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.E
 		if err != nil {
 			extent = action.Anything
 		}
-		v.name(&s, access, targets)
+		v.name(&s, access, targets, access.Role == program.Write && copiedTo[access.Path.Text])
 	}
 	if extent == action.Anything {
 		v.addWholeFolders(&s, found)
@@ -44,8 +48,8 @@ func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.E
 	return s
 }
 
-// name adds the paths of one access.
-func (v *visit) name(s *scope, access *facts.Access, targets []facts.Target) {
+// name adds the paths of one access. isCopy says that it overwrites them with a copy of something else.
+func (v *visit) name(s *scope, access *facts.Access, targets []facts.Target, isCopy bool) {
 	const many = 1000 // more paths than these are saved by their folders, which keeps the store's records small
 	isShallow := !access.Recursive && access.Filter == nil && (access.Role == program.Create || access.Role == program.Chmod)
 	destroys := access.Role == program.Write || access.Role == program.Delete && access.MovedTo.Text == ""
@@ -59,6 +63,9 @@ func (v *visit) name(s *scope, access *facts.Access, targets []facts.Target) {
 		}
 		if destroys {
 			s.destroyed = append(s.destroyed, target)
+		}
+		if isCopy && utils.Exists(path) {
+			s.CopiesOnto = append(s.CopiesOnto, saved.Name(path))
 		}
 		named := saved.Target{Path: saved.Name(path), Shallow: isShallow}
 		if len(targets) > many && !v.store.IsTooWide(folder) {
