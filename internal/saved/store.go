@@ -2,7 +2,6 @@ package saved
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,8 +61,14 @@ type Project struct {
 }
 
 // Project opens the store of the project in a folder, and makes it if it is new.
-// If the store cannot be written, the result still works, and [Report.Failure] says why nothing is kept.
-func (s *Store) Project(ctx context.Context, folder string) (*Project, error) {
+// If the store cannot be written, or stays locked for half of the time that is left, the result still works,
+// so that a call can be asked about. [Report.Failure] then says why nothing is kept.
+func (s *Store) Project(ctx context.Context, folder string) *Project {
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
 	dir := s.projectDir(folder)
 	p, err := s.lock(dir, func() (func(), error) {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -71,14 +76,12 @@ func (s *Store) Project(ctx context.Context, folder string) (*Project, error) {
 		}
 		return sys.Lock(ctx, dir)
 	})
-	switch {
-	case errors.Is(err, sys.ErrLocked):
-		return nil, err
-	case err != nil:
-		p = &Project{store: s, dir: dir, manifest: loadManifest(""), unlock: func() {}, failure: err}
+	if err != nil {
+		// Earlier copies must not count, since no undo would find them. Nothing can be found or made below this path.
+		p = &Project{store: s, dir: os.DevNull, manifest: loadManifest(""), unlock: func() {}, failure: err}
 	}
 	p.state.Name = Name(folder)
-	return p, nil
+	return p
 }
 
 func (s *Store) projectDir(folder string) string {

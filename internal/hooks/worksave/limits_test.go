@@ -191,6 +191,19 @@ func TestAStoreThatCannotBeWritten(t *testing.T) {
 	hooktest.WantText(t, doctor, "nothing can be saved")
 }
 
+func TestAStoreThatStaysLocked(t *testing.T) {
+	a := midWork(t)
+	a.do(opaque, func() {})
+	projects, _ := filepath.Glob(a.storeDir() + "/projects/*")
+	unlock, err := sys.TryLock(projects[0])
+	must(t, err)
+	defer unlock()
+	a.box.Args = []string{"-timeout", "1500ms"}
+	hooktest.WantText(t, a.begin(opaque).before.Notice, "saving has failed")
+	a.begin("rm clean.txt").before.Want(t, hook.Pass, "")
+	a.begin("rm draft.txt").before.Want(t, hook.Ask, "save.only-copy")
+}
+
 func TestADamagedStoreMendsItself(t *testing.T) {
 	for _, file := range []string{"manifest", "journal.jsonl", "state.jsonl"} {
 		a := midWork(t)

@@ -104,10 +104,7 @@ func (v *visit) before(ctx context.Context) hook.Decision {
 	}
 	scope.RunsUndo = len(undos) > 0
 
-	project, err := v.store.Project(saving, v.projectFolder())
-	if err != nil {
-		return v.failed(err)
-	}
+	project := v.store.Project(saving, v.projectFolder())
 	defer project.Close()
 	report := project.Begin(saving, v.callKey(), v.call(), scope.Reach)
 	report.OnlyNamed = report.OnlyNamed || scope.isTooWide
