@@ -24,8 +24,9 @@ func (a *App) undoCommand() *ffcli.Command {
 		ShortUsage: "hookctl undo [OPTIONS] [ID] [PATH...]",
 		ShortHelp:  "Put back what a call changed",
 		LongHelp: "Without an id it takes the latest call that changed files in this project, and with paths only what lies there.\n" +
+			"Run it again to undo the call before that one.\n" +
 			"If a file has changed again since, it names the file, changes nothing and exits with status 1.\n" +
-			"It saves what it replaces, so an undo can itself be undone.\n\n" +
+			"It saves what it replaces, so an undo can itself be undone, by its id.\n\n" +
 			"  hookctl undo\n  hookctl undo 3fa9c2d1 docs/\n  hookctl undo --since 3fa9c2d1 --dry-run",
 		FlagSet: flags,
 		Exec: func(ctx context.Context, operands []string) error {

@@ -20,7 +20,7 @@ type Call struct {
 	Root    Name      `json:"root"`              // the checkout or folder in which it was made
 	Started time.Time `json:"started"`
 	Ended   time.Time `json:"ended,omitzero"`    // zero if the client never said so: it may have been refused
-	InPart  bool      `json:"in_part,omitempty"` // it is an undo of some paths only
+	Undid []string `json:"undid,omitempty"` // the ids of the calls that it has undone as a whole
 }
 
 // IDLength is the number of hexadecimal digits in a call's id.

@@ -86,12 +86,22 @@ func (s *Store) Choose(ctx context.Context, choice Choice) ([]*Record, error) {
 
 // needsID reports whether an undo without an id passes over a call. One that never ended was refused, and its changes are
 // the user's, unless it has destroyed something: then it is likelier that the user stopped it.
-// An undo is a call like any other, unless it was killed or paths are involved: who puts files back piece by piece wants to keep each.
-func (r *Record) needsID(choice Choice) bool {
-	if r.Tool == UndoTool {
-		return r.Ended.IsZero() || r.InPart || len(choice.Paths) > 0
+// Nor does it take back an undo: who repeats the command wants to go further back, and not to have the damage again.
+func (r *Record) needsID() bool {
+	return r.Tool == UndoTool || r.Abandoned && !r.destroysWork()
+}
+
+// undoneIn returns the ids of the calls that an undo has put back, and that undo has not been undone in turn.
+func undoneIn(history []*Record) map[string]bool {
+	undone := map[string]bool{}
+	for _, record := range slices.Backward(history) {
+		if !undone[record.ID] {
+			for _, id := range record.Undid {
+				undone[id] = true
+			}
+		}
 	}
-	return r.Abandoned && !r.destroysWork()
+	return undone
 }
 
 // destroysWork reports whether a call has removed or emptied a file of which the store has the only copy.
@@ -112,7 +122,8 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 		return nil, err
 	}
 	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
-	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID(choice) || !slices.ContainsFunc(r.Shown(), isChosen) })
+	undone := undoneIn(history)
+	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID() || undone[r.ID] || !slices.ContainsFunc(r.Shown(), isChosen) })
 	for _, record := range slices.Backward(history) {
 		if choice.Session != "" && record.Session == choice.Session {
 			return []*Record{record}, nil
@@ -121,8 +132,10 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 	switch {
 	case len(history) > 0:
 		return history[len(history)-1:], nil
+	case len(choice.Paths) == 0 && len(undone) > 0:
+		return nil, fmt.Errorf("%w is left to undo in this project. To take an undo back, give its id from `hookctl changes`", ErrNoCall)
 	case len(choice.Paths) > 0:
-		return nil, fmt.Errorf("%w in this project has changed %s; `hookctl changes` lists the calls and their ids", ErrNoCall, choice.Paths[0])
+		return nil, fmt.Errorf("%w that is left to undo has changed %s; `hookctl changes` lists the calls and their ids", ErrNoCall, choice.Paths[0])
 	}
 	return nil, fmt.Errorf("%w has changed files in this project; `hookctl changes --all` lists those of every project", ErrNoCall)
 }

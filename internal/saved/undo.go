@@ -117,7 +117,6 @@ func (plan *Plan) Apply(ctx context.Context) (id string, err error) {
 	}
 	p := plan.project
 	call := &running{Reach: plan.reach, Call: Call{ID: newID(), Tool: UndoTool, Command: plan.undo.Command, Root: plan.undo.Records[0].Root, Started: time.Now()}}
-	call.InPart = len(plan.undo.Paths) > 0
 	for _, r := range p.state.Running {
 		if r.RunsUndo && r.Ended.IsZero() && !r.Passed {
 			call.Session, call.Agent = r.Session, r.Agent // so that the agent may take its own undo back
@@ -129,6 +128,11 @@ func (plan *Plan) Apply(ctx context.Context) (id string, err error) {
 	err = plan.restore(ctx)
 
 	call.Ended = time.Now()
+	if err == nil && len(plan.undo.Paths) == 0 {
+		for _, record := range plan.undo.Records {
+			call.Undid = append(call.Undid, record.ID)
+		}
+	}
 	_, scanErr := p.update(ctx, request{reach: &call.Reach, ending: call, keepsAll: true})
 	p.retire(nil)
 	p.state.LastUsed = call.Ended

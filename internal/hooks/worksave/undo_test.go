@@ -38,9 +38,28 @@ func TestUndoingPieceByPiece(t *testing.T) {
 	a.wantFile("private/notes.txt", "notes")
 	a.mustHookctl("undo")
 	a.wantFile("draft.txt", lines("draft", 99))
-	a.mustHookctl("undo") // the latest call is now that undo
-	a.wantGone("draft.txt")
 	a.wantFile("private/notes.txt", "notes")
+}
+
+func TestEachUndoGoesFurtherBack(t *testing.T) {
+	a := newAgent(t, "a", "0")
+	for _, text := range []string{"1", "2", "3"} {
+		a.do(opaque, func() { a.Write("a", text) })
+	}
+	a.mustHookctl("undo")
+	second := undoID(t, a.mustHookctl("undo"))
+	a.wantFile("a", "1")
+	a.mustHookctl("undo", second)
+	a.wantFile("a", "2")
+	for _, want := range []string{"1", "0"} {
+		a.mustHookctl("undo")
+		a.wantFile("a", want)
+	}
+	output, status := a.hookctl("undo")
+	if hooktest.WantText(t, output, "no call is left to undo"); status == 0 {
+		t.Error("want a failure")
+	}
+	a.wantFile("a", "0")
 }
 
 func TestUndoRefusesAFileThatChangedAgain(t *testing.T) {
