@@ -203,8 +203,8 @@ func (s *scan) settle() (unsaved []Unsaved) {
 			file.Version = before // git touches an object that it would write again
 		}
 		if file.isNews && !before.Same(file.Version) {
-			change := newChange(file.folder, file.path(), file.part, before, file.Version, file.ctime)
-			change.ThroughLink = file.part == Work && file.hasOtherNames && file.inode == file.old.stamp.inode
+			change := newChange(file.folder, file.path(), file.part, file.old, file.Version, file.ctime)
+			change.ThroughLink = file.hasOtherNames && file.inode == file.old.stamp.inode
 			s.changes = append(s.changes, change)
 		}
 		if file.Held == NotHeld && file.why != 0 {

@@ -26,6 +26,16 @@ type entry struct {
 	Version
 	stamp  stamp
 	digest string // of git's index: see indexDigest
+
+	hasOtherNames bool // it is a hard-linked working file
+}
+
+// sharedInode returns 0 unless the entry is a working file with several names.
+func (e *entry) sharedInode() uint64 {
+	if !e.hasOtherNames {
+		return 0
+	}
+	return e.stamp.inode
 }
 
 // lookAgain stands in the digest of a file that git had, once the store has dropped some of git's objects.
@@ -58,7 +68,7 @@ type manifest struct {
 }
 
 const (
-	manifestHeader = "hookrail manifest 1\n"
+	manifestHeader = "hookrail manifest 2\n"
 
 	completeFlag = 1
 	gitDirFlag   = 2
@@ -67,7 +77,7 @@ const (
 
 	lengthSize       = 4
 	listingFixedSize = 17
-	entryFixedSize   = 58
+	entryFixedSize   = 59
 )
 
 // loadManifest never fails: without a readable manifest, the next scan simply sees everything for the first time.
@@ -147,6 +157,7 @@ func (m *manifest) get(folder string, reused []entry) listing {
 			Size: int64(number(data[6:])), Modified: int64(number(data[14:])),
 		}}
 		copy(e.ID[:], data[38:])
+		e.hasOtherNames = data[58] != 0
 		var extra string
 		e.name, data, _ = cutField(data[entryFixedSize:])
 		extra, data, _ = cutField(data)
@@ -182,7 +193,8 @@ func (l *listing) encode() string {
 		data = binary.LittleEndian.AppendUint32(append(data, byte(e.Kind), byte(e.Held)), uint32(e.Mode))
 		data = appendNumber(appendNumber(data, uint64(e.Size)), uint64(e.Modified))
 		data = appendNumber(appendNumber(data, uint64(e.stamp.changed)), e.stamp.inode)
-		data = appendField(appendField(append(data, e.ID[:]...), e.name), e.digest+string(e.Target))
+		data = append(append(data, e.ID[:]...), bit(e.hasOtherNames))
+		data = appendField(appendField(data, e.name), e.digest+string(e.Target))
 	}
 	return string(data)
 }

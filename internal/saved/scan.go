@@ -70,9 +70,7 @@ type pendingFile struct {
 	part   Part
 	ctime  int64
 	inode  uint64
-
-	hasOtherNames bool // it is hard-linked
-	device        uint64
+	device uint64
 
 	inIndex    ID // what git's index has for the path
 	seemsInGit bool

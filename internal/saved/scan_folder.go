@@ -162,7 +162,7 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 
 	if now.Kind == File {
 		file := &pendingFile{folder: f.job, old: &noEntry, isNews: isKnown, part: part, ctime: stat.Ctime, inode: stat.ID.Inode}
-		file.hasOtherNames, file.device = stat.Links > 1, stat.ID.Device
+		now.hasOtherNames, file.device = part == Work && stat.Links > 1, stat.ID.Device
 		if old.Kind != Absent {
 			file.old = new(*old)
 		}
@@ -178,7 +178,7 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 	// A folder that begins or ceases to count as generated has not changed for that.
 	isReclassified := old.isFolder() && now.isFolder() && old.Kind != now.Kind
 	if isKnown && !isReclassified && now.Version != old.Version {
-		f.changes = append(f.changes, newChange(f.job, path, part, old.Version, now.Version, stat.Ctime))
+		f.changes = append(f.changes, newChange(f.job, path, part, old, now.Version, stat.Ctime))
 	}
 	f.add(now)
 }
@@ -205,8 +205,8 @@ func partIn(folder *folderJob, path string, isFolder bool) Part {
 	return partOf(path[len(folder.gitDir)+1:], isFolder)
 }
 
-func newChange(folder *folderJob, path string, part Part, before, after Version, at int64) Change {
-	return Change{Path: Name(path), Part: part, GitDir: Name(folder.gitDir), Before: before, After: after, at: at}
+func newChange(folder *folderJob, path string, part Part, old *entry, after Version, at int64) Change {
+	return Change{Path: Name(path), Part: part, GitDir: Name(folder.gitDir), Before: old.Version, After: after, Inode: old.sharedInode(), at: at}
 }
 
 // removed notes that an entry of folder is gone, with everything in it.
@@ -216,7 +216,7 @@ func (f *folderScan) removed(folder *folderJob, old *entry) {
 	}
 	path := join(folder.path, old.name)
 	f.differs = true
-	f.changes = append(f.changes, newChange(folder, path, partIn(folder, path, old.isFolder()), old.Version, Version{}, f.job.stat.Ctime))
+	f.changes = append(f.changes, newChange(folder, path, partIn(folder, path, old.isFolder()), old, Version{}, f.job.stat.Ctime))
 	f.mayHaveNewRefs(folder)
 	if old.Kind == Folder {
 		f.removedBelow(folder, path)
@@ -253,7 +253,7 @@ func (f *folderScan) lookLastTime(path string, changedAt int64) {
 		case e.Kind == File && info.Mode().IsRegular():
 			now := Version{Kind: File, Mode: info.Mode() & permissionBits, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 			if !now.Same(e.Version) {
-				f.changes = append(f.changes, newChange(folder, join(path, e.name), Work, e.Version, now, 0))
+				f.changes = append(f.changes, newChange(folder, join(path, e.name), Work, e, now, 0))
 			}
 		}
 	}

@@ -44,6 +44,7 @@ func (plan *Plan) restore(ctx context.Context) error {
 		}
 	}
 	r.restoreFiles(files)
+	r.relink(files)
 	r.restoreRefs(refs)
 	clear(r.ready) // git removes the folders of the refs that it deletes
 	r.restoreFiles(stashLists)

@@ -78,7 +78,7 @@ func (p *planner) isMeanwhile(l line) bool {
 
 func (p *planner) consider(w *wish) {
 	now := p.current(w.Change)
-	step := Step{Change: Change{Path: w.Path, Part: w.Part, GitDir: w.GitDir, Before: now, After: w.Before}}
+	step := Step{Change: Change{Path: w.Path, Part: w.Part, GitDir: w.GitDir, Before: now, After: w.Before, Inode: w.Inode}}
 	isFolderMadeAgain := w.Removed() && w.Before.Kind == Folder && now.Kind == Folder
 	isAsLeft := now.Same(w.After) && !w.isInterrupted || isFolderMadeAgain
 	step.ThroughLink = w.ThroughLink && isAsLeft

@@ -239,3 +239,31 @@ func TestForget(t *testing.T) {
 	a.mustHookctl("undo")
 	a.wantFile("journal.txt", "third private version")
 }
+
+func TestHardLinksComeBackAsLinks(t *testing.T) {
+	for name, c := range map[string]struct {
+		damage   func(*agent)
+		isEdited bool // the name that is left gets other content after the call
+	}{
+		"one name is removed":         {damage: func(a *agent) { a.remove("private") }},
+		"all names are removed":       {damage: func(a *agent) { a.remove("private", "draft.txt") }},
+		"one name gets a new file":    {damage: func(a *agent) { a.remove("private/twin"); a.Write("private/twin", "other") }},
+		"one name is moved":           {damage: func(a *agent) { a.rename("private/twin", "moved") }},
+		"the other name is rewritten": {damage: func(a *agent) { a.remove("private") }, isEdited: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := midWork(t)
+			must(t, os.Link(a.Path("draft.txt"), a.Path("private/twin")))
+			a.do(opaque, func() { c.damage(a) })
+			if c.isEdited {
+				a.Write("draft.txt", lines("DRAFT", 99))
+			}
+			a.mustHookctl("undo")
+			a.wantFile("private/twin", lines("draft", 99))
+			first, _ := os.Stat(a.Path("draft.txt"))
+			if second, _ := os.Stat(a.Path("private/twin")); os.SameFile(first, second) == c.isEdited {
+				t.Errorf("they are one file: %t", c.isEdited)
+			}
+		})
+	}
+}
