@@ -33,7 +33,7 @@ It changes nothing. The exit status is 1 if there is a fault.`,
 			if clientName == allClients {
 				clientName = ""
 			}
-			findings := append(a.installer().Survey(ctx, clientName), a.examineSavedWork(ctx)...)
+			findings := append(a.installer().Survey(ctx, clientName), a.examineSavedWork(ctx, clientName)...)
 			err := a.printFindings(findings, *asJSON)
 			if err == nil && slices.ContainsFunc(findings, func(f install.Finding) bool { return f.Status == install.Fault }) {
 				return errFindings

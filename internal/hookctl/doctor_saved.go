@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/saved"
 	"github.com/hookrail/hookrail/internal/setup/install"
+	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // examineSavedWork reports the size and health of work-save's store, and what it does not cover here.
-func (a *App) examineSavedWork(ctx context.Context) (findings []install.Finding) {
+func (a *App) examineSavedWork(ctx context.Context, only hook.Client) (findings []install.Finding) {
 	report := func(status install.Status, detail, fix string) {
 		findings = append(findings, install.Finding{Status: status, Check: "saved work", Detail: detail, Fix: fix})
 	}
@@ -24,13 +26,9 @@ func (a *App) examineSavedWork(ctx context.Context) (findings []install.Finding)
 	dir := utils.Resolve(a.Dir)
 	health := store.Health(ctx, dir)
 	instances, _ := a.installer().List() // the other checks report broken settings
-	if !slices.ContainsFunc(instances, func(n install.Numbered) bool { return n.Name == "work-save" }) {
-		if len(instances) > 0 {
-			report(install.OK, "work-save is not installed, so no call can be undone", "")
-		}
-		if health.Projects == 0 && len(health.Faults) == 0 {
-			return findings
-		}
+	findings = clientsWithoutSaving(instances, only)
+	if !slices.ContainsFunc(instances, isWorkSave) && health.Projects == 0 && len(health.Faults) == 0 {
+		return findings
 	}
 	report(install.OK, fmt.Sprintf("work-save's store holds %s of %s, for %s, in %s", utils.Bytes(health.Used), utils.Bytes(health.Limits.MaxSize),
 		utils.Plural(health.Projects, "project"), store.Dir), "")
@@ -65,6 +63,23 @@ func (a *App) examineSavedWork(ctx context.Context) (findings []install.Finding)
 	}
 	if len(health.Forgotten) > 0 {
 		report(install.OK, "not covered, since you had them forgotten: "+list(pathsOf(health.Forgotten)), "")
+	}
+	return findings
+}
+
+func isWorkSave(n install.Numbered) bool { return n.Name == "work-save" }
+
+// clientsWithoutSaving warns of each client that has some of our hooks, but not work-save.
+func clientsWithoutSaving(instances []install.Numbered, only hook.Client) (findings []install.Finding) {
+	for _, c := range client.All() {
+		own := slices.DeleteFunc(slices.Clone(instances), func(n install.Numbered) bool { return n.Client != c.Name })
+		if isWanted := only == "" || only == c.Name; isWanted && len(own) > 0 && !slices.ContainsFunc(own, isWorkSave) {
+			findings = append(findings, install.Finding{
+				Status: install.Warn, Client: c.Name, Check: "saved work",
+				Detail: "work-save is not installed in " + c.Title + ", so its calls cannot be undone",
+				Fix:    "run `hookctl add --client " + string(c.Name) + " work-save`",
+			})
+		}
 	}
 	return findings
 }

@@ -19,8 +19,8 @@ type Call struct {
 	Command string    `json:"command,omitempty"` // or the paths of a file tool; secrets are masked
 	Root    Name      `json:"root"`              // the checkout or folder in which it was made
 	Started time.Time `json:"started"`
-	Ended   time.Time `json:"ended,omitzero"`    // zero if the client never said so: it may have been refused
-	Undid []string `json:"undid,omitempty"` // the ids of the calls that it has undone as a whole
+	Ended   time.Time `json:"ended,omitzero"`  // zero if the client never said so: it may have been refused
+	Undid   []string  `json:"undid,omitempty"` // the ids of the calls that it has undone as a whole
 }
 
 // IDLength is the number of hexadecimal digits in a call's id.

@@ -15,12 +15,12 @@ type How uint8
 
 // The ways.
 const (
-	Removed  How = iota + 1
-	Emptied      // it is still there, with nothing in it
-	Cut          // to a small part of its size
-	Reverted     // to a version that git had
-	Replaced     // by another file, which was moved onto it
-	CopiedOver   // by another file that has little in common with it
+	Removed    How = iota + 1
+	Emptied        // it is still there, with nothing in it
+	Cut            // to a small part of its size
+	Reverted       // to a version that git had
+	Replaced       // by another file, which was moved onto it
+	CopiedOver     // by another file that has little in common with it
 )
 
 func (h How) String() string {

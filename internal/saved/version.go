@@ -113,8 +113,8 @@ type Change struct {
 	Before Version `json:"before,omitzero"`
 	After  Version `json:"after,omitzero"`
 
-	ThroughLink bool `json:"through_link,omitempty"` // a hard-linked file was written in place, and so under all its names
-	Inode uint64 `json:"inode,omitempty"` // of the earlier file, if it was hard-linked
+	ThroughLink bool   `json:"through_link,omitempty"` // a hard-linked file was written in place, and so under all its names
+	Inode       uint64 `json:"inode,omitempty"`        // of the earlier file, if it was hard-linked
 
 	// at is the latest time at which it can have happened, by the file system's clock.
 	at int64

@@ -76,7 +76,7 @@ func TestLossesInLessUsualProjects(t *testing.T) {
 		"a copy onto a clean file": {write(), "cp draft.txt clean.txt", write("clean.txt", lines("draft", 99)), ""},
 		"an edited copy":           {write("../docs/new", lines("draft", 60)+lines("new", 50)), "cp ~/docs/new draft.txt", write("draft.txt", lines("draft", 60)+lines("new", 50)), ""},
 		"a rewrite beside a copy":  {write(), "cp clean.txt other; echo x > draft.txt", write("draft.txt", lines("other", 99)), ""},
-		"a hard link": {func(a *agent) { must(a.t, os.Link(a.Path("draft.txt"), a.Path("twin"))) }, ": > draft.txt", write("draft.txt", ""), "emptied: draft.txt"},
+		"a hard link":              {func(a *agent) { must(a.t, os.Link(a.Path("draft.txt"), a.Path("twin"))) }, ": > draft.txt", write("draft.txt", ""), "emptied: draft.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
