@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -45,12 +46,26 @@ func (p *Project) Begin(ctx context.Context, key string, call Call, reach Reach)
 	call.ID, call.Started = newID(), time.Now()
 	p.state.Running = append(p.state.Running, &running{Call: call, Reach: reach, Key: key})
 	p.state.LastUsed, p.state.Limits = call.Started, p.store.Limits
-	p.writeState()
+	report.Unsaved = found.unsaved
 	if p.manifest.path != "" {
-		p.fail(p.store.mark(key, p.dir))
+		if err := cmp.Or(p.appendState(), p.store.mark(key, p.dir)); err != nil {
+			p.fail(err)
+			report.Unsaved = p.unsavedWithoutRecord(ctx, reach, found.unsaved)
+		}
 	}
-	report.Unsaved, report.Failure = found.unsaved, p.failure
+	report.Failure = p.failure
 	return report
+}
+
+// unsavedWithoutRecord is for a call that could not be written down. No undo would find the copies of what it names, so they do not count.
+func (p *Project) unsavedWithoutRecord(ctx context.Context, reach Reach, unsaved []Unsaved) []Unsaved {
+	empty := p.store.outOfOrder(p.failure)
+	empty.state.Roots = p.state.Roots
+	found, err := empty.update(ctx, request{reach: &Reach{Named: reach.Named}})
+	if err != nil {
+		return unsaved
+	}
+	return append(slices.DeleteFunc(unsaved, func(file Unsaved) bool { return reach.names(file.Path) }), found.unsaved...)
 }
 
 // closeUnended deals with an agent's earlier calls that never reported an end. Most were refused, but a hook

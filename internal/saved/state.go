@@ -53,19 +53,19 @@ func readState(dir string) (projectState, error) {
 	return projectState{Version: formatVersion}, nil
 }
 
-func (p *Project) writeState() {
+func (p *Project) writeState() { p.fail(p.appendState()) }
+
+func (p *Project) appendState() error {
 	const maxSize = 16 << 10
-	if p.manifest.path == "" {
-		return
-	}
 	data, err := json.Marshal(&p.state)
-	var size int64
-	if err == nil {
-		size, err = appendLines(p.path(stateName), data)
+	if err != nil || p.manifest.path == "" {
+		return err
 	}
-	if p.fail(err); size > maxSize {
+	size, err := appendLines(p.path(stateName), data)
+	if size > maxSize {
 		p.rewriteState()
 	}
+	return err
 }
 
 // rewriteState is writeState that leaves no trace of earlier states.

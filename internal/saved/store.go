@@ -77,11 +77,16 @@ func (s *Store) Project(ctx context.Context, folder string) *Project {
 		return sys.Lock(ctx, dir)
 	})
 	if err != nil {
-		// Earlier copies must not count, since no undo would find them. Nothing can be found or made below this path.
-		p = &Project{store: s, dir: os.DevNull, manifest: loadManifest(""), unlock: func() {}, failure: err}
+		p = s.outOfOrder(err)
 	}
 	p.state.Name = Name(folder)
 	return p
+}
+
+// outOfOrder returns a project that holds nothing and can keep nothing. Its scans find what only git could give back.
+func (s *Store) outOfOrder(why error) *Project {
+	const nowhere = os.DevNull // nothing can be found or made below it
+	return &Project{store: s, dir: nowhere, manifest: loadManifest(""), unlock: func() {}, failure: why}
 }
 
 func (s *Store) projectDir(folder string) string {

@@ -204,6 +204,15 @@ func TestAStoreThatStaysLocked(t *testing.T) {
 	a.begin("rm draft.txt").before.Want(t, hook.Ask, "save.only-copy")
 }
 
+func TestEarlierCopiesDoNotCountIfTheCallCannotBeRecorded(t *testing.T) {
+	a := midWork(t)
+	a.do(opaque, func() {})
+	a.remove(a.storeDir() + "/calls")
+	a.Write(a.storeDir()+"/calls", "a file where the folder should be")
+	a.begin("rm clean.txt").before.Want(t, hook.Pass, "")
+	a.begin("rm draft.txt").before.Want(t, hook.Ask, "save.only-copy")
+}
+
 func TestADamagedStoreMendsItself(t *testing.T) {
 	for _, file := range []string{"manifest", "journal.jsonl", "state.jsonl"} {
 		a := midWork(t)
