@@ -44,8 +44,10 @@ func (a *App) forget(ctx context.Context, store *saved.Store, path string) error
 	if forgotten.Versions == 0 {
 		a.printf("The store holds no version of %s.\n", shown)
 	} else {
-		a.printf("Removed %s of %s from the store. It is not saved again until you run: hookctl forget --resume %s\n",
-			utils.Plural(forgotten.Versions, "version"), shown, shown)
+		a.printf("Removed %s of %s from the store.\n", utils.Plural(forgotten.Versions, "version"), shown)
+	}
+	if forgotten.IsLeftOut {
+		a.printf("It is not saved until you run: hookctl forget --resume %s\n", shown)
 	}
 	if forgotten.InHistory {
 		a.printf("git's history still holds it, and the store keeps git's objects alive. Once it is out of git, run this command again.\n")

@@ -18,6 +18,7 @@ const forgottenCommand = "(forgotten)"
 // Forgotten says what [Store.Forget] has done.
 type Forgotten struct {
 	Versions  int  // that the store held
+	IsLeftOut bool // from now on; a path that no project knows is not
 	InHistory bool // git still has the path, or one of those versions
 }
 
@@ -32,6 +33,7 @@ func (s *Store) Forget(ctx context.Context, path string) (result Forgotten, err 
 			continue
 		}
 		versions = append(versions, p.forget(ctx, path)...)
+		result.IsLeftOut = result.IsLeftOut || anyHolds(p.state.Forgotten, path)
 		err = errors.Join(err, p.failure)
 		p.Close()
 	}
@@ -39,7 +41,8 @@ func (s *Store) Forget(ctx context.Context, path string) (result Forgotten, err 
 	for _, version := range versions {
 		ids[version.ID] = true
 	}
-	return Forgotten{Versions: len(ids), InHistory: s.isInGit(ctx, path, versions)}, err
+	result.Versions, result.InHistory = len(ids), s.isInGit(ctx, path, versions)
+	return result, err
 }
 
 func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {

@@ -94,7 +94,7 @@ func (p *planner) consider(w *wish) {
 			p.Steps = append(p.Steps, step)
 		}
 	case w.Before.Kind == Generated:
-		p.Skipped = append(p.Skipped, Obstacle{string(w.Path), "is a generated folder, which is not saved; build or install it again"})
+		p.Skipped = append(p.Skipped, Obstacle{string(w.Path), "is a generated folder and was not saved; build or install it again"})
 	case now.Kind == Generated && (w.Added() || w.Before.Kind == Folder):
 		// It holds what a tool made, which is neither saved nor in the way.
 	case w.isShared:

@@ -234,6 +234,7 @@ func TestForget(t *testing.T) {
 		t.Error("the store still holds it")
 	}
 	hooktest.WantText(t, a.mustHookctl("forget", "clean.txt"), "git's history still holds it")
+	hooktest.WantText(t, a.mustHookctl("forget", "later.txt"), "holds no version", "not saved until you run")
 	a.mustHookctl("forget", "--resume", "journal.txt")
 	a.do(opaque, func() { a.remove("journal.txt") })
 	a.mustHookctl("undo")
