@@ -58,7 +58,7 @@ func (p *push) match() facts.Match {
 		return p.ofRefspecs(call.Operands[1:])
 	case call.Sub() == "subtree" && slices.ContainsFunc(call.Operands, func(w word.Word) bool { return w.Text == "push" }):
 		return p.ofRefspecs(call.Operands[len(call.Operands)-1:])
-	case len(call.Subs) == 0 && len(call.Operands) > 0 && !call.Operand(0).Known() && call.Operand(0).CouldBe("push"):
+	case len(call.Subs) == 0 && call.Operand(0).CouldBe("push"):
 		return facts.Maybe
 	}
 	return facts.No
