@@ -198,7 +198,7 @@ func (j *Judge) putsBack(later *facts.Access, path string) bool {
 		return false
 	}
 	applies := later.Call.Name == "git" && later.Call.Sub() == "apply" && !later.Call.DryRun()
-	return applies || later.Call.Unpacks() || later.CopiedTo.Text != "" && j.outlasts(later.CopiedTo, later.Step, later.Milestone)
+	return applies || later.Call.Unpacks() || j.outlasts(later.CopiedTo, later.Step, later.Milestone)
 }
 
 // destroys reports whether a step may delete or replace the file at path.

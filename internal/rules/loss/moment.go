@@ -92,7 +92,7 @@ func (p *replay) add(call *facts.Call) {
 	if len(steps) == 0 || !isTested && !p.namesOnlyKnownPaths(call, steps[0]) {
 		return
 	}
-	if p.onlyNamesUnbornBranch(call, steps[0]) {
+	if p.onlyNamesUnbornBranch(call) {
 		return
 	}
 	for i, step := range steps {
@@ -132,9 +132,9 @@ func (p *replay) linkOf(call *facts.Call, step git.Step) git.Link {
 	return git.Unlinked
 }
 
-// onlyNamesUnbornBranch reports whether a forced checkout has no commit to take files from, and so leaves them alone.
-func (p *replay) onlyNamesUnbornBranch(call *facts.Call, first git.Step) bool {
-	return first.Action == git.ResetHard && isSwitch(call) && len(call.Operands) == 0 && p.isUnborn()
+// onlyNamesUnbornBranch reports whether a checkout has no commit to take files from, and so leaves them alone even if it is forced.
+func (p *replay) onlyNamesUnbornBranch(call *facts.Call) bool {
+	return isSwitch(call) && len(call.Operands) == 0 && p.isUnborn()
 }
 
 func isSwitch(call *facts.Call) bool { return call.Sub() == "checkout" || call.Sub() == "switch" }

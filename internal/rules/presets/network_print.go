@@ -164,7 +164,7 @@ func (c *Case) listsEnvironment(hole *word.Hole) bool {
 		return hole.Name == word.AllVariables
 	case hole.Origin == word.File:
 		return strings.HasPrefix(hole.Path.Text, "/proc/") && strings.HasSuffix(hole.Path.Text, "/environ")
-	case call == nil || call.Wraps || call.AsksForHelp() || call.Has("--version"):
+	case call == nil || call.AsksForHelp() || call.Has("--version"):
 		return false
 	}
 	return program.ListsEnvironment(call.Invocation)

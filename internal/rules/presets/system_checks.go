@@ -154,7 +154,7 @@ func (c *Case) listsEveryProcess(ids word.Word) (all bool) {
 				!source.Has("-p -C --ppid")
 		case source.Name == "pgrep":
 			all = len(source.Args) == 3 && utils.HasField("-u -U", source.Args[1].Text) ||
-				len(source.Args) > 1 && strings.Trim(source.Args[len(source.Args)-1].Text, ".*^$+") == ""
+				strings.Trim(source.Args[len(source.Args)-1].Text, ".*^$+") == ""
 		case source.Name != "awk" || !strings.HasPrefix(strings.TrimLeft(source.Operand(0).Text, "NR>!=1 {"), "print"):
 			return false
 		}
