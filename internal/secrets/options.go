@@ -28,7 +28,7 @@ var passwordOptions = [...]passwordOption{
 	{after: "ssh-keygen", options: "-N -P"},
 	{after: "smbclient rpcclient", options: "-U --user", userEnd: "%"},
 	{after: "lftp", options: "-u", userEnd: ","},
-	{after: "keytool jarsigner", options: "-storepass -keypass"},
+	{after: "keytool jarsigner", options: "-storepass -keypass -srcstorepass -deststorepass -srckeypass -destkeypass"},
 }
 
 // optionPasswords reads words loosely, since the text is as often a message that quotes a command.
