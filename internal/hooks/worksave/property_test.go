@@ -258,7 +258,12 @@ func (w *world) oneCall() {
 		w.damageSome()
 		w.killDuring(c, hook.PostToolUse)
 	default:
-		w.do(opaque, w.damageSome)
+		c := w.begin(opaque) // it may tell of a background job's loss
+		if c.before.Verdict != hook.Pass {
+			w.t.Fatalf("before the call: %s", c.before.Stdout)
+		}
+		w.damageSome()
+		c.end()
 	}
 }
 
