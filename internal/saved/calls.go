@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookrail/hookrail/internal/store/calls"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -89,6 +90,8 @@ type running struct {
 	Passed   bool   `json:"passed,omitempty"`   // its agent has gone on to another call, and this one never reported an end
 	Deferred bool   `json:"deferred,omitempty"` // the scan at its end was a quick one
 	Recorded bool   `json:"recorded,omitempty"` // the journal has changes of it
+
+	isStopped bool // a guard has denied it or asked about it, so until it ends it has probably not run
 }
 
 // maxBlameTime is how long a call without a reported end, or its background job, is held to be the cause of changes.
@@ -133,13 +136,21 @@ func (r *running) claimOn(change *Change, ending *running) claim {
 	return whileItRan
 }
 
+// findStopped notes which of the running calls a guard has stopped.
+func (p *Project) findStopped() {
+	for _, r := range p.state.Running {
+		r.isStopped = r.Ended.IsZero() && !r.Passed && calls.WasStopped(p.store.env, r.Key)
+	}
+}
+
 // causeOf returns the call that has most likely made a change, or nil if somebody else has.
 // next is the call that is about to begin, if that is why the scan was made.
 func (p *Project) causeOf(change *Change, ending *running, next *Call) (cause *running) {
 	var best claim
 	for _, r := range p.state.Running {
 		c := r.claimOn(change, ending)
-		if next != nil && r.isAgentOf(next) && (c == whileItRan || c == byName) {
+		seemsRefused := r.isStopped || next != nil && r.isAgentOf(next)
+		if seemsRefused && (c == whileItRan || c == byName) {
 			c = beforeItPassed
 		}
 		wins := c != noClaim && c >= best

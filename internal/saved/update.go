@@ -34,6 +34,7 @@ func (p *Project) update(ctx context.Context, r request) (outcome, error) {
 	p.keepPending(s)
 	result := outcome{unsaved: s.settle(), changes: map[*running][]Change{}}
 	s.compareRefs()
+	p.findStopped()
 	for i := range s.changes {
 		change := &s.changes[i]
 		cause := p.causeOf(change, r.ending, r.next)

@@ -6,11 +6,16 @@ import (
 
 	"github.com/hookrail/hookrail/internal/client"
 	"github.com/hookrail/hookrail/internal/store/audit"
+	"github.com/hookrail/hookrail/internal/store/calls"
 )
 
-// record writes the audit record, and tells the -notify command. It runs after the answer, and nothing that goes wrong in it counts.
+// record writes the audit record, and tells work-save and the -notify command of a stop.
+// It runs after the answer, and nothing that goes wrong in it counts.
 func (in *Instance) record(event *Event, d Decision, now time.Time) {
 	defer in.sendNotification(event, d, now)
+	if event.Name == PreToolUse && d.Verdict >= Ask && event.SessionID != client.TrialSession {
+		defer calls.NoteStop(event)
+	}
 	if in.Log == "off" {
 		return
 	}

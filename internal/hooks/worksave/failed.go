@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hookrail/hookrail/internal/client"
+	"github.com/hookrail/hookrail/internal/store/calls"
 	"github.com/hookrail/hookrail/pkg/hook"
 )
 
@@ -16,7 +17,7 @@ func (v *visit) lossOfFailedCommand(ctx context.Context) (d hook.Decision, found
 	}
 	ctx, cancel := v.inTime(ctx)
 	defer cancel()
-	report := v.store.EndUnended(ctx, v.projectFolder(), v.event.SessionID, v.callKey())
+	report := v.store.EndUnended(ctx, v.projectFolder(), v.event.SessionID, calls.Key(v.event))
 	if len(report.Losses) == 0 {
 		return d, false
 	}

@@ -144,3 +144,26 @@ func TestOwnWorkUnderAnAllowList(t *testing.T) {
 	a.box.WriteFile("b", "user")
 	a.guarded("git reset --hard", "-unattended", "-default", "ask").Want(t, hook.Deny, "")
 }
+
+func TestAStoppedCallIsNotBlamedForAnotherConversationsLoss(t *testing.T) {
+	for _, command := range []string{"git reset --hard", "rm -rf *"} {
+		a := newAgent(t, "a", "a\n")
+		a.box.WriteFile("a", "an edit\n")
+		a.box.WriteFile("notes.md", "the user's\n")
+		stopped := a.other("second", a.Dir).begin(command)
+		guard := a.box.With("-preset", "default")
+		guard.Hook = bashblock.Hook()
+		if got := guard.Raw(stopped.payload(hook.PreToolUse, stopped.fields)); got.Verdict == hook.Pass {
+			t.Fatalf("%s passed", command)
+		}
+
+		hooktest.WantText(t, a.do("npm test", func() { a.remove("notes.md") }).Stdout, "1 file removed: notes.md")
+		hooktest.WantText(t, a.mustHookctl("recap"), "notes.md, by npm test")
+
+		// The user says yes after all, and the call is then the cause of what it does.
+		if command == "git reset --hard" {
+			a.Git("reset", "-q", "--hard")
+			hooktest.WantText(t, stopped.end().Stdout, "this call lost work")
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/saved"
 	"github.com/hookrail/hookrail/internal/secrets"
-	"github.com/hookrail/hookrail/internal/store/state"
+	"github.com/hookrail/hookrail/internal/store/calls"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -106,7 +106,7 @@ func (v *visit) before(ctx context.Context) hook.Decision {
 
 	project := v.store.Project(saving, v.projectFolder())
 	defer project.Close()
-	report := project.Begin(saving, v.callKey(), v.call(), scope.Reach)
+	report := project.Begin(saving, calls.Key(v.event), v.call(), scope.Reach)
 	report.OnlyNamed = report.OnlyNamed || scope.isTooWide
 	decision := v.tell(ctx, report)
 	if question := v.askAboutUnsaved(ctx, scope, report); question.Verdict != hook.Pass {
@@ -117,7 +117,7 @@ func (v *visit) before(ctx context.Context) hook.Decision {
 }
 
 func (v *visit) after(ctx context.Context) hook.Decision {
-	key := v.callKey()
+	key := calls.Key(v.event)
 	if !v.store.IsRunning(key) {
 		return hook.Decision{}
 	}
@@ -137,15 +137,6 @@ func (v *visit) projectFolder() string {
 		return utils.Resolve(main)
 	}
 	return root
-}
-
-// callKey is the same before and after a call. Not every client gives its calls an id.
-func (v *visit) callKey() string {
-	tool := &v.event.Tool
-	if tool.UseID != "" {
-		return state.Key(v.event.SessionID, tool.UseID)
-	}
-	return state.Key(v.event.SessionID, v.event.AgentID, tool.Name, tool.Summary())
 }
 
 func (v *visit) call() saved.Call {
