@@ -268,7 +268,7 @@ func TestBrokenPolicyLocksNobodyOut(t *testing.T) {
 }
 
 func TestVersionSkew(t *testing.T) {
-	c := newClone(t, "bash-block", "-min-version 999.1\n-cmd make a\n-newer-flag b\n-trial\n-off git.newer\n-allow terraform destroy\n").trusted()
+	c := newClone(t, "bash-block", "-min-version 999.1\n-cmd make a\n-newer-flag b\n-trial\n-off git.newer\n-preset newer\n-trial\n-preset newest\n-allow terraform destroy\n").trusted()
 	got := c.Bash("terraform destroy")
 	got.Want(t, hook.Pass, "")
 	hooktest.WantText(t, got.Notice, "needs hookrail 999.1.0 or later", "hookctl install", "-off git.newer does nothing")

@@ -120,10 +120,8 @@ func (o off) matches(id string) bool { return o.String() == id || o.Match(id) }
 // Check refuses a -preset that is not in presets. An -off that matches neither a user's rule nor one of
 // builtIn loosens nothing, and may be meant for another version, so it only adds to [Instance.Notices].
 func (r *RuleFlags) Check(presets []string, builtIn iter.Seq[Rule]) error {
-	for _, name := range r.Presets {
-		if !slices.Contains(presets, name) {
-			return fmt.Errorf("-preset %s: no such preset; use %s", name, strings.Join(presets, ", "))
-		}
+	if err := checkPresets(r.Presets, presets); err != nil {
+		return err
 	}
 	for _, o := range r.off {
 		found := slices.ContainsFunc(r.Own, func(rule *Rule) bool { return o.matches(rule.ID) })
@@ -134,6 +132,24 @@ func (r *RuleFlags) Check(presets []string, builtIn iter.Seq[Rule]) error {
 		}
 		if !found {
 			r.notices = append(r.notices, "-off "+o.String()+" does nothing, since no rule has this id in this version; `hookctl list --rules` prints the ids")
+		}
+	}
+	return nil
+}
+
+type unknownPresetError struct {
+	name  string
+	known []string
+}
+
+func (e unknownPresetError) Error() string {
+	return fmt.Sprintf("-preset %s: no such preset; use %s", e.name, strings.Join(e.known, ", "))
+}
+
+func checkPresets(names, known []string) error {
+	for _, name := range names {
+		if name = strings.TrimSpace(name); !slices.Contains(known, name) {
+			return unknownPresetError{name, known}
 		}
 	}
 	return nil

@@ -98,7 +98,23 @@ func (in *Instance) deriveWhole(settings []setting, project *ProjectFile) (*Inst
 	if len(refused) > 0 {
 		return nil, refused
 	}
-	return derived, derived.finish(build, in.ConfigFiles)
+	err := derived.finish(build, in.ConfigFiles)
+	if unknown, ok := errors.AsType[unknownPresetError](err); ok {
+		if refused = withUnknownPresets(settings, unknown.known); len(refused) > 0 {
+			return nil, refused
+		}
+	}
+	return derived, err
+}
+
+// withUnknownPresets returns a project's lines that name a preset which this version lacks.
+func withUnknownPresets(settings []setting, known []string) (refused refusedLines) {
+	for _, s := range named(settings, "preset") {
+		if s.err = checkPresets(strings.Split(s.value, ","), known); s.err != nil && s.file != "" {
+			refused = append(refused, s)
+		}
+	}
+	return refused
 }
 
 // deriveOrNothing is derive for settings that may hold no rule, in which case there is no instance.
