@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,12 +23,24 @@ func PolicyFiles(root string) (names []string) {
 	return names
 }
 
-// WritePolicy gives a project's policy file new text.
+// WritePolicy gives a project's policy file new text. It keeps the file's line ends and its UTF-8
+// byte order mark, so that git shows only the lines that have changed.
 func WritePolicy(path, text string) error {
-	if info, err := os.Stat(path); err == nil {
-		return rewriteSettings(path, text, sys.StatOf(info))
+	info, err := os.Stat(path)
+	if err != nil {
+		return writeFile(path, []byte(text), 0o644)
 	}
-	return writeFile(path, []byte(text), 0o644)
+	old, err := utils.ReadFile(path, info.Size())
+	if err != nil {
+		return err
+	}
+	if bytes.Contains(old, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(old, []byte(bom)) {
+		text = bom + text
+	}
+	return rewriteSettings(path, text, sys.StatOf(info))
 }
 
 // ValueInPolicy returns a flag's value for the policy file at path in root. A file is named from there, since teammates have other folders.
