@@ -71,7 +71,7 @@ func (c *Command) Place(call *facts.Call) (Place, error) {
 	switch {
 	case call.Remote:
 		return Place{}, ErrRemote
-	case !call.Dir.Known() || IsRedirected(call):
+	case !call.Dir.Known():
 		return Place{}, ErrUnknown
 	}
 	at, known := c.places[call]
@@ -79,6 +79,9 @@ func (c *Command) Place(call *facts.Call) (Place, error) {
 		return at, nil
 	}
 	at.Dir = c.disk.Real(call.World.Disk.Locate(call.Scope, call.Dir, true).Text) // the command may have made a link on the way
+	if IsRedirected(call) {
+		return c.redirectedPlace(call, at.Dir)
+	}
 	if at.Root, known = c.roots[at.Dir]; !known {
 		at.Root = utils.RepoRoot(at.Dir)
 		c.roots[at.Dir] = at.Root
@@ -97,6 +100,34 @@ func IsRedirected(call *facts.Call) bool {
 	_, hasGitDir := call.World.Getenv("GIT_DIR")
 	_, hasWorkTree := call.World.Getenv("GIT_WORK_TREE")
 	return hasGitDir || hasWorkTree || len(call.GlobalValues("--git-dir --work-tree")) > 0
+}
+
+// redirectedPlace knows the place of a call that names a checkout together with that checkout's own .git.
+// From a folder outside it, git works as if it were started at its top.
+func (c *Command) redirectedPlace(call *facts.Call, dir string) (Place, error) {
+	root, gitDir := c.pathSetting(call, "--work-tree", "GIT_WORK_TREE"), c.pathSetting(call, "--git-dir", "GIT_DIR")
+	if root == "" || gitDir != root+"/.git" || utils.RepoRoot(root) != root {
+		return Place{}, ErrUnknown
+	}
+	if utils.RepoRoot(dir) == root {
+		return Place{Dir: dir, Root: root}, nil
+	}
+	if utils.Within(dir, root) {
+		return Place{}, ErrUnknown // in a nested repository
+	}
+	return Place{Dir: root, Root: root}, nil
+}
+
+// pathSetting returns the path that an option or else a variable gives git, or "" if none is known.
+func (c *Command) pathSetting(call *facts.Call, option, variable string) string {
+	value, isSet := call.World.Getenv(variable)
+	if values := call.GlobalValues(option); len(values) > 0 {
+		value, isSet = values[len(values)-1], true
+	}
+	if path := word.Under(call.Dir, value); isSet && path.Known() {
+		return c.disk.Real(path.Text)
+	}
+	return ""
 }
 
 // initialised returns the working tree that a call of git init makes, or "".

@@ -110,10 +110,12 @@ var gitPreset = Preset{
 			Stops: []string{
 				"tidy: git -C ../project stash", "tidy: cd ../project && git switch -c fix", "tidy: git -C ../project checkout main",
 				"tidy: git -C ../project stash push -u app/draft.go", "tidy: git -C ../project/app checkout -b fix",
+				"tidy: git --git-dir=../project/.git --work-tree=../project stash", "tidy: GIT_DIR=../project/.git GIT_WORK_TREE=../project git stash",
 			},
 			Passes: []string{
 				"git stash", "git -C app switch -c fix", "git -C ../tidy switch main", "tidy: git -C ../project stash list",
 				"tidy: git -C ../project stash push guide", "tidy: git -C ../project checkout README.md", "tidy: git -C ../missing stash",
+				"git --git-dir=../tidy/.git --work-tree=../tidy stash", "git --git-dir=.git --work-tree=. stash",
 			},
 		},
 		{
