@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"maps"
 	"strings"
 	"unicode"
 
@@ -32,8 +31,8 @@ func (f *filter) apply(ctx context.Context, env utils.Env, text []byte) (result 
 		return nil, output, err
 	case isBlank(result) && !isBlank(text):
 		return nil, output, errEmptied
-	case f.altersSymbols && !maps.Equal(countSymbols(result), countSymbols(text)):
-		return nil, output, errors.New("this version would replace some of the file's symbols; a later one keeps them")
+	case f.checkDamage != nil:
+		return result, output, f.checkDamage(text, result)
 	}
 	return result, output, nil
 }
@@ -71,15 +70,4 @@ func countLetters(text []byte) (count int) {
 		}
 	}
 	return count
-}
-
-// countSymbols counts each character outside ASCII, except the spaces and the byte order mark that a formatter may drop.
-func countSymbols(text []byte) map[rune]int {
-	counts := map[rune]int{}
-	for _, r := range string(text) {
-		if r > unicode.MaxASCII && !unicode.IsSpace(r) && r != '\ufeff' {
-			counts[r]++
-		}
-	}
-	return counts
 }

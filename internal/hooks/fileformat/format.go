@@ -34,6 +34,7 @@ const (
 	hasConflict      outcome = "skipped-conflict"
 	isATemplate      outcome = "skipped-template"
 	isALockfile      outcome = "skipped-lockfile"
+	isMinified       outcome = "skipped-minified"
 )
 
 // job is the formatting of one file.

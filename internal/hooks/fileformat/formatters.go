@@ -21,8 +21,8 @@ type formatter struct {
 
 	// excludedNotice is what it says on standard error about a file that the project excludes.
 	excludedNotice string
-	// altersSymbols is set if some versions print ✔ as √, and the like, as they would for a simple terminal.
-	altersSymbols bool
+	// checkDamage, if set, looks for a change of meaning that the formatter is known to make.
+	checkDamage func(before, after []byte) error
 
 	// startsAtFile is set if it finds its settings from its working directory, and cannot be told the path.
 	startsAtFile bool
@@ -52,13 +52,13 @@ var formatters = [...]formatter{
 	{name: "ruff", extensions: ".py .pyi .ipynb", args: "format --force-exclude --no-cache --stdin-filename={FILEPATH}", ownBins: pythonBins, usedIn: usesRuff},
 	{
 		name: "biome", extensions: biomeFiles, args: "format --stdin-file-path={FILEPATH}", ownBins: nodeBins, usedIn: usesBiome,
-		excludedNotice: "The content was not formatted because", altersSymbols: true,
+		excludedNotice: "The content was not formatted because", checkDamage: checkSymbols,
 	},
 	{
 		name: "prettier", extensions: biomeFiles + " .scss .less .html .vue .md .mdx .yaml .yml", args: "--ignore-unknown --stdin-filepath={FILEPATH}",
 		ownBins: nodeBins, usedIn: usesPrettier, moreArgs: prettierIgnoreFiles, withoutCode: prettierWithoutCode,
 	},
-	{name: "shfmt", extensions: ".sh .bash .bats", args: "--apply-ignore --filename={FILEPATH}", usedIn: usesShfmt},
+	{name: "shfmt", extensions: ".sh .bash .bats", args: "--apply-ignore --filename={FILEPATH}", usedIn: usesShfmt, checkDamage: checkArrayKeys},
 	// It reads the file itself, because not every version applies .clang-format-ignore to standard input.
 	{name: "clang-format", extensions: ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .cuh", args: "{FILEPATH}", ownBins: pythonBins, usedIn: usesClangFormat},
 	{name: "terraform", fallback: "tofu", extensions: ".tf .tfvars .tftest.hcl .tfmock.hcl terragrunt.hcl", args: "fmt -no-color -", usedIn: always},

@@ -62,6 +62,11 @@ func TestFilesThatAreLeftAlone(t *testing.T) {
 		{"workflow.yml", "a: ${{ github.ref }}\n", formatted},
 		{"page.html", "{{ if .A }}<p>{{ end }}", isATemplate},
 		{"page.md", "```yaml\na: {{ .B }}\n```\n", isATemplate},
+		{"link.html", "<a href={{ url }}>a</a>", isATemplate},
+		{"note.md", "!!! note\r\n    text\r\n", isATemplate},
+		{"spaced-note.md", "!!! note\n\n    text\n\nTitle\n===\n  text\n", formatted},
+		{"app.min.js", "a", isMinified},
+		{"min.js", "a", formatted},
 		{"a.component.html", "<p>{{ a }}</p>", formatted},
 		{"a.vue", "<template>{{ a }}</template>", formatted},
 		{"jekyll.js", "---\n---\n{{ a }}", isATemplate},
@@ -185,6 +190,25 @@ func TestTheNextRunMendsWhatAKilledOneLeft(t *testing.T) {
 		wantFile(t, box, "a.txt", test.want)
 		if got := box.Event(hook.Stop, "").Stdout; got != "" {
 			t.Errorf("the report repeats: %s", got)
+		}
+	}
+}
+
+func TestTheKeysOfAnAssociativeArrayStay(t *testing.T) {
+	box := withProgram(t, "shfmt", `sed 's/b-1/b - 1/; s/  */ /g'`) // as shfmt spaces arithmetic
+	box.WriteFile(".editorconfig", "[*.sh]\n")
+	for script, want := range map[string]outcome{
+		"declare  -A m\nm[web-1]=80\n":          failed,
+		"f() { local  -rA m=([web-1]=80); }\n":  failed,
+		"declare  -A m\necho ${list[b-1]}\n":    formatted,
+		"declare  -A m\n[ -n \"${m[web]}\" ]\n": formatted,
+		"declare  -a m\nm[b-1]=80\n":            formatted,
+	} {
+		if got := write(box, "a.sh", script).Rule; got != string(want) {
+			t.Errorf("%q: got %s, want %s", script, got, want)
+		}
+		if want == failed {
+			wantFile(t, box, "a.sh", script)
 		}
 	}
 }

@@ -45,6 +45,8 @@ func specialKind(path string, text []byte) outcome {
 	switch {
 	case isLockfile(filepath.Base(path)):
 		return isALockfile
+	case innerExtension(path) == ".min":
+		return isMinified
 	case isTemplate(path, string(text)):
 		return isATemplate
 	}
@@ -72,7 +74,11 @@ func isTemplate(path, text string) bool {
 		return hasTag(withoutQuotedValues(text))
 	case strings.HasSuffix(path, ".component.html") || extension == ".vue":
 		return hasStatementTag(text) // formatters know Angular's and Vue's {{ }}
-	case utils.HasField(".html .htm .md .mdx .css .scss .less .graphql .gql", extension):
+	case utils.HasField(".html .htm", extension):
+		return hasTag(text) || strings.Contains(text, "={{") // HTML has no JSX, so that is a tag without quotes
+	case extension == ".md":
+		return hasTag(text) || hasMkDocsBlock(text)
+	case utils.HasField(".mdx .css .scss .less .graphql .gql", extension):
 		return hasTag(text)
 	}
 	// In code, a tag is more likely part of a string, unless the file's place or Jekyll's front matter says otherwise.
@@ -81,8 +87,12 @@ func isTemplate(path, text string) bool {
 
 // isNamedAsTemplate knows values.tmpl.yaml, and the {{cookiecutter.name}} folders of project generators.
 func isNamedAsTemplate(path string) bool {
-	innerExtension := filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path)))
-	return strings.Contains(path, "{{") || utils.HasField(".tmpl .tpl .gotmpl .j2 .jinja .erb .ejs .hbs .liquid", innerExtension)
+	return strings.Contains(path, "{{") || utils.HasField(".tmpl .tpl .gotmpl .j2 .jinja .erb .ejs .hbs .liquid", innerExtension(path))
+}
+
+// innerExtension returns the .min of app.min.js.
+func innerExtension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path)))
 }
 
 func isInHelmTemplates(path string) bool {
@@ -98,6 +108,20 @@ func isInTemplateFolder(path string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.Dir(path), string(filepath.Separator)), func(name string) bool {
 		return utils.HasField("template templates _templates _includes _layouts", name)
 	})
+}
+
+// hasMkDocsBlock finds a note or a tab whose text follows at once. Plain Markdown reads the two lines as
+// one paragraph, so a formatter removes the indentation that keeps the text in the block.
+func hasMkDocsBlock(text string) bool {
+	opensBlock := false
+	for line := range strings.Lines(text) {
+		if opensBlock && strings.ContainsAny(line[:1], " \t") && strings.TrimSpace(line) != "" {
+			return true
+		}
+		mark, _, hasTitle := strings.Cut(strings.TrimSpace(line), " ")
+		opensBlock = hasTitle && utils.HasField("!!! ??? ???+ ===", mark)
+	}
+	return false
 }
 
 func hasTag(text string) bool { return hasStatementTag(text) || hasValueTag(text) }
