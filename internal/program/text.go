@@ -171,11 +171,16 @@ func refineReplayed(e *Effects) {
 
 func refineDiff(e *Effects) {
 	for i := range e.Files {
-		if use := &e.Files[i]; use.Recursive {
-			use.Filter = excluding(e.Values("-x"), nil)
-		} else if e.IsDir(use.Path) {
-			use.Filter = &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) { return !entry.Dir, entry.Depth == 0 }}
+		use := &e.Files[i]
+		recursive := use.Recursive
+		if !recursive && !e.IsDir(use.Path) {
+			continue
 		}
+		use.Filter = &pick.Filter{Select: func(entry pick.Entry) (picked, enter bool) { return !entry.Dir, recursive || entry.Depth == 0 }}
+		if recursive {
+			use.Filter = excluding(e.Values("-x"), use.Filter)
+		}
+		use.Filter.FollowLinks = true
 	}
 	if e.Has("-q") {
 		e.recast(Read, Load)

@@ -241,3 +241,16 @@ func TestSettingsThatOnlyLookLikeNames(t *testing.T) {
 		wantSilence(t, box, "git -C other status")
 	}
 }
+
+func TestDiffFollowsTheLinksInAFolder(t *testing.T) {
+	box := newWorld(t)
+	box.WriteFile(".env", "DB_PASSWORD=hunter2\n")
+	for _, name := range []string{"old/a", "new/a", "linked/a"} {
+		box.WriteFile(name, "")
+	}
+	if err := os.Symlink("../.env", box.Dir+"/linked/settings"); err != nil {
+		t.Fatal(err)
+	}
+	wantSilence(t, box, "diff -rN old linked", "diff -N old linked", "diff -rN -x a old linked")
+	box.Bash("diff -rN old new").Want(t, hook.Allow, "")
+}
