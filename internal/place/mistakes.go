@@ -28,7 +28,7 @@ func checkForMistakes(text string, fromFlag bool) error {
 		return errors.New("this is a permission rule of Claude Code; write only the path inside the brackets")
 	case strings.HasPrefix(bare, "file://"):
 		return errors.New("write a path, and not a URL")
-	case isRegularExpression(bare):
+	case isRegularExpression(bare) || strings.Contains(text, `.*\.`):
 		return errors.New("this is a regular expression; write a pattern such as *.pem")
 	case startsWithVariable(bare):
 		return errors.New(`no variable but $HOME is expanded; write a path from the project or from ~/, or \$ for a dollar sign`)
@@ -38,6 +38,10 @@ func checkForMistakes(text string, fromFlag bool) error {
 		return errors.New(`a space makes no list; give each pattern separately, or write "\ " for a space in a name`)
 	case isCommaList(bare, fromFlag):
 		return errors.New(`a comma makes no list; give each pattern separately, or write {a,b}, or \, for a comma in a name`)
+	case hasSpaceAfterChoice(bare):
+		return errors.New(`the space after the comma would be part of the name; write {a,b}, or "\ " for a space`)
+	case strings.HasSuffix(bare, ";") && endsPattern(strings.TrimSuffix(bare, ";")):
+		return errors.New("the semicolon would be part of the name; remove it")
 	case strings.Contains(bare, "{~/") || strings.Contains(bare, ",~/"):
 		return errors.New("~ is not expanded inside braces; write ~/{a,b}")
 	}
@@ -135,4 +139,19 @@ func endsPattern(word string) bool {
 func isCommaList(text string, fromFlag bool) bool {
 	before, _, found := strings.Cut(text, ",")
 	return found && !strings.ContainsAny(before, "{[") && (fromFlag || endsPattern(before))
+}
+
+// hasSpaceAfterChoice finds *.{csv, json}.
+func hasSpaceAfterChoice(text string) bool {
+	for {
+		_, inside, found := strings.Cut(text, "{")
+		choices, rest, closed := strings.Cut(inside, "}")
+		if !found || !closed {
+			return false
+		}
+		if strings.Contains(choices, ", ") {
+			return true
+		}
+		text = rest
+	}
 }

@@ -78,6 +78,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"data\u200b": "U+200B", "a\u00a0b": "U+00A0", `"data/"`: "quotes", "“data”": "quotes", "- data/": "list marker", "Read(./.env)": "permission rule",
 		"file:///etc": "URL", "^data": "regular expression", `.*\.pem$`: "regular expression", "$PWD/data": "variable", "%USERPROFILE%/a": "variable",
 		"~bob/a": "your own home", "{~/a,~/b}": "inside braces", "[a-": "not closed", "*.{a,b": "not closed", "[z-a]": "backwards", "[ -\u4e00]": "limit",
+		"*.{csv, json}": "space after the comma", "{a,b}/{c, d}": "space after the comma", "*.csv;": "semicolon", `data/.*\.csv`: "regular expression",
 		"*/../a": "after a wildcard", "!a": "there is none", "": "names no file",
 	} {
 		if err := new(Patterns).Set(source); err == nil || !strings.Contains(err.Error(), cause) {
