@@ -17,7 +17,7 @@ const (
 	// Phrase is how the user overrules a refusal.
 	Phrase = "send anyway"
 	// Advice tells the user so, at the end of a refusal.
-	Advice = `start or end the prompt with "` + Phrase + `" to let the model see it`
+	Advice = `start the prompt with "` + Phrase + `" to let the model see it`
 )
 
 // FromTask reports whether the prompt is the output of a background task or a Monitor, which

@@ -27,7 +27,7 @@ const (
 		"- /clear, to start a new conversation;\n" +
 		"- /rewind to before that call, then send your prompt twice: the client records the rewind " +
 		"with the first (one to the very start is not recorded, so use /clear);\n" +
-		"- start or end a prompt with \"" + prompt.Phrase + "\", to let the model see it.\n" +
+		"- start a prompt with \"" + prompt.Phrase + "\", to let the model see it.\n" +
 		"Do not use /btw, or a summary in /rewind: they send the conversation unchecked."
 	agentAdvice = "The subagent that made the call was stopped before it had finished, and cannot be continued. " +
 		"Start a new one, and have it avoid that call. The output of a command that succeeds is redacted, so `(COMMAND) || true` works too."
