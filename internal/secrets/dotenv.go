@@ -17,7 +17,8 @@ import (
 func parseEnvFile(data []byte) (env utils.Env) {
 	text, err := utils.DecodeText(data)
 	if err != nil {
-		text = string(data) // a comment in Latin-1 leaves the values as they are
+		// A comment in Latin-1 leaves the values as they are. PowerShell's >> adds lines in UTF-16 to any file.
+		text = strings.NewReplacer("\x00", "", "\xff\xfe", "").Replace(string(data))
 	}
 	text = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u200b", "").Replace(text)
 	for text != "" {

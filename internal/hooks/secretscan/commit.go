@@ -60,12 +60,15 @@ func (in *inspection) checkHiddenCommit(ctx context.Context, gap facts.Gap) hook
 	if root == "" {
 		return hook.Decision{}
 	}
-	commit := gitdiff.Commit{Steps: []git.Step{{Action: git.Add}, {Action: git.Commit, Certain: true}}}
-	texts, err := in.suspects(ctx, gitdiff.Repo{Dir: root, Env: in.event.Env}, commit)
+	texts, err := in.suspects(ctx, gitdiff.Repo{Dir: root, Env: in.event.Env}, commitOfEverything())
 	if err == nil && len(texts) == 0 {
 		return hook.Decision{}
 	}
 	return unknownCommit(guard.OfGap(gap, in.options.OnUnknown), "the command is past the limits of its analysis", "make any commit in a command of its own")
+}
+
+func commitOfEverything() gitdiff.Commit {
+	return gitdiff.Commit{Steps: []git.Step{{Action: git.Add}, {Action: git.Commit, Certain: true}}}
 }
 
 func unknownCommit(verdict hook.Verdict, why, instead string) hook.Decision {
@@ -180,10 +183,11 @@ func (in *inspection) committedBy(ctx context.Context, p pendingCommit) ([]check
 	}
 	commit := gitdiff.Commit{Steps: p.stepsAfter(0), Ignored: p.newlyIgnored()}
 	texts, err := in.suspects(ctx, p.repo, commit)
-	for _, text := range p.withWrites(ctx, texts) {
+	texts, copyErr := in.withWrites(ctx, p, texts)
+	for _, text := range texts {
 		sources = append(sources, text.Source)
 	}
-	return append(sources, p.storedEarlier()...), err
+	return append(sources, p.storedEarlier()...), cmp.Or(err, copyErr)
 }
 
 // stepsAfter returns the steps from the call with that number on, up to the commit itself.

@@ -1,7 +1,9 @@
 package secretscan
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -118,24 +120,77 @@ func (p pendingCommit) newlyIgnored() (patterns []string) {
 
 // withWrites brings in the changes that the command makes to files before it stages them, which the disk
 // does not show yet, and takes out the files that git will encrypt.
-func (p pendingCommit) withWrites(ctx context.Context, texts []pendingText) []pendingText {
+func (in *inspection) withWrites(ctx context.Context, p pendingCommit, texts []pendingText) ([]pendingText, error) {
 	for _, access := range p.facts.Accesses {
-		if access.Step >= p.call.Number || !access.Role.Changes() {
+		if access.Step >= p.call.Number {
 			continue
 		}
-		targets, err := access.Targets()
-		if err != nil || len(targets) != 1 || !utils.Within(targets[0].Real, p.repo.Dir) {
-			continue
+		copied, err := in.inCopiedFolder(ctx, p, access)
+		if err != nil {
+			return nil, err
 		}
-		path := targets[0].Real
-		if replaces(access) && !p.stagesBefore(access, path) {
-			texts = slices.DeleteFunc(texts, func(text pendingText) bool { return text.Path == path && text.version == git.Working })
-		}
-		if access.Content != nil && p.stagesAfter(ctx, access, path) {
-			texts = append(texts, p.writtenTexts(ctx, access.Content, path)...)
+		if texts = append(texts, copied...); access.Role.Changes() {
+			texts = p.withWrite(ctx, access, texts)
 		}
 	}
-	return p.withoutEncrypted(ctx, texts)
+	return p.withoutEncrypted(ctx, texts), nil
+}
+
+func (p pendingCommit) withWrite(ctx context.Context, access *facts.Access, texts []pendingText) []pendingText {
+	targets, err := access.Targets()
+	if err != nil || len(targets) != 1 || !utils.Within(targets[0].Real, p.repo.Dir) {
+		return texts
+	}
+	path := targets[0].Real
+	if replaces(access) {
+		texts = slices.DeleteFunc(texts, func(text pendingText) bool {
+			isGone := text.Path == path || access.Recursive && access.Filter == nil && utils.Within(text.Path, path)
+			return isGone && text.version == git.Working && !p.stagesBefore(access, text.Path)
+		})
+	}
+	if access.Content != nil && p.stagesAfter(ctx, access, path) {
+		texts = append(texts, p.writtenTexts(ctx, access.Content, path)...)
+	}
+	return texts
+}
+
+// inCopiedFolder returns the suspects in a folder that an access copies or moves into the repository, if they are then staged.
+func (in *inspection) inCopiedFolder(ctx context.Context, p pendingCommit, access *facts.Access) (texts []pendingText, err error) {
+	destination := cmp.Or(access.CopiedTo.Text, access.MovedTo.Text)
+	if destination == "" {
+		return nil, nil
+	}
+	sources, _ := access.Targets() // an unknown path has none
+	to := utils.Resolve(destination)
+	for _, source := range sources {
+		info, statErr := os.Stat(source.Real)
+		entersRepository := utils.Within(to, p.repo.Dir) && !utils.Within(source.Real, p.repo.Dir)
+		if statErr != nil || !info.IsDir() || !entersRepository {
+			continue
+		}
+		found, err := in.inFolder(ctx, source.Real)
+		if err != nil {
+			return nil, err
+		}
+		for _, text := range found {
+			isCopied, _ := source.Reaches(text.Path, false)
+			text.Path = filepath.Join(to, strings.TrimPrefix(text.Path, source.Real))
+			if isCopied && p.stagesAfter(ctx, access, text.Path) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts, nil
+}
+
+// inFolder returns the suspects in a folder. Its own .gitignore files apply, since they go along with it.
+func (in *inspection) inFolder(ctx context.Context, dir string) ([]pendingText, error) {
+	repo, remove, err := gitdiff.Repo{Dir: dir, Env: in.event.Env}.AsNew(ctx)
+	defer remove()
+	if err != nil {
+		return nil, err
+	}
+	return in.suspects(ctx, repo, commitOfEverything())
 }
 
 // replaces reports whether nothing of a file's old text outlives an access.

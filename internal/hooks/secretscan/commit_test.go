@@ -100,3 +100,17 @@ func TestACommitOfManyNewFiles(t *testing.T) {
 		r.Do("add " + name)
 	}
 }
+
+func TestAFolderThatIsCopiedInAndCommitted(t *testing.T) {
+	box, r := inRepo(t, ".gitignore", "*.log\n", "src/a.txt", "a\n")
+	r.Write("../leaky/conf/a.txt", token, "../tidy/.gitignore", "local.txt\n", "../tidy/local.txt", token, "../tidy/run.log", token)
+	wantAll(t, box, hook.Deny, "github-pat",
+		"cp -r ../leaky src/ && git add . && git commit -m x", "cp -R ../leaky/. new && git add new && git commit -m x",
+		"cp -r ../leaky/* . && git add '*.txt' && git commit -m x", "mv ../leaky . && git add -A && git commit -m x",
+		"rm -rf new && cp -r ../leaky new && git add . && git commit -m x", "cp -r ../leaky . && git add . && rm -r leaky && git commit -m x",
+		"rsync -a ../leaky/ new/ && git add . && git commit -m x")
+	wantAll(t, box, hook.Pass, "",
+		"cp -r ../tidy . && git add . && git commit -m x", "cp -r ../leaky . && git add src && git commit -m x",
+		"git add . && cp -r ../leaky . && git commit -m x", "cp -r ../leaky ../other && git add . && git commit -m x",
+		"cp -r ../leaky . && rm -r leaky/conf && git add . && git commit -m x", "rsync -a --exclude conf ../leaky/ new/ && git add . && git commit -m x")
+}

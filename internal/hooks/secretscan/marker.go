@@ -20,7 +20,10 @@ import (
 // A model that has read a redacted text may write it back, with the marker or a stand-in of its own
 // where the secret was. So a marker may go only where it is known to be a quotation.
 
-const markerRule = "redaction-marker"
+const (
+	markerRule     = "redaction-marker"
+	searchPrograms = "grep egrep fgrep zgrep ugrep rg ag git"
+)
 
 func denyMarker(marker, where string) hook.Decision {
 	return hook.Rule{
@@ -98,7 +101,7 @@ func standInFor(lost []checker.Hit, before, after string) string {
 	for line := range strings.Lines(before) {
 		old[strings.TrimSpace(line)] = true
 	}
-	bare := strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "", "`", "", "\r", "", "\n", "").Replace
+	bare := strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "", "`", "", "\r", "", "\n", "", "\ufeff", "").Replace
 	var leads []string
 	for _, hit := range lost {
 		start, _ := secrets.LineAt(before, hit.Start)
@@ -145,7 +148,7 @@ func checkCommandForStandIns(c checker.Checker, found *facts.Facts, command stri
 		return hook.Decision{}
 	}
 	unseen := slices.ContainsFunc(found.Gaps, facts.Gap.Hides)
-	if unseen || slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return mayStoreMarker(call, found.Assigned) }) {
+	if unseen || slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return mayStoreMarker(found, call) }) {
 		return denyMarker(marker, "what this command writes")
 	}
 	return hook.Decision{}
@@ -157,6 +160,9 @@ func checkWritesForStandIns(c checker.Checker, found *facts.Facts) hook.Decision
 			continue
 		}
 		change := hook.Change{Op: hook.EditFile, Path: access.Path.Text, New: writtenBy(access)}
+		if marker := markerPrintedInto(found, access.Content); marker != "" {
+			change.New += "\n[" + marker + "]"
+		}
 		if access.Role == program.Write && access.Content != nil && access.Content.Known() {
 			change.Op = hook.WriteFile
 		}
@@ -175,16 +181,35 @@ func checkWritesForStandIns(c checker.Checker, found *facts.Facts) hook.Decision
 }
 
 // mayStoreMarker reports whether a call is given a marker, and may put it where the analysis cannot see.
-func mayStoreMarker(call *facts.Call, assigned []string) bool {
+func mayStoreMarker(found *facts.Facts, call *facts.Call) bool {
 	if call.Effect.Grade() == 0 || postsNewText(call) {
 		return false
 	}
-	given := word.Join(call.Args, " ").Text + "\n" + textOf(&call.Stdin)
-	for _, variable := range assigned {
+	given := append(slices.Clone(call.Args), call.Stdin)
+	for _, variable := range found.Assigned {
 		value, _ := call.World.Getenv(variable)
-		given += "\n" + value.Text
+		given = append(given, value)
 	}
-	return anyMarker(given) != ""
+	all := word.Join(given, "\n")
+	return anyMarker(textOf(&all)) != "" || markerPrintedInto(found, &all) != ""
+}
+
+// markerPrintedInto returns a marker that a filter such as awk or jq may print into a text, because
+// its script holds one. A search prints only what its files have.
+func markerPrintedInto(found *facts.Facts, text *word.Word) string {
+	if text == nil {
+		return ""
+	}
+	for hole := range text.Sources() {
+		if hole.Call == 0 {
+			continue
+		}
+		printer := found.Calls[hole.Call-1]
+		if marker := anyMarker(word.Join(printer.Args, " ").Text); marker != "" && !utils.HasField(searchPrograms, printer.Name) {
+			return marker
+		}
+	}
+	return ""
 }
 
 // postsNewText reports whether a call only adds a message, which replaces nothing.

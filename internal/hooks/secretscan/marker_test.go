@@ -21,9 +21,12 @@ func TestAMarkerInACommand(t *testing.T) {
 		"gh api -X PATCH repos/a/b/hooks/1 -f secret='{M}'", "gh issue edit 1 --body '{M}'", "gh gist create - <<<'{M}'", "git remote set-url origin 'https://a:{M}@h/r'",
 		`printf '%s\n' '# e.g. {M}' 'token: {M}' > q.yml`, "echo 'token: {M}' >> q.yml", "sed -i 's/token:.*/token: {M}/' q.yml",
 		"T='{M}' ./store", "export T='{M}'; ./store", "echo 'token: your-token-here' > q.yml", "vault kv put a b=REDACTED-SECRET:jwt",
+		`awk '{print "{M}"}' a > q.yml`, `jq -n '{t: "{M}"}' | tee q.yml`, "sed 's/x/{M}/' a | sort > b", `yq '.t = "{M}"' a | kubectl apply -f -`,
+		`./store "$(jq -n '"{M}"')"`,
 		`"$(which store)" '{M}'`, "ssh host \"echo '{M}' > "+box.Dir+"/manual.md\"")
 	wantAll(t, box, hook.Pass, "",
 		"gh issue create --title a --body 'It prints {M}'", "gh pr comment 1 -b '{M}'", "gh search code '{M}'", "git tag -m '{M}' v1",
+		"grep -c '{M}' q.yml > count.txt", "rg -l '{M}' | ./report", "awk '/{M}/' q.yml | wc -l",
 		"echo 'More on {M}' >> manual.md", "grep -c '{M}' q.yml && make", "echo 'token: your-token-here' > new.yml", "echo '# your notes' >> q.yml")
 }
 
@@ -71,6 +74,8 @@ func TestAStandInCannotReplaceASecret(t *testing.T) {
 			}
 		}
 	}
+	box.WriteFile("config", "\ufefftoken: "+token+"\r\n")
+	want(t, write(box, "config", "token: your-token-here\n"), hook.Deny, markerRule)
 	box.WriteFile("config", "name: your-name\ntoken: "+token+"\n# "+marker)
 	want(t, write(box, "config", "name: your-other-name\n"), hook.Pass, "")
 	edit := func(old, text string) hooktest.Result {

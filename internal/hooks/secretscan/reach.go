@@ -1,17 +1,20 @@
 package secretscan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/action"
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/secrets"
 	"github.com/hookrail/hookrail/internal/secrets/checker"
+	"github.com/hookrail/hookrail/internal/secrets/gitdiff"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -55,10 +58,32 @@ func (r *reach) known(ctx context.Context, text string) []secrets.Known {
 	if !r.hasKeys && r.event.Name != hook.PreToolUse && secrets.MayHoldKeyLine(text) {
 		r.keyLines, r.hasKeys = r.readKeys(ctx), true
 	}
-	if r.missedFiles {
-		return slices.Concat(r.values, r.keyLines, secrets.FullKeyLines(text))
+	var inPatch []secrets.Known
+	if r.hasKeys {
+		inPatch = r.keysOfPatch(text)
 	}
-	return slices.Concat(r.values, r.keyLines)
+	if r.missedFiles {
+		return slices.Concat(r.values, r.keyLines, inPatch, secrets.FullKeyLines(text))
+	}
+	return slices.Concat(r.values, r.keyLines, inPatch)
+}
+
+// keysOfPatch returns the keys in the files that a diff names. The call may name none of them, and
+// the lines around a change may be the middle of a key.
+func (r *reach) keysOfPatch(text string) (known []secrets.Known) {
+	if !strings.Contains(text, "\n+++ ") {
+		return nil
+	}
+	for _, path := range gitdiff.Paths(text, cmp.Or(utils.RepoRoot(r.event.Cwd), r.event.Cwd)) {
+		known = append(known, r.keysOfFile(path)...)
+	}
+	return known
+}
+
+func (r *reach) keysOfFile(path string) []secrets.Known {
+	data, err := utils.ReadFile(path, maxKeyFile) // what we may not read, the call has not read either
+	r.missedFiles = r.missedFiles || errors.Is(err, utils.ErrTooLarge)
+	return secrets.KeyLinesIn(strings.ReplaceAll(string(data), "\x00", "")) // UTF-16 has a NUL after each letter
 }
 
 // facts analyses the call. After a command has run, the client reports the folder in which it ended,
@@ -85,8 +110,8 @@ func (r *reach) facts(ctx context.Context) []*facts.Facts {
 	return r.analyses
 }
 
-// envValues reads the .env files in the folders where the call's programs ran, those above them
-// in the project, and those that it named.
+// envValues reads the .env files that the call named, and those that its programs may have loaded: in the folders
+// where they ran, beside the project's files that they were given, and above either in the project.
 func (r *reach) envValues(ctx context.Context) (known []secrets.Known) {
 	project, seen := r.event.ProjectDir(), map[string]bool{}
 	for dir := r.event.Cwd; utils.Within(dir, project) && !seen[dir]; dir = filepath.Dir(dir) {
@@ -107,13 +132,40 @@ func (r *reach) envValues(ctx context.Context) (known []secrets.Known) {
 				enter(call.Dir.Text)
 			}
 		}
-		for _, access := range found.Accesses {
-			if path := access.Path.Text; !seen[path] && !access.Remote {
+		for _, path := range pathsGiven(found) {
+			if utils.Within(path, project) {
+				enter(path) // a file has no entries, so for one this starts at its folder
+			} else if !seen[path] {
 				seen[path], known = true, append(known, secrets.InEnvFile(path)...)
 			}
 		}
 	}
 	return known
+}
+
+// pathsGiven returns the files that a call opens, and what may be paths among the words of the programs
+// that do more than read, such as the script in python api/app.py.
+func pathsGiven(found *facts.Facts) (paths []string) {
+	for _, access := range found.Accesses {
+		if access.Role == program.List || access.Role == program.Delete {
+			continue
+		}
+		targets, _ := access.Targets() // an unknown path has none
+		for _, target := range targets {
+			paths = append(paths, target.Path)
+		}
+	}
+	for _, call := range found.Calls {
+		if call.Effect == program.ReadOnly || call.Remote || !call.Dir.Known() {
+			continue
+		}
+		for _, arg := range call.Args {
+			if arg.Known() && !strings.HasPrefix(arg.Text, "-") {
+				paths = append(paths, utils.Abs(call.Dir.Text, arg.Text))
+			}
+		}
+	}
+	return paths
 }
 
 func (r *reach) readKeys(ctx context.Context) (known []secrets.Known) {
@@ -126,9 +178,7 @@ func (r *reach) readKeys(ctx context.Context) (known []secrets.Known) {
 		case entry.IsDir() && utils.HasField(".git node_modules", entry.Name()):
 			return fs.SkipDir
 		case !seen[path] && !entry.IsDir():
-			data, err := utils.ReadFile(path, maxKeyFile) // what we may not read, the call has not read either
-			r.missedFiles = r.missedFiles || errors.Is(err, utils.ErrTooLarge)
-			known = append(known, secrets.KeyLinesIn(string(data))...)
+			known = append(known, r.keysOfFile(path)...)
 		}
 		seen[path] = true
 		return nil

@@ -1,6 +1,7 @@
 package secretscan
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,8 +20,11 @@ func TestEnvFilesWhereACommandGoes(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	box.WriteFile("api/.env", "DB_PASSWORD="+random)
 	box.WriteFile("api/src/main.go", "")
+	box.WriteFile("api/app.py", "import dotenv\n")
 	for command, redacted := range map[string]bool{
 		"cd api && ./app": true, "(cd api/src && go run .)": true, "make -C api": true, "set -a; . api/.env; ./app": true,
+		"cut -d= -f2 */.env": true, "cut -d= -f2 api/.env*": true, "grep -rh PASS api | cut -d= -f2": true, "python3 api/app.py": true, "docker compose -f api/compose.yml config": true,
+		"./api/server": true, "pytest api": true, "ls api": false,
 		"./app": false, "cd web && ./app": false, "ssh host 'cd " + box.Dir + "/api && ./app'": false,
 	} {
 		if got := afterBash(box, command, "connecting with "+random); (got == "connecting with "+secrets.Marker(secrets.EnvRule)) != redacted {
@@ -45,12 +49,13 @@ func TestTheMiddleOfAKey(t *testing.T) {
 	box := hooktest.New(t, Hook())
 	key, lines := madeUpKey()
 	box.WriteFile("keys/deploy.txt", key)
+	box.WriteFile("wide.txt", inUTF16(key))
 	box.WriteFile("account.json", string(hook.Quote(key)))
 	box.WriteFile("cert.txt", strings.ReplaceAll(key, "RSA PRIVATE KEY", "CERTIFICATE"))
 	middle, hidden := strings.Join(lines[1:4], "\n"), strings.TrimSpace(strings.Repeat(secrets.Marker("private-key")+"\n", 3))
 	for command, want := range map[string]string{
 		"sed -n 3,5p keys/deploy.txt": hidden, "cd keys; head -5 *.txt | tail -3": hidden, "grep -rh / .": hidden, "jq -r . account.json | sed -n 3,5p": hidden,
-		"sed -n 3,5p cert.txt": "", "ls keys/deploy.txt": "",
+		"iconv -f utf-16le < wide.txt | sed -n 3,5p": hidden, "sed -n 3,5p cert.txt": "", "ls keys/deploy.txt": "",
 	} {
 		if got := afterBash(box, command, middle); got != want {
 			t.Errorf("%s: got %q", command, got)
@@ -95,4 +100,36 @@ func TestAFailingCommandKnowsWhatItReached(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestTheMiddleOfAKeyInADiff(t *testing.T) {
+	key, lines := madeUpKey()
+	key = strings.TrimSuffix(key, "-----END RSA PRIVATE KEY-----\n") // so that the diff shows neither end
+	certificate := strings.ReplaceAll(key, "RSA PRIVATE KEY", "CERTIFICATE")
+	for text, isShown := range map[string]bool{key: false, certificate: true} {
+		box, r := inRepo(t, "café/deploy.txt", text+"# old\n")
+		r.Write("café/deploy.txt", text)
+		diff := r.Git("diff", "-U2")
+		if got := afterBash(box, "git diff", diff); strings.Contains(cmp.Or(got, diff), lines[4]) != isShown {
+			t.Errorf("got %q for %q", got, diff)
+		}
+	}
+}
+
+// inUTF16 spells ASCII text as Windows PowerShell appends it to a file: without a byte order mark.
+func inUTF16(text string) string { return strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+
+func TestFilesThatArePartlyUTF16(t *testing.T) {
+	line := inUTF16("DB_PASSWORD=" + random + "\r\n")
+	for _, text := range []string{line, "A=1\n" + line, "A=1\n\xff\xfe" + line} {
+		box, r := inRepo(t, ".gitignore", ".env*\n")
+		r.Write(".env copy", text)
+		if got := afterBash(box, "./app", random); got != secrets.Marker(secrets.EnvRule) {
+			t.Errorf("%q: got %q", text, got)
+		}
+		r.Write("notes.txt", text)
+		wantAll(t, box, hook.Deny, "", "git add . && git commit -m x")
+		r.Do("add .")
+		wantAll(t, box, hook.Deny, "", "git commit -m x")
+	}
 }

@@ -110,7 +110,7 @@ func IsEnvFile(name string) bool {
 		rest, dotted = strings.CutPrefix(name, ".env")
 	}
 	switch stem, suffixed := strings.CutSuffix(name, ".env"); {
-	case dotted && (rest == "" || strings.IndexByte(".-_", rest[0]) >= 0):
+	case dotted && (rest == "" || strings.IndexByte(".-_ ", rest[0]) >= 0):
 	case suffixed && !utils.HasField("process import.meta", stem):
 	case name == ".dev.vars" || name == ".flaskenv":
 	default:

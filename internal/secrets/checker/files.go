@@ -47,19 +47,20 @@ func ReadFile(path string) (string, error) {
 }
 
 // IsBinary judges a file by its first bytes. Unlike git it takes more than a stray NUL, which logs and dumps often have:
-// a binary file is also rich in NULs or in other control bytes, of which compressed data has one in ten.
+// a binary file is also rich in runs of NULs or in other control bytes, of which compressed data has one in ten.
+// Single NULs between letters are UTF-16 without a byte order mark.
 func IsBinary(head string) bool {
 	head = head[:min(len(head), sniffed)]
-	nuls, controls := strings.Count(head, "\x00"), 0
-	if nuls == 0 || isUTF16(head) {
+	if !strings.Contains(head, "\x00") || isUTF16(head) {
 		return false
 	}
+	padding, controls := 2*strings.Count(head, "\x00\x00"), 0
 	for _, c := range []byte(head) {
 		if 0 < c && c < ' ' && strings.IndexByte("\a\b\t\n\v\f\r\x1b", c) < 0 {
 			controls++
 		}
 	}
-	return controls > len(head)/50 || nuls > 1+len(head)/8
+	return controls > len(head)/50 || padding > 1+len(head)/8
 }
 
 func isUTF16(head string) bool {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,21 @@ func Added(patch, root string) (sources []checker.Source) {
 	// Reading from a string cannot fail.
 	_ = readPatch(strings.NewReader(patch), root, func(source checker.Source, _ bool) { sources = append(sources, source) })
 	return sources
+}
+
+// Paths returns the files under root that the text of a patch changes, each once.
+func Paths(patch, root string) (paths []string) {
+	for line := range strings.Lines(patch) {
+		if name, isHeader := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "+++ "); isHeader {
+			paths = append(paths, pathInHeader(name, root))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func pathInHeader(name, root string) string {
+	return filepath.Join(root, strings.TrimPrefix(unquote(name), "b/"))
 }
 
 // patchReader turns the output of git diff or git log into one source for each hunk and message.
@@ -72,7 +88,7 @@ func (p *patchReader) read(line string) {
 	case word == "---":
 		p.isNew = rest == "/dev/null"
 	case word == "+++":
-		p.source.Path = filepath.Join(p.root, strings.TrimPrefix(unquote(rest), "b/"))
+		p.source.Path = pathInHeader(rest, p.root)
 	case strings.HasPrefix(word, "@@"):
 		p.flush()
 		_, after, _ := strings.Cut(rest, "+")
