@@ -157,7 +157,7 @@ func (p pendingCommit) withWrite(ctx context.Context, access *facts.Access, text
 // inCopiedFolder returns the suspects in a folder that an access copies or moves into the repository, if they are then staged.
 func (in *inspection) inCopiedFolder(ctx context.Context, p pendingCommit, access *facts.Access) (texts []pendingText, err error) {
 	destination := cmp.Or(access.CopiedTo.Text, access.MovedTo.Text)
-	if destination == "" {
+	if destination == "" || !slices.ContainsFunc(p.stepsAfter(access.Step), func(step git.Step) bool { return step.Action.Stages() }) {
 		return nil, nil
 	}
 	sources, _ := access.Targets() // an unknown path has none

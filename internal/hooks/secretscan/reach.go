@@ -165,7 +165,8 @@ func pathsGiven(found *facts.Facts) (paths []string) {
 			}
 		}
 	}
-	return paths
+	// A long text with many slashes would otherwise cost a look for each.
+	return slices.DeleteFunc(paths, func(path string) bool { return !utils.Exists(filepath.Dir(path)) })
 }
 
 func (r *reach) readKeys(ctx context.Context) (known []secrets.Known) {

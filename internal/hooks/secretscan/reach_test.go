@@ -133,3 +133,8 @@ func TestFilesThatArePartlyUTF16(t *testing.T) {
 		wantAll(t, box, hook.Deny, "", "git commit -m x")
 	}
 }
+
+func TestALongArgumentIsNotSearchedAsAPath(t *testing.T) {
+	box := hooktest.New(t, Hook())
+	want(t, box.Bash("./post "+random+" "+strings.Repeat("a/", 200_000)), hook.Pass, "")
+}
