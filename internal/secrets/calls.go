@@ -12,6 +12,8 @@ const (
 	loginWords = "credential credentials auth oauth authentication authenticate hmac"
 	// First words of the name of a function whose argument says what to look up.
 	lookupWords = "get find read load fetch lookup delete remove has is revoke describe list"
+	// A text of this length is no user's name.
+	longToken = 32
 )
 
 // callName judges a string by the call that it is an argument of.
@@ -19,7 +21,15 @@ func (l literal) callName() label {
 	if !l.quoted || isUUID(l.value()) || isObjectID(l.value()) {
 		return label{}
 	}
-	callee, position := enclosingCall(l.before())
+	before, isKey := strings.CutSuffix(l.before(), "key=")
+	callee, position := enclosingCall(before)
+	if isConversion(callee) {
+		callee, position = enclosingCall(strings.TrimSuffix(before[:strings.LastIndex(before, callee)], "[]"))
+	}
+	if isKey { // a keyword argument needs no user's name before it
+		position++
+	}
+	callee = strings.TrimSuffix(callee, ".new") // Ruby's constructor
 	dot := strings.LastIndexByte(callee, '.')
 	receiver, words := strings.ToLower(callee[:max(dot, 0)]), utils.NameWords(callee[dot+1:])
 	if len(words) == 0 {
@@ -31,13 +41,17 @@ func (l literal) callName() label {
 		return passwordAt(position >= 2) // after a host and a user
 	case utils.HasField(lookupWords, words[0]), head == "user":
 		return label{}
-	case receiver == "wifi", strings.HasSuffix(receiver, "jwt"), receiver == "credentials", words[0] == "login":
+	case words[0] == "login" && position == 0 && len(l.value()) >= longToken:
+		return label{words, suggestive}
+	case receiver == "wifi", strings.HasSuffix(receiver, "jwt"), receiver == "credentials", words[0] == "login", strings.HasSuffix(head, "cipheriv"):
 		return passwordAt(position >= 1)
 	case position >= 1 && slices.ContainsFunc(words, func(word string) bool { return utils.HasField(loginWords, word) }):
 		return passwordLabel()
-	case utils.HasField("secretkeyspec cookieparser", strings.Join(words, "")):
+	case utils.HasField("secretkeyspec cookieparser signedstring hmac256 hmac384 hmac512 hmacshakeyfor", strings.Join(words, "")):
 		return passwordLabel()
 	case utils.HasField("client api sdk fernet", head), isVendor(strings.Join(words, "")), slices.Contains(words, "auth") && head == "handler":
+		return label{words, suggestive}
+	case head == "ai" && slices.ContainsFunc(words, isVendor), strings.HasSuffix(callee, "OpenAI"):
 		return label{words, suggestive}
 	case head == "wallet" && isWalletKey(l.value()), isVendor(receiver) && utils.HasField("init initialize start configure", head):
 		return label{words, suggestive}
@@ -45,6 +59,11 @@ func (l literal) callName() label {
 		return label{words, tells}
 	}
 	return label{}
+}
+
+// isConversion recognises the calls that only turn a string into bytes.
+func isConversion(callee string) bool {
+	return callee == "byte" || callee == "Buffer.from" || strings.HasSuffix(callee, ".GetBytes")
 }
 
 // isObjectID recognises the ids that APIs give their objects, such as cus_ and random text.
@@ -83,6 +102,9 @@ func enclosingCall(text string) (callee string, position int) {
 			depth--
 		case c == '(':
 			end := class{0, " ="}.runStart(text, i, len(" = ")) // auth=("user", "x")
+			if rest, module, joint := cutLastWord(text[:end]); strings.HasSuffix(joint, ")") && hasAnySuffix(rest, `require("`, `require('`) {
+				return module, position
+			}
 			return text[class{alnum, "_."}.runStart(text, end, maxName):end], position
 		default:
 			return "", 0
@@ -103,7 +125,10 @@ var secretCommands = [...]secretCommand{
 	{"wandb", "login --relogin"},
 	{"snyk", "auth"},
 	{"cargo", "login"},
-	{"nuget", "-k setapikey"},
+	{"nuget", "-k -p setapikey"},
+	{"user-secrets set", ""},
+	{"poetry config", ""},
+	{"config set --secret", ""},
 	{"twine", "-p"},
 	{"codecov", "-t"},
 	{"doctl", "-t"},
@@ -133,18 +158,26 @@ func (l literal) isInCommand() bool {
 		return strings.Contains(before, "create secret")
 	}
 	for _, c := range &secretCommands {
-		if c.takesAfter(before) {
+		if c.takesAfter(before, line) {
 			return !strings.HasPrefix(l.after(), ":") || len(l.value()) >= minSuggestive
 		}
 	}
 	return slices.ContainsFunc(placedPasswords(line), func(f Finding) bool { return strings.Contains(f.Value, l.value()) })
 }
 
-func (c secretCommand) takesAfter(before string) bool {
-	if !strings.Contains(before, c.words) {
+func (c secretCommand) takesAfter(before, line string) bool {
+	searched := before
+	if c.after == "--value" { // the option that says what kind of value it is may come later
+		searched = line
+	}
+	if !strings.Contains(searched, c.words) {
 		return false
 	}
-	words := strings.FieldsFunc(before, func(c rune) bool { return strings.ContainsRune(" \t\n\\=/"+quotes, c) })
 	program, _, _ := strings.Cut(c.words, " ")
-	return slices.Contains(words, program) && (c.after == "" || utils.HasField(c.after, words[len(words)-1]))
+	words := looseWords(before)
+	return len(words) > 0 && slices.Contains(looseWords(searched), program) && (c.after == "" || utils.HasField(c.after, words[len(words)-1]))
+}
+
+func looseWords(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\n\\=/"+quotes, c) })
 }

@@ -35,6 +35,9 @@ func secretsOfStatement(text, line string) (spans []Span) {
 		return []Span{{start, start + len(value)}}
 	}
 	spans = append(urlPasswords(line), randomRuns(line)...)
+	if login, _, isDSN := strings.Cut(line, "@tcp("); isDSN && strings.Contains(login, ":") { // Go's driver for MySQL
+		spans = append(spans, Span{strings.IndexByte(login, ':') + 1, len(login)})
+	}
 	// export A=1 TOKEN=2, or the fields of a connection string.
 	start := 0
 	for field := range strings.SplitAfterSeq(strings.NewReplacer(";", " ", "&", " ", "?", " ").Replace(line), " ") {
@@ -58,7 +61,12 @@ func isSecretSetting(name, written string) bool {
 	if value == "" {
 		return false
 	}
-	switch judgeVariable(name, utils.NameWords(name)) {
+	words := utils.NameWords(name)
+	strength := judgeVariable(name, words)
+	if head, _ := headWord(words); utils.HasField("pin passcode private mnemonic", head) {
+		strength = suggestive // too common in code, but not in this file
+	}
+	switch strength {
 	case tells:
 		return true
 	case suggestive:

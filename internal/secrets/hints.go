@@ -11,7 +11,7 @@ import (
 // The hints apart from keywords, vendors and [secretCommands]. Each has three bytes or more.
 const (
 	nameHints = "pw= pw: psk sess seed code= accesscode access_code appid signature wallet accounts license kty login client api sdk " +
-		"connect pdo mysqli sequelize ldap_bind ftp wifi jwt hmac fernet securestring @tcp( @unix( oracle:"
+		"connect pdo mysqli sequelize ldap_bind ftp wifi jwt hmac cipher fernet securestring @tcp( @unix( oracle:"
 	// placeHints are in the commands that [placedPasswords] reads.
 	placeHints = "pass identified rabbitmqctl redis-cli sudo --with-token secret"
 )

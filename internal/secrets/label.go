@@ -96,7 +96,7 @@ func namesOnlyAVendor(words []string) bool {
 // fillers are the words that stand between a name and its value without changing what that is:
 // types, conversions, defaults and attributes.
 const fillers = "string str static const char wchar optional option some text nvarchar varchar as get set new from " +
-	"field default unwrap or else bytes byte encoding utf utf8 ascii buffer base64 b64decode decode std b r u l n " +
+	"field default unwrap or else bytes byte encoding utf utf8 ascii buffer base64 b64decode decode encode encoder std b r u l n " +
 	"value cdata android translatable false true type serialize by lazy return q qq c ns"
 
 func isFiller(word string) bool {

@@ -37,7 +37,7 @@ const (
 		"host routing range dedup lock redis s3 bucket file path project issue ticket node parent next prev last " +
 		"first current entry dict hot short shortcut tag label prop property column table search context ctx " +
 		"registry reg websocket socket instrumentation tree id name type resource asset content component instance task job build " +
-		"revision commit version release blob the a my this each"
+		"revision commit version release blob the a my this each by"
 	plainTokens = "next page continuation pagination cursor sync resume cancel cancellation idempotency change " +
 		"prev previous last first current cur start end stop eos bos pad unk sep cls mask special lex input output " +
 		"design color per lock lease fencing forward backward request csrf xsrf authenticity"
@@ -54,7 +54,7 @@ const (
 		"ipinfo finnhub coinmarketcap airtable zendesk intercom hubspot contentful snyk codecov coveralls browserstack saucelabs launchdarkly"
 	// Other services, whose names stand before ids and hashes too.
 	otherVendors = "heroku digitalocean linode vercel netlify fastly bitbucket atlassian jira confluence jenkins travis sonar " +
-		"artifactory jfrog okta discord twitter twitch facebook linkedin telegram dropbox shopify paypal plaid coinbase " +
+		"minio telegraf artifactory jfrog okta discord twitter twitch facebook linkedin telegram dropbox shopify paypal plaid coinbase " +
 		"binance kraken kucoin cosmos relic segment sentry mapbox vault asana trello"
 	// Words before "key" that mean a lookup key, unless a service's name stands before them.
 	serviceKeys = "search storage primary routing"

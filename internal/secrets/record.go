@@ -24,8 +24,12 @@ func (l literal) recordName() label {
 	}
 	owner, record := recordAround(rest, l.after())
 	switch {
-	case field == "key": // beside its secret
-		return labelIf(strings.Contains(strings.ToLower(record), `"secret"`), l)
+	case field == "key":
+		if _, section, joint := cutLastWord(rest); strings.HasPrefix(joint, ":\n") { // YAML's
+			owner = section
+		}
+		isBesideSecret := strings.Contains(strings.ToLower(record), `"secret"`)
+		return labelIf(isBesideSecret || ownsKey(strings.ToLower(owner), l.value()), l)
 	case !isValue: // the private part of a JSON Web Key
 		return labelIf(strings.Contains(record, "kty"), l)
 	case containsAny(strings.ToLower(record), "securestring", `"type": "secret"`, `"type":"secret"`):
@@ -35,6 +39,11 @@ func (l literal) recordName() label {
 		return labelFor(name, l.value())
 	}
 	return labelFor(owner, l.value())
+}
+
+// ownsKey reports whether the field "key" of a record with this name is a credential: a service's, or one in a request's parameters.
+func ownsKey(owner, value string) bool {
+	return utils.HasField("jwt api encryption signing", owner) || utils.HasField(apiVendors, owner) || owner == "params" && isKeyMaterial("KEY", "", value)
 }
 
 func labelIf(isSecret bool, l literal) label {
