@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/query"
+	"github.com/hookrail/hookrail/internal/rules/schema"
 	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -33,12 +34,18 @@ func sendsWipe(c *call) bool {
 		return false
 	}
 	words := slices.Concat(serverWords, toolWords)
+	if updatesEveryDocument(c, toolWords) {
+		return true
+	}
+	isDatabase := utils.AnyInFields(words, "sql postgres postgresql pg mysql mariadb sqlite mssql") && utils.AnyInFields(toolWords, "query "+runningWords)
 	var statements []string
 	for key, text := range c.Input.Strings() {
 		switch {
 		case utils.HasField(proseKeys, key):
+		case strings.HasSuffix(text, "/_delete_by_query"): // Elasticsearch's
+			return true
 		case utils.AnyInFields(utils.NameWords(key), "sql"), query.IsSQL(text),
-			utils.AnyInFields(utils.NameWords(key), "query queries statement statements") && query.IsSQL(strings.ToUpper(text)):
+			(isDatabase || utils.AnyInFields(utils.NameWords(key), "query queries statement statements")) && query.IsSQL(strings.ToUpper(text)):
 			statements = append(statements, text)
 		case utils.AnyInFields(words, "mongo mongodb mongosh tinker") && len(query.Calls(text)) > 0,
 			utils.AnyInFields(words, "redis valkey upstash") && query.Redis(strings.Fields(text)):
@@ -50,5 +57,19 @@ func sendsWipe(c *call) bool {
 		dialect = query.MySQL
 	}
 	report := query.SQL(strings.Join(statements, "\n;\n"), dialect)
-	return len(report.Wipes) > 0 || report.TooDeep
+	holdsNothing := schema.IsTestName(c.Input.Field("database").Text()) && !report.OpensOther
+	return report.TooDeep || slices.ContainsFunc(report.Wipes, func(wipe string) bool {
+		if database, whole := strings.CutPrefix(wipe, "DROP DATABASE "); whole {
+			return !schema.IsTestName(database)
+		}
+		return !holdsNothing || strings.Contains(wipe, ".") // a name with a dot may lie in another database
+	})
+}
+
+// updatesEveryDocument recognises MongoDB's updateMany without a filter.
+func updatesEveryDocument(c *call, toolWords []string) bool {
+	for range c.Input.Field("filter").Members() {
+		return false
+	}
+	return slices.Equal(toolWords, []string{"update", "many"}) && c.Input.Field("filter").Text() == ""
 }
