@@ -64,7 +64,7 @@ func TestToolsBecomeAccesses(t *testing.T) {
 		{"Projects", `{"method":"project_write","path":"docs/.env","local_path":"~/k"}`, "read ~/k"},
 		{"Projects", `{"method":"project_read","path":".env"}`, ""},
 		{"Artifact", `{"file_path":"a","file_paths":["b","c"]}`, "read a; read b; read c"},
-		{"Artifact", `{"action":"read_asset","out_dir":"~/.ssh"}`, "create ~/.ssh; append ~/.ssh/*"},
+		{"Artifact", `{"action":"read_asset","out_dir":"~/.ssh"}`, "create ~/.ssh; append ~/.ssh/*; edit ~/.ssh by unpacking"},
 		{"SendUserFile", `{"files":["a"],"caption":"/x/y"}`, "read a"},
 		{"LSP", `{"operation":"hover","filePath":"a"}`, "read a"},
 		{"Workflow", `{"scriptPath":"a","args":{"path":"b"}}`, "read a"},

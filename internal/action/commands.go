@@ -13,7 +13,7 @@ import (
 // The words in the name of an MCP tool, or of its server, that make it a shell.
 const (
 	shellWords   = "shell bash zsh terminal ssh"
-	runningWords = "exec execute run command process"
+	runningWords = "exec execute run command process call"
 )
 
 func namesShell(tool *client.Tool) bool {
@@ -29,7 +29,7 @@ func isMCPShell(tool *client.Tool) bool {
 
 // mcpCommand reads a command that is given as one text, as a list of words, or as a program with "args".
 func mcpCommand(tool *client.Tool) string {
-	given := cmp.Or(tool.Input.Field("command"), tool.Input.Field("cmd"))
+	given := cmp.Or(tool.Input.Field("command"), tool.Input.Field("cmd"), tool.Input.Field("cli_command"))
 	words := quoted(given)
 	if text := given.Text(); text != "" {
 		words = []string{text}

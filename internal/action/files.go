@@ -67,7 +67,7 @@ func attachedUses(event *client.Event) (uses []program.FileUse) {
 // declaredUses is for a client's other tools that name files, such as one that uploads them.
 func declaredUses(tool *client.Tool) (uses []program.FileUse) {
 	for _, path := range tool.Reads {
-		use := program.FileUse{Role: program.Read, Path: word.Plain(path)}
+		use := program.FileUse{Role: program.Read, Path: word.Plain(path), Recursive: isFolder(path)}
 		uses = append(uses, use)
 		if use.Path = use.Path.With(word.Wild(path)); use.Path.IsGlob() { // some of these tools take wildcards
 			uses = append(uses, use)
@@ -79,6 +79,11 @@ func declaredUses(tool *client.Tool) (uses []program.FileUse) {
 	return uses
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // downloadUses is for a tool that saves into a folder under names which the other side chooses, so any file there may change.
 func downloadUses(path string) []program.FileUse {
 	target := word.Plain(path)
@@ -88,6 +93,7 @@ func downloadUses(path string) []program.FileUse {
 	return []program.FileUse{
 		{Role: program.Create, Path: target, IsDir: true},
 		{Role: program.Append, Path: target.With(target.Raw() + "/" + word.Star)},
+		{Role: program.Edit, Path: target, Means: program.Unpacking},
 	}
 }
 

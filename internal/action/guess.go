@@ -17,9 +17,7 @@ const maxPath = 4096
 // that stand for paths, in the role that the verb in the tool's name suggests.
 func guessUses(event *client.Event) (uses []program.FileUse) {
 	tool := &event.Tool
-	if tool.Input.Field("owner") != "" && tool.Input.Field("repo") != "" {
-		return nil // the paths are in a repository elsewhere
-	}
+	namesRepository := tool.Input.Field("owner") != "" && tool.Input.Field("repo") != ""
 	name := tool.Name
 	if _, withoutServer, ok := client.MCPName(event.Client, name); ok {
 		name = withoutServer
@@ -27,12 +25,21 @@ func guessUses(event *client.Event) (uses []program.FileUse) {
 	verbs := utils.NameWords(name)
 	for key, text := range tool.Input.Strings() {
 		keyWords := utils.NameWords(key)
+		isElsewhere := namesRepository || utils.AnyInFields(keyWords, "remote")
+		if isElsewhere && !utils.AnyInFields(keyWords, "local") {
+			continue
+		}
 		path, isNamed := pathIn(event, keyWords, text)
 		if path == "" {
 			continue
 		}
 		use := program.FileUse{Role: guessRole(verbs, keyWords), Path: word.Plain(path)}
 		switch use.Role {
+		case program.Write:
+			if isFolder(path) && utils.AnyInFields(verbs, "download save export get") {
+				uses = append(uses, downloadUses(path)...)
+				continue
+			}
 		case program.Delete:
 			use.Recursive = isNamed
 		case program.Read:
@@ -88,11 +95,13 @@ func namesPath(key []string, text string) bool {
 	return startsLikePath && utils.AnyInFields(key, "src from dest dst to target output input uri")
 }
 
-// looksLikePath covers a path under a key of any name, unless that says it is text.
+// looksLikePath covers an absolute path under any key, and a relative one under a key for something to send, unless the key says it is text.
 func looksLikePath(key []string, text string) bool {
+	const fileKeys = "document photo image video audio media asset artifact upload"
 	const textKeys = "text content contents body message title description comment query pattern regex prompt value string old new"
 	isAbsolute := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~/")
-	return isAbsolute && strings.Count(text, "/") > 1 && !utils.AnyInFields(key, textKeys)
+	isPath := isAbsolute && strings.Count(text, "/") > 1 || utils.AnyInFields(key, fileKeys)
+	return isPath && !utils.AnyInFields(key, textKeys)
 }
 
 func guessRole(verbs, key []string) program.Role {
@@ -102,9 +111,11 @@ func guessRole(verbs, key []string) program.Role {
 		return program.Delete
 	case utils.AnyInFields(verbs, "move rename mv copy cp") && isDestination, utils.AnyInFields(key, "output save"):
 		return program.Write
+	case utils.AnyInFields(verbs, "get fetch pull") && utils.AnyInFields(key, "local"):
+		return program.Write
 	case utils.AnyInFields(verbs, "list ls tree info stat exists glob metadata") && !utils.AnyInFields(verbs, "read content contents"):
 		return program.List
-	case utils.AnyInFields(verbs, "read get view cat open upload attach send"):
+	case utils.AnyInFields(verbs, "read get view cat open upload attach send"), slices.Contains(verbs, "put") && slices.Contains(key, "local"):
 		return program.Read
 	case utils.AnyInFields(verbs, "mkdir"), utils.AnyInFields(verbs, "create make") && utils.AnyInFields(verbs, "directory folder dir"):
 		return program.Create

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -20,6 +21,11 @@ const commonOptions = "--profile= --project= --region= --zone= --account= --subs
 const destroyingOptions = "--delete --purge --destroy --wipe --delete-removed --delete-destination " +
 	"--delete-unmatched-destination-objects --delete-all --delete-data --delete-backup-data --delete-storage --delete-offsets --prune"
 
+func (inv *Invocation) destroysByOption() bool {
+	value, _ := inv.Value(destroyingOptions)
+	return inv.Has(destroyingOptions) && value.Text != "false"
+}
+
 // byVerb grades a call by the class of its verb.
 func byVerb(e *Effects) {
 	if len(e.Specs) > 1 {
@@ -34,7 +40,7 @@ func byVerb(e *Effects) {
 	case e.DryRun():
 		e.Effect = Outside
 	case verb.Class >= Removes, strings.EqualFold(method.Text, "DELETE"),
-		verb.Class != Lists && !utils.HasField("create add set get diff", verb.Name) && e.Has(destroyingOptions):
+		verb.Class != Lists && !utils.HasField("create add set get diff", verb.Name) && e.destroysByOption():
 		e.Effect = Irreversible
 	case verb.Class == Lists && takesNoObject && !slices.ContainsFunc(words, namesSecret):
 		e.Effect = ReadOnly
@@ -53,16 +59,38 @@ func byVerb(e *Effects) {
 
 // MirrorsInto returns the folder on this machine from which a call deletes whatever its source lacks.
 func (inv *Invocation) MirrorsInto() (folder word.Word, ok bool) {
-	verb := len(inv.Operands) - 3
-	if !utils.HasField("sync rsync mirror", inv.Operand(verb).Text) || !utils.HasField("aws gsutil gcloud rclone mc s3cmd s5cmd azcopy b2", inv.Name) {
+	if !utils.HasField("aws gsutil gcloud rclone mc s3cmd s5cmd azcopy b2", inv.Name) {
 		return folder, false
 	}
-	folder = inv.Operands[verb+2]
+	verb := slices.IndexFunc(inv.Operands, func(w word.Word) bool { return utils.HasField("sync rsync mirror", w.Text) })
+	paths := inv.transferPaths(verb)
+	if verb < 0 || len(paths) != 2 {
+		return folder, false
+	}
+	folder = paths[1]
 	deletesByDefault := inv.Name == "rclone" && !inv.Has("--backup-dir")
-	deletes := deletesByDefault || inv.Has(destroyingOptions+" --remove") || inv.Name == "gsutil" && inv.Has("-d")
+	deletes := deletesByDefault || inv.destroysByOption() || inv.Has("--remove") || inv.Name == "gsutil" && inv.Has("-d")
 	// To mc, any other path starts with the name of a server.
 	isLocal := !strings.Contains(folder.Text, ":") && (inv.Name != "mc" || strings.IndexAny(folder.Text, "./") == 0)
-	return folder, deletes && isLocal && folder.Known() && inv.Operand(verb+1).Text != ""
+	start := folder.Leading()
+	mayBeRemote := start != nil && !place.IsTempVariable(start.Name)
+	return folder, deletes && isLocal && !mayBeRemote
+}
+
+// transferPaths returns the source and the target after the verb at an index. If there are more
+// than two operands, those that may be the values of unlisted options are left out.
+func (inv *Invocation) transferPaths(verb int) []word.Word {
+	paths := inv.Operands[verb+1:]
+	if len(paths) <= 2 {
+		return paths
+	}
+	var certain []word.Word
+	for i, path := range paths {
+		if !inv.MayBeValue(verb+1+i) || strings.Contains(path.Text, ":") {
+			certain = append(certain, path)
+		}
+	}
+	return certain
 }
 
 // endsInHelp reports whether the last word asks for a manual. To most programs it would be the name of an object.
@@ -87,13 +115,24 @@ func copiesObjects(e *Effects, verb Verb) {
 	if verb.Name == "cat" || last == 0 {
 		e.Prints = Downloaded
 	}
-	downloads := last == 0 && len(paths) == 2 && !isRemote(paths[1])
-	if downloads && utils.HasField("cp copyto", verb.Name) && !e.Has("-r -R --recursive") && !e.namesFolder(paths[1]) {
-		e.Use(Write, paths[1])
+	if ends := e.transferPaths(verb.Index); len(ends) == 2 && isRemote(ends[0]) && !isRemote(ends[1]) {
+		e.downloadObjects(verb.Name, ends[0], ends[1])
 	}
 	for i := range max(last, 0) {
 		if !e.MayBeValue(verb.Index+1+i) && !IsStdin(paths[i]) {
 			e.Files = append(e.Files, FileUse{Role: Read, Path: paths[i]})
 		}
+	}
+}
+
+func (e *Effects) downloadObjects(verb string, source, target word.Word) {
+	isOneObject := utils.HasField("cp copyto mv", verb) && !e.Has("-r -R --recursive") && !strings.Contains(source.Text, "*")
+	switch {
+	case !isOneObject:
+		e.savesIn(target)
+	case e.namesFolder(target):
+		e.Use(Write, word.Under(target, source.Base()))
+	default:
+		e.Use(Write, target)
 	}
 }

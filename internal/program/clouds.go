@@ -21,7 +21,7 @@ var cloudTools = []Spec{
 		Domain:  Cloud, Style: GroupFirst | Remote, Refine: byVerb,
 	},
 	{
-		Names: "az", Options: cloudOptions + " -n= --only-show-errors --scripts=code --mode=",
+		Names: "az", Options: cloudOptions + " -n= --only-show-errors --scripts=code --mode= --delete-destination=",
 		Domain: Cloud, Style: GroupFirst | Remote, Refine: byVerb,
 	},
 	{Names: "oci aliyun tccli yc scw", Options: cloudOptions, Domain: Cloud, Style: GroupFirst, Refine: byVerb},
@@ -53,8 +53,9 @@ var cloudTools = []Spec{
 		Names: "dokku", Options: cloudOptions, Domain: Cloud, Refine: byVerb,
 		Subs: []Spec{{Names: "run", Operands: operandThenArgv, Style: Remote, Effect: Outside}},
 	},
+	{Names: "vercel|vc", Options: cloudOptions, Domain: Cloud, Refine: refineVercel},
 	{
-		Names: "vercel|vc netlify|ntl|netlify-cli wrangler firebase|firebase-tools supabase " +
+		Names: "netlify|ntl|netlify-cli wrangler firebase|firebase-tools supabase " +
 			"amplify ampx render koyeb northflank platform upsun clever scalingo " +
 			"kamal caprover coolify convox porter qovery aptible surge deployctl convex appwrite nhost modal replicate cog eas shopify terminus acli vapor " +
 			"hcloud linode-cli|linode|lin vultr-cli|vultr civo exo upctl ionosctl ovhcloud openstack nova cinder glance neutron ibmcloud metal stackit cntb " +
@@ -62,6 +63,16 @@ var cloudTools = []Spec{
 		Options: cloudOptions, Domain: Cloud, Refine: byVerb,
 	},
 	{Names: "aws-nuke cloud-nuke azure-nuke gcp-nuke", Domain: Cloud, DryRun: "--dry-run", Effect: Outside},
+}
+
+func refineVercel(e *Effects) {
+	byVerb(e)
+	switch {
+	case e.StartsWith("env run"):
+		runsAfterDashes(e)
+	case e.StartsWith("env pull"):
+		pullsVercelSettings(e)
+	}
 }
 
 func runsOperands(e *Effects) {

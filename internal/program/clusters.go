@@ -54,9 +54,10 @@ var clusterTools = []Spec{
 		{Names: "run debug", Options: "--image= --env=env -c|--container= --dry-run=?", Style: Remote, Effect: Outside, Refine: runsAfterDashes},
 		{Names: "delete", Options: kubectlChanges, Effect: Irreversible},
 		{
-			Names:   "apply create replace patch edit scale autoscale expose set label annotate taint drain cordon uncordon certificate cp attach adm",
+			Names:   "apply create replace patch edit scale autoscale expose set label annotate taint drain cordon uncordon certificate attach adm",
 			Options: kubectlChanges, Effect: Outside,
 		},
+		{Names: "cp", Options: "-c|--container= --retries= --no-preserve", Effect: Outside, Refine: refineContainerCopy},
 		{Names: "rollout", Effect: Outside, Subs: []Spec{
 			{Names: "status history", Options: kubectlObjects + "-w|--watch --timeout= --revision=", Effect: ReadOnly},
 			{Names: "restart undo pause resume", Options: kubectlChanges, Effect: Outside},

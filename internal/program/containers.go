@@ -62,6 +62,7 @@ var containerTools = []Spec{
 			}},
 			{Names: "volume secret config stack service node machine", Subs: []Spec{
 				{Names: "ls|list inspect ps", Options: dockerListing, Effect: ReadOnly},
+				{Names: "create", Options: "--name= --label= -d|--driver= -o|--opt="},
 				{Names: "rm|remove|down prune reset", Options: dockerPrune, Effect: Irreversible},
 			}},
 			{Names: "image network context builder buildx pod", Subs: []Spec{

@@ -122,6 +122,17 @@ func Statements(inv *Invocation, world Surroundings) (texts []word.Word) {
 	return texts
 }
 
+// DumpDropsFirst reports whether a call prints a dump that drops each table before it makes it again.
+func (inv *Invocation) DumpDropsFirst() bool {
+	switch inv.Name {
+	case "pg_dump", "pg_dumpall", "pg_restore":
+		return inv.Has("-c --clean")
+	case "mysqldump", "mariadb-dump":
+		return !inv.Has("--skip-add-drop-table --skip-opt --compact --no-create-info -t")
+	}
+	return false
+}
+
 // runsShellEscapes follows the lines with which a client's input runs a shell command.
 func runsShellEscapes(e *Effects) {
 	for _, text := range Statements(e.Invocation, e.World) {

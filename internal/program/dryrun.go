@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -20,7 +21,9 @@ type dryRun struct {
 
 var dryRuns = [...]dryRun{
 	// Package registries.
-	{programs: "npm pnpm", options: "--dry-run", commands: []string{"publish", "unpublish", "deprecate", "recursive publish", "m publish", "multi publish"}},
+	{programs: "npm", options: "--dry-run", commands: []string{"publish", "unpublish"}}, // before 11.1, deprecate ignores it
+	{programs: "pnpm", options: "--dry-run", commands: []string{"publish", "recursive publish", "m publish", "multi publish"}},
+	{programs: "conda", options: "--dry-run -d", commands: []string{"env remove", "remove"}},
 	{programs: "bun deno jsr poetry uv", options: "--dry-run", commands: []string{"publish"}},
 	{programs: "yarn", options: "--dry-run -n", commands: []string{"npm publish", "workspace * npm publish", "workspaces foreach"}},
 	{programs: "cargo", options: "--dry-run -n", commands: []string{"publish", "+* publish"}},
@@ -63,7 +66,8 @@ var dryRuns = [...]dryRun{
 	{programs: "werf", options: "--dry-run", commands: []string{"cleanup", "purge", "host"}},
 
 	// Storage, backups and queues.
-	{programs: "rustic borgmatic s3cmd s4cmd", options: "--dry-run -n"},
+	{programs: "rustic borgmatic", options: "--dry-run -n"},
+	{programs: "s3cmd", options: "--dry-run -n", commands: []string{"del", "rm", "sync", "put", "get", "cp", "mv"}}, // s4cmd deletes in spite of it
 	{programs: "restic", options: "--dry-run -n", commands: []string{"forget", "prune", "backup", "rewrite", "restore", "repair"}},
 	{programs: "borg", options: "--dry-run -n", commands: []string{"create", "delete", "prune", "recreate", "extract"}},
 	{programs: "duplicity duplicati-cli resticprofile s5cmd ossutil curator curator_cli rabbitmqctl rabbitmq-queues", options: "--dry-run"},
@@ -87,13 +91,15 @@ var dryRuns = [...]dryRun{
 	{programs: "console symfony", options: "--dry-run", commands: []string{"d*:m*:*", "console d*:m*:*"}},
 	{programs: "manage.py django-admin", options: "--plan --check", commands: []string{"migrate"}},
 	{programs: "alembic flask", options: "--sql", commands: []string{"upgrade", "downgrade", "db upgrade", "db downgrade"}},
-	{programs: "rails doctrine-migrations phinx node-pg-migrate db-migrate skeema", options: "--dry-run"},
+	{programs: "rails doctrine-migrations phinx node-pg-migrate skeema psqldef mysqldef mssqldef ridgepole", options: "--dry-run"},
+	{programs: "db-migrate", options: "--dry-run", commands: []string{"up*", "down*", "reset*", "sync*"}},
 	{programs: "atlas", options: "--dry-run", commands: []string{"schema", "migrate"}},
 	{programs: "sqlx hasura cake", options: "--dry-run", commands: []string{"migrat*", "metadata apply"}},
 	{programs: "ace", options: "--dry-run", commands: []string{"migration:run", "migration:rollback", "migration:reset", "migration:refresh"}},
 	{programs: "dotnet dotnet-ef", options: "--dry-run", commands: []string{"ef database drop", "database drop"}},
 	{programs: "mikro-orm", options: "--dump", commands: []string{"schema:*"}, unless: "--run -r"},
 	{programs: "sql-migrate", options: "-dryrun"},
+	{programs: "flyway", options: "-dryRunOutput", commands: []string{"migrate", "undo"}},
 	{programs: "sqitch", options: "--log-only"},
 	{programs: "piccolo", options: "--preview"},
 	{programs: "drush", options: "--simulate"},
@@ -102,6 +108,9 @@ var dryRuns = [...]dryRun{
 
 // DryRun reports whether the call only shows what it would do, or its help.
 func (inv *Invocation) DryRun() bool {
+	if inv.lacksConfirmation() {
+		return true
+	}
 	if len(inv.Options)+len(inv.Globals) == 0 || inv.Name == "git" && inv.Sub() == "apply" && inv.Has("--apply") {
 		return false
 	}
@@ -118,6 +127,40 @@ func (inv *Invocation) DryRun() bool {
 		}
 	}
 	return false
+}
+
+// lacksConfirmation recognises the commands that only show what they would do, until an option tells them to do it.
+func (inv *Invocation) lacksConfirmation() bool {
+	var confirmation string
+	switch {
+	case inv.Name == "kops" && inv.StartsWith("delete cluster"):
+		confirmation = "--yes -y"
+	case inv.Name == "console" && (inv.StartsWith("d*:d*:d*") || inv.StartsWith("d*:s*:d*")): // doctrine:database:drop and schema:drop
+		confirmation = "--force -f"
+	default:
+		return false
+	}
+	return !inv.Has(confirmation) && word.Join(inv.Args, " ").Known()
+}
+
+// DryRunIn is DryRun, but also counts a variable that stands for the option. The command line overrides it.
+func (inv *Invocation) DryRunIn(world Surroundings) bool {
+	for name := range strings.FieldsSeq(dryRunVariables(inv.Name)) {
+		if value, _ := world.Getenv(name); value.Text == "true" {
+			return Parse(slices.Insert(slices.Clone(inv.Args), 1, word.Plain("--dry-run"))).DryRun()
+		}
+	}
+	return inv.DryRun()
+}
+
+func dryRunVariables(program string) string {
+	switch program {
+	case "npm", "pnpm":
+		return "npm_config_dry_run NPM_CONFIG_DRY_RUN"
+	case "rclone":
+		return "RCLONE_DRY_RUN"
+	}
+	return ""
 }
 
 // IsOn is [Invocation.Has] for a switch that makes a call harmless, and so must be on beyond doubt.

@@ -50,7 +50,7 @@ func TestWhichListingsOnlyRead(t *testing.T) {
 
 func TestFilesAndOutput(t *testing.T) {
 	for command, want := range map[string]string{
-		"aws s3 cp s3://a f": "write f", "aws s3 cp s3://a d": "", "aws s3 cp s3://a new/": "", "aws s3 cp s3://a f --recursive": "",
+		"aws s3 cp s3://a f": "write f", "aws s3 cp s3://a d": "write d/a", "aws s3 cp s3://a new/": "write new/a", "aws s3 cp s3://a f --recursive": "",
 		"aws s3 cp s3://a s3://b": "", "aws s3 sync s3://a f": "", "aws s3 cp s3://a f g": "", "aws s3 cp f g": "",
 
 		"cp f g": "read f; write g", "cp f d": "read f; write d/f", "cp f new/": "read f; write new/f", "cp -T f d": "read f; write d",

@@ -51,7 +51,7 @@ var forgeTools = []Spec{{
 				Effect: ReadOnly,
 			},
 			{Names: "watch", Options: "--compact --exit-status -i|--interval=", Effect: ReadOnly},
-			{Names: "download", Options: "-D|--dir=create -n|--name= -p|--pattern="},
+			{Names: "download", Options: "-D|--dir=create -n|--name= -p|--pattern=", Refine: savesAssets},
 			{Names: "rerun cancel", Effect: Outside},
 			{Names: "delete", Effect: Irreversible},
 		}},
@@ -74,7 +74,10 @@ var forgeTools = []Spec{{
 		}},
 		{Names: "release", Subs: []Spec{
 			{Names: "list|ls view", Options: ghList + "--exclude-drafts --exclude-pre-releases -O|--order=", Effect: ReadOnly},
-			{Names: "download", Options: "-O|--output=write -D|--dir=create -p|--pattern= -A|--archive= --clobber --skip-existing", Prints: Downloaded},
+			{
+				Names: "download", Prints: Downloaded, Refine: savesAssets,
+				Options: "-O|--output=write -D|--dir=create -p|--pattern= -A|--archive= --clobber --skip-existing",
+			},
 			{
 				Names:    "create|new upload edit",
 				Options:  "-t|--title= -n|--notes= -F|--notes-file=read --target= --notes-start-tag= --tag= --clobber",
@@ -129,6 +132,12 @@ func refineGh(e *Effects) {
 		if JqLooksOutside(filter.Text) {
 			e.Raise(Local)
 		}
+	}
+}
+
+func savesAssets(e *Effects) {
+	if folder, _ := e.Value("-D"); !e.Has("-O") {
+		e.savesIn(folder)
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 	Directly     Means = iota
 	ThroughGit         // git changes or stores the path by its own rules: git rm, git restore
 	InRepository       // git changes files of the repository around this folder, without naming them
-	Unpacking          // an archive's files land in this folder
+	Unpacking          // files whose names cannot be seen land in this folder: an archive's, or a download's
 	Mounting           // a container is given the path
 	Searching          // a search tells which files there match, without showing them
 	HardLinking        // the file gets a second name, under which it can be read and edited
@@ -40,8 +40,20 @@ func (e *Effects) useIndirectly() {
 		for _, link := range e.Files {
 			e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: link.LinkTo, Means: HardLinking}, FileUse{Role: Read, Path: link.LinkTo, Means: HardLinking})
 		}
+	case e.Name == "rsync" && IsRemotePath(e.Operand(0)) && !IsRemotePath(e.Operands[len(e.Operands)-1]):
+		e.savesIn(e.Operands[len(e.Operands)-1])
 	case e.Unpacks() && !e.Has("-C -d"):
-		e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: word.Plain("."), Means: Unpacking})
+		e.savesIn(word.Word{})
+	}
+}
+
+// savesIn records files of unknown names that land in a folder, or else in the working folder.
+func (e *Effects) savesIn(folder word.Word) {
+	if folder.Text == "" {
+		folder = word.Plain(".")
+	}
+	if !e.DryRun() {
+		e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: folder, Means: Unpacking})
 	}
 }
 

@@ -30,9 +30,13 @@ func refineKeygen(e *Effects) {
 // refineContainerCopy records the side of docker cp that is on this machine.
 func refineContainerCopy(e *Effects) {
 	from, to := e.Operand(0), e.Operand(1)
-	if !IsRemotePath(from) && from.Text != "-" {
+	switch {
+	case !IsRemotePath(from) && from.Text != "-":
 		e.Files = append(e.Files, FileUse{Role: Read, Path: from, Recursive: true, CopiedTo: to})
-	} else if !IsRemotePath(to) && !e.IsDir(to) {
+	case IsRemotePath(to):
+	case e.IsDir(to):
+		e.savesIn(to)
+	default:
 		e.Use(Edit, to)
 	}
 }

@@ -16,7 +16,8 @@ const (
 	schemaTools = "prisma drizzle-kit knex sequelize|sequelize-cli " +
 		"typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm mikro-orm|mikro-orm-esm db-migrate node-pg-migrate graphile-migrate " +
 		"kysely migrate-mongo umzug alembic aerich yoyo piccolo dbmate diesel sqlx sea-orm-cli refinery " +
-		"liquibase sqitch phinx doctrine-migrations soda tern gel|edgedb hasura skeema dotnet-ef"
+		"liquibase sqitch phinx doctrine-migrations soda tern gel|edgedb hasura skeema dotnet-ef " +
+		"psqldef mysqldef mssqldef ridgepole"
 	singleDashTools = "goose migrate sql-migrate flyway"
 	applications    = "rails hanami artisan console manage.py django-admin|django-admin.py flask mix ace " +
 		"yii spark cake wp drush craft buffalo payload medusa redwood|rw blitz wasp"
@@ -37,12 +38,14 @@ const (
 // migrationTools change a database's schema: ORMs, migration runners and the frameworks that hold one.
 var migrationTools = []Spec{
 	{
-		Names:   schemaTools,
-		Options: migrationOptions + " -c= -m= -e= -d= -t= -u= -x= --migrations-dir= --source= --knexfile= --changelog-file|--changeLogFile= --dataSource= --force-reset --accept-data-loss --allow-unsafe", Domain: Migrations, Refine: byMigration,
+		Names: schemaTools,
+		Options: migrationOptions + " -c= -m= -e= -d= -t= -u= -x= --migrations-dir= --source= --knexfile= --changelog-file|--changeLogFile= --dataSource= --force-reset --accept-data-loss --allow-unsafe " +
+			"--enable-drop --enable-drop-table --drop-table --host= --endpoint=",
+		Domain: Migrations, Refine: byMigration,
 	},
 	{
 		Names:   singleDashTools,
-		Options: "-url= -locations= -configFiles= -dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun",
+		Options: "-url= -locations= -configFiles= -dir= -path= -source= -database= -table= -env= -config= -all -f -dryrun -dryRunOutput=",
 		Style:   SingleDash, Domain: Migrations, Refine: byMigration,
 	},
 	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, Refine: refineAtlas},
@@ -193,11 +196,20 @@ func (m migrationTool) isKnownWipe(task migrationTask) bool {
 	case "queue:clear", "queue:flush", "horizon:clear":
 		return m.Name == "artisan"
 	}
+	if m.Name == "gradle" {
+		return AbbreviatesTask(task.text[strings.LastIndexByte(task.text, ':')+1:], "flywayClean")
+	}
 	abbreviates := func(command string) bool {
 		return slices.EqualFunc(strings.Split(command, ":"), strings.Split(task.text, ":"), strings.HasPrefix)
 	}
 	return task.index == 0 && utils.HasField("artisan console", m.Name) && slices.ContainsFunc(strings.Fields(consoleWipes), abbreviates) &&
 		!m.Has("--append")
+}
+
+// AbbreviatesTask reports whether Gradle would take a word for a task. It accepts the start of each part of the name.
+func AbbreviatesTask(given, task string) bool {
+	const shortest = 3 // fewer letters fit other tasks too
+	return len(given) >= shortest && slices.EqualFunc(utils.NameWords(task), utils.NameWords(given), strings.HasPrefix)
 }
 
 // consoleWipes are commands of Symfony's console, which takes a prefix for each part of a name. Laravel uses it too.

@@ -75,6 +75,9 @@ func (e *Effects) scriptEnv(m manifest, code string) (env []word.Word) {
 	if strings.Contains(code, "INIT_CWD") {
 		env = append(env, word.Join([]word.Word{word.Plain("INIT_CWD"), e.Cwd()}, "="))
 	}
+	if e.Name == "npm" && e.IsOn("--dry-run") { // npm keeps the option for itself, and so for an npm in the script
+		env = append(env, word.Plain("npm_config_dry_run=true"))
+	}
 	if !strings.Contains(code, "npm_package_") {
 		return env
 	}
@@ -209,6 +212,10 @@ func refineConcurrently(e *Effects) {
 }
 
 func refineComposer(e *Effects) {
+	if e.Operand(0).Text == "exec" {
+		e.RunArgv(e.Operands[1:])
+		return
+	}
 	words := e.Words()
 	if len(words) > 1 && utils.HasField("run run-script", words[0].Text) {
 		words = words[1:]

@@ -59,7 +59,10 @@ func refineSCP(e *Effects) {
 			e.Files = append(e.Files, FileUse{Role: Read, Path: source, Recursive: e.Has("-r")})
 		case !IsRemotePath(source):
 			e.copyFile(placement{source, to}, e.Has("-r"))
-		case !IsRemotePath(target) && !to.IsGlob():
+		case IsRemotePath(target):
+		case strings.Contains(to.Text, "*") || to.IsGlob():
+			e.savesIn(target)
+		default:
 			e.Use(Write, to)
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	DatabaseKind  = "database"
 	NamespaceKind = "namespace"
 	ContainerKind = "container"
+	// EnvironmentKind is an environment of conda.
+	EnvironmentKind = "environment"
 	// PortKind is a port of this machine on which a new container listens.
 	PortKind = "port"
 	// ProjectKind is a project of Docker Compose. Starting one also succeeds if it is there already.
@@ -52,7 +54,9 @@ var resourceCommands = [...]resourceCommand{
 	{"terraform", "workspace", []string{"workspace new"}, []string{"workspace delete"}},
 	{"pulumi", "stack", []string{"stack init"}, []string{"stack rm"}},
 	{"simctl", "simulator", []string{"create"}, []string{"delete", "erase"}},
-	{"lxc incus limactl", "machine", []string{"create"}, []string{"delete"}},
+	{"lxc incus limactl multipass", "machine", []string{"create", "launch"}, []string{"delete"}},
+	{"bq", "dataset", []string{"mk"}, []string{"rm"}},
+	{"conda mamba micromamba", EnvironmentKind, []string{"create", "env create"}, []string{"env remove"}},
 }
 
 // Makes returns what the call creates. If it succeeds, they were not there before, or it does not say.
@@ -69,17 +73,19 @@ func Makes(inv *Invocation, world Surroundings) []Resource {
 	case inv.Domain() == Containers && utils.HasField("run container/run", strings.Join(inv.Subs, "/")):
 		return makesContainer(inv)
 	}
-	made := named(inv, func(c *resourceCommand) []string { return c.makes })
-	if made == nil {
-		made = namedByVerb(inv, "create")
+	if made := named(inv, func(c *resourceCommand) []string { return c.makes }); made != nil {
+		return made[:1] // any further operand is a chart, an image or the like
 	}
-	return made[:min(len(made), 1)] // any further operand is a chart, an image or the like
+	return namedByVerb(inv, "create")
 }
 
 // mayMake is a quick test that holds for every call for which [Makes] returns something, and for the wrappers around one.
 func mayMake(inv *Invocation) bool {
-	if utils.HasField("kubectl oc psql mysql docker podman docker-compose", inv.Name) {
-		return slices.ContainsFunc(inv.Subs, func(sub string) bool { return utils.HasField("create run exec volume secret", sub) }) || inv.Domain() == Databases
+	if inv.Domain() == Databases || utils.HasField("npx pnpx bunx uvx xcrun", inv.Name) {
+		return true
+	}
+	if utils.HasField("kubectl oc docker podman docker-compose", inv.Name) {
+		return slices.ContainsFunc(inv.Subs, func(sub string) bool { return utils.HasField("create run exec volume secret", sub) })
 	}
 	// Azure's create also succeeds for what is there already.
 	return named(inv, func(c *resourceCommand) []string { return c.makes }) != nil || inv.Name != "az" && namedByVerb(inv, "create") != nil
@@ -95,7 +101,12 @@ func Reaches(inv *Invocation) []Resource {
 	case utils.HasField("psql mysql pg_restore", inv.Name):
 		names := inv.Values("--dbname --database")
 		if len(names) == 0 && inv.Name != "pg_restore" {
-			names = inv.Operands[:min(len(inv.Operands), 1)]
+			names = slices.Clone(inv.Operands[:min(len(inv.Operands), 1)])
+		}
+		for i, name := range names {
+			if _, database, isURL := splitDatabaseURL(name); isURL {
+				names[i] = database
+			}
 		}
 		return resourcesOf(DatabaseKind, "", names)
 	}
@@ -110,6 +121,9 @@ func namedByVerb(inv *Invocation, verbs string) []Resource {
 	if domain := inv.Domain(); domain != Cloud && domain != Services && domain != Clusters || inv.Has("--all --prefix") {
 		return nil
 	}
+	if inv.Name == "kafka-topics" && slices.ContainsFunc(strings.Fields(verbs), func(verb string) bool { return inv.Has("--" + verb) }) {
+		return resourcesOf("topic", "", inv.Values("--topic"))
+	}
 	verb, words := inv.Verb(), inv.Words()
 	if !utils.HasField(verbs, verb.Name) {
 		return nil
@@ -118,7 +132,30 @@ func namedByVerb(inv *Invocation, verbs string) []Resource {
 	if words[verb.Index].Text == verb.Name && verb.Index == 0 {
 		return nil // the kind comes after the verb, and cannot be told from a name
 	}
-	return resourcesOf(kind, "", append(inv.Values("--name -n"), words[verb.Index+1:]...))
+	resources := resourcesOf(kind, "", inv.Values("--name -n"))
+	for i := verb.Index + 1; i < len(words); i++ {
+		resource := Resource{Kind: kind, Name: words[i]}
+		// In "create NAME --instance shop", shop is not made. It only has to be the same when NAME is deleted.
+		if len(resources) > 0 && inv.MayBeValue(i-len(inv.Subs)) {
+			resource.Kind += " " + inv.Args[slices.Index(inv.Args[1:], words[i])].Text
+		}
+		resources = append(resources, resource)
+	}
+	return resources
+}
+
+// splitDatabaseURL returns the host and port of a URL, and the database in its path.
+func splitDatabaseURL(url word.Word) (server []word.Word, database word.Word, ok bool) {
+	_, rest, isURL := strings.Cut(url.Raw(), "://")
+	rest, parameters, _ := strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
+	authority, name, _ := strings.Cut(rest, "/")
+	if !isURL || utils.AnyInFields(utils.NameWords(parameters), "host hostaddr port dbname service") { // these override the rest
+		return nil, database, false
+	}
+	for part := range strings.SplitSeq(authority, ":") {
+		server = append(server, url.With(part))
+	}
+	return server, url.With(name), true
 }
 
 func resourcesOf(kind, namespace string, names []word.Word) (resources []Resource) {
@@ -148,7 +185,7 @@ func named(inv *Invocation, commandsOf func(*resourceCommand) []string) []Resour
 			continue
 		}
 		if at := slices.IndexFunc(commandsOf(c), inv.StartsWith); at >= 0 {
-			names := append(inv.Values("--bucket"), inv.Words()[len(strings.Fields(commandsOf(c)[at])):]...)
+			names := append(inv.Values("--bucket --name"), inv.Words()[len(strings.Fields(commandsOf(c)[at])):]...)
 			if c.kind == "bucket" {
 				names = bucketsOf(names)
 			}
@@ -257,7 +294,7 @@ func reachesInCluster(inv *Invocation) (reached []Resource) {
 func Server(inv *Invocation, world Surroundings) string {
 	const (
 		options = "--host --port --socket --context --kube-context --kubeconfig --cluster --server --profile --project --endpoint-url " +
-			"--login-path --defaults-file --region --zone --subscription --account --app -a -g"
+			"--login-path --defaults-file --region --zone --subscription --account --app -a -g --bootstrap-server"
 		variables = "PGHOST PGPORT PGSERVICE MYSQL_HOST KUBECONFIG DOCKER_HOST DOCKER_CONTEXT AWS_PROFILE AWS_ENDPOINT_URL CLOUDSDK_CORE_PROJECT"
 	)
 	parts := slices.Concat(inv.GlobalValues(options), inv.Values(options))
@@ -267,10 +304,16 @@ func Server(inv *Invocation, world Surroundings) string {
 		}
 	}
 	for _, operand := range slices.Concat(inv.Operands, inv.Values("--dbname")) {
-		if inv.Domain() == Databases && (strings.ContainsAny(operand.Text, ":=") || operand.Hole() != nil) {
+		switch server, _, isURL := splitDatabaseURL(operand); {
+		case inv.Domain() != Databases:
+		case isURL:
+			parts = append(parts, server...)
+		case strings.ContainsAny(operand.Text, ":=") || operand.Hole() != nil:
 			parts = append(parts, operand) // a connection string
 		}
 	}
+	// These are the server that a database's client finds by itself.
+	parts = slices.DeleteFunc(parts, func(part word.Word) bool { return utils.HasField("localhost 127.0.0.1 5432 3306", part.Text) })
 	slices.SortFunc(parts, func(a, b word.Word) int { return strings.Compare(a.String(), b.String()) })
 	return word.Join(parts, "\n").String()
 }

@@ -36,7 +36,7 @@ var runners = []Spec{
 		Names:   "poetry pipenv pdm hatch rye pixi",
 		Options: "-C|--directory=dir -P|--project= -e|--env|--environment=", Subs: []Spec{{Names: "run", Operands: command, Prints: Nothing}},
 	},
-	{Names: "conda mamba micromamba", Subs: []Spec{{Names: "run", Options: "-n|--name= -p|--prefix= --cwd=dir", Operands: command, Prints: Nothing}}},
+	{Names: "conda mamba micromamba", Options: "-n|--name= -y|--yes", Subs: []Spec{{Names: "run", Options: "-p|--prefix= --cwd=dir", Operands: command, Prints: Nothing}}},
 	{Names: "npx pnpx bunx", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root", Refine: refinePackageManager, Subs: []Spec{
 		npmListings, npmLookups,
@@ -66,12 +66,18 @@ var runners = []Spec{
 	{Names: "make|gmake", Options: makeOptions, Style: Prefixes, Refine: refineMake},
 	{Names: "just", Options: justOptions, Style: OptionsFirst, Refine: refineJust},
 	{Names: "task|go-task", Options: taskOptions, Refine: refineTask},
-	{Names: "dotenvx", Subs: []Spec{{Names: "run", Options: "-f|--env-file=load -e|--env=env --convention=", Operands: command, Prints: Nothing}}},
+	{Names: "dotenvx", Options: "-f|--env-file=load -e|--env=env --convention=", Subs: []Spec{
+		{Names: "run", Operands: command, Prints: Nothing},
+		{Names: "get", Options: "--format=", Prints: Nothing, Refine: printsDotenv},
+	}},
 	{Names: "env-cmd", Options: "-f|--file=load -e|--environments= -r|--rc-file=load", Operands: command, Prints: Nothing},
 	{Names: "corepack cross-env shx", Operands: command, Prints: Nothing},
 	{
 		Names: "dotenv", Options: "-e|-f|--file=load -v=env -c=? -p=", Operands: command,
-		Prints: Nothing, Subs: []Spec{{Names: "run", Operands: command, Prints: Nothing}},
+		Prints: Nothing, Refine: refineDotenv, Subs: []Spec{
+			{Names: "run", Operands: command, Prints: Nothing},
+			{Names: "get list", Options: "--format=", Prints: Nothing, Refine: printsDotenv},
+		},
 	},
 	{
 		Names: "bundle|bundler",
@@ -118,6 +124,26 @@ func refinePnpmExec(e *Effects) {
 		e.RunCode(word.Join(e.Operands, " "))
 	}
 	runsPackage(e)
+	if e.Sub() == "exec" {
+		e.runInPackages()
+	}
+}
+
+// runInPackages repeats the command in each package that a filter selects.
+func (e *Effects) runInPackages() {
+	if !e.Has("--filter --recursive") {
+		return
+	}
+	var runs []Run
+	for _, member := range e.packages(nil) {
+		for _, run := range e.Runs {
+			run.Dir = member.dir
+			runs = append(runs, run)
+		}
+	}
+	if runs != nil {
+		e.Runs = runs
+	}
 }
 
 // splitsLoneCommand is for runners that give a single word with spaces to a shell.

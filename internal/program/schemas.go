@@ -51,6 +51,9 @@ var schemaCommands = [...]schemaCommand{
 	{"liquibase", Migrates, []string{"update", "update-count", "update-to-tag"}},
 	{"mvn gradle", Migrates, []string{"flyway:migrate", "flywayMigrate"}},
 	{"mix", Migrates, []string{"ecto.migrate"}},
+	{"yoyo", Migrates, []string{"apply"}},
+	{"sqitch", Migrates, []string{"deploy"}},
+	{"payload refinery graphile-migrate", Migrates, []string{"migrate"}},
 	{"dotnet dotnet-ef", Migrates, []string{"ef database update", "database update"}},
 
 	{"artisan knex kysely", RollsBack, []string{"migrate:rollback", "migrate:down", "migrate down"}},
@@ -62,6 +65,7 @@ var schemaCommands = [...]schemaCommand{
 	{"sqlx diesel atlas supabase", RollsBack, []string{"migrat* revert", "migrat* redo", "migrat* down"}},
 	{"liquibase", RollsBack, []string{"rollback", "rollback-count", "rollback-to-date"}},
 	{"mix", RollsBack, []string{"ecto.rollback"}},
+	{"yoyo", RollsBack, []string{"rollback", "reapply"}},
 }
 
 // SchemaChange returns what the call does to a schema.
@@ -84,7 +88,16 @@ func (inv *Invocation) SchemaChange() SchemaChange {
 
 // MigrationFolders returns the folders in which the call is told to look for migrations.
 func (inv *Invocation) MigrationFolders() (folders []word.Word) {
-	for _, value := range inv.Values("--dir -dir --path -path -source --source -locations --migrations-dir --migrations-path --migration-dir") {
+	values := inv.Values("--dir -dir --path -path -source --source -locations --migrations-dir --migrations-path --migration-dir")
+	switch inv.Name {
+	case "dbmate":
+		values = append(values, inv.Values("-d")...)
+	case "node-pg-migrate", "db-migrate":
+		values = append(values, inv.Values("-m")...)
+	case "sqitch":
+		values = append(values, word.Plain("deploy"))
+	}
+	for _, value := range values {
 		for folder := range strings.SplitSeq(value.Raw(), ",") {
 			folders = append(folders, value.With(strings.TrimPrefix(strings.TrimPrefix(folder, "file://"), "filesystem:")))
 		}
@@ -107,6 +120,9 @@ func (inv *Invocation) DatabaseAddresses() []word.Word {
 			addresses = append(addresses, operand)
 		}
 	}
+	for _, server := range inv.Values("--host --endpoint") {
+		addresses = append(addresses, word.Join([]word.Word{word.Plain("host"), HostOf(server)}, "="))
+	}
 	return addresses
 }
 
@@ -115,6 +131,9 @@ func (inv *Invocation) DatabaseAddresses() []word.Word {
 func Stage(inv *Invocation, world Surroundings) string {
 	if stage, ok := inv.Value("--env -e -env"); ok && inv.Name != "dbmate" { // whose --env names a variable
 		return stage.Text
+	}
+	if stage := djangoStage(inv, world); stage != "" {
+		return stage
 	}
 	for name := range strings.FieldsSeq(stageVariables(inv.Name)) {
 		for _, operand := range inv.Operands {
@@ -125,6 +144,18 @@ func Stage(inv *Invocation, world Surroundings) string {
 		if stage, ok := world.Getenv(name); ok {
 			return stage.Text
 		}
+	}
+	return ""
+}
+
+// djangoStage returns the deployment after which Django's module of settings is named, or "".
+func djangoStage(inv *Invocation, world Surroundings) string {
+	module, isGiven := inv.Value("--settings")
+	if !isGiven {
+		module, _ = world.Getenv("DJANGO_SETTINGS_MODULE")
+	}
+	if parts := utils.NameWords(module.Text); len(parts) > 0 && utils.HasField("prod production staging", parts[len(parts)-1]) {
+		return parts[len(parts)-1]
 	}
 	return ""
 }

@@ -32,8 +32,9 @@ var serviceTools = []Spec{
 		Names: "mc|mcli s5cmd b2 azcopy ossutil coscli obsutil swift uplink dbxcli gdrive lakectl juicefs ceph rbd rados radosgw-admin gluster garage " +
 			"kopia duplicacy duplicati-cli tarsnap bup rdiff-backup autorestic resticprofile pgbackrest barman wal-g pbm clickhouse-backup litestream " +
 			"proxmox-backup-client proxmox-backup-manager tmutil snapper timeshift",
-		Options: serviceOptions + " -r --recursive", Domain: Services, Refine: byVerb,
+		Options: serviceOptions + " -r --recursive --delete-destination=", Domain: Services, Refine: byVerb,
 	},
+	{Names: "lftp", Options: "-e|-c= -f=load -u|--user= -p|--port=", Domain: Services, Effect: Outside, Refine: refineLftp},
 	{Names: "hdfs hadoop", Options: "-rm -rmr -expunge -format -r|-R -f -skipTrash", Style: SingleDash, Domain: Services, Effect: Outside},
 
 	// Secrets and identity.
@@ -111,6 +112,26 @@ func runsClientJar(e *Effects) {
 	}
 	if name := strings.TrimSuffix(e.Args[at].Base().Text, ".jar"); utils.HasField("jenkins-cli liquibase", name) {
 		e.RunArgv(append([]word.Word{word.Plain(name)}, e.Args[at+1:]...))
+	}
+}
+
+// refineLftp finds the commands in a script that delete a tree on the server.
+func refineLftp(e *Effects) {
+	script, _ := e.Stdin()
+	script = word.Join(append(e.Values("-e"), script), "\n")
+	for line := range strings.FieldsFuncSeq(script.Text, func(r rune) bool { return strings.ContainsRune(";&\n", r) }) {
+		var words []word.Word
+		for text := range strings.FieldsSeq(line) {
+			words = append(words, word.Plain(text))
+		}
+		if len(words) == 0 {
+			continue
+		}
+		command := parseWith(nil, words[0].Text, words)
+		mirrorsUp := command.Name == "mirror" && command.Has("-R --reverse") && !command.Has("--dry-run --just-print")
+		if mirrorsUp && command.Has("-e --delete") || command.Name == "rm" && command.Has("-r") {
+			e.Raise(Irreversible)
+		}
 	}
 }
 

@@ -31,7 +31,10 @@ func (e *Effects) traceLines(prefix string, words ...word.Word) {
 
 // traceCurl records the request as curl -v shows it. Only --trace shows the body too.
 func traceCurl(e *Effects) {
-	shows, showsBody := e.Has("-v"), false
+	shows, showsBody := e.IsOn("-v"), false
+	if format, _ := e.Value("-w"); strings.Contains(format.Text, "%{url") {
+		e.traceLines("", append(e.Values("--url"), e.Operands...)...)
+	}
 	for _, option := range e.Options {
 		toTerminal := utils.HasField("- % /dev/stdout /dev/stderr /dev/tty", option.Value.Text)
 		if option.Spelled == "--stderr" && !toTerminal {
@@ -46,7 +49,12 @@ func traceCurl(e *Effects) {
 	}
 	request, _ := e.Request()
 	e.traceLines("> GET ", append(e.Values("--url-query"), request.Targets...)...)
-	e.traceLines("> ", e.Values("-H")...)
+	for _, header := range e.Values("-H") {
+		if file, isFile := strings.CutPrefix(header.Raw(), "@"); isFile {
+			header = e.Input([]word.Word{header.With(file)})
+		}
+		e.traceLines("> ", header)
+	}
 	e.traceLines("> Authorization: ", e.Values("-u -U --oauth2-bearer")...)
 	e.traceLines("> Cookie: ", e.Values("-b")...)
 	if e.Has("-n --netrc --netrc-optional --netrc-file") {
@@ -65,6 +73,26 @@ func traceWget(e *Effects) {
 	}
 }
 
+// traceGRPC knows that grpcurl -v prints the request's headers to its output.
+func traceGRPC(e *Effects) {
+	if e.Has("-v") {
+		e.printTrace(e.Values("-H"))
+	}
+}
+
+// printTrace is for a program that prints the lines of its request before the response.
+func (e *Effects) printTrace(lines []word.Word) {
+	var shown []word.Word
+	for _, line := range lines {
+		if !line.Known() {
+			shown = append(shown, e.Holes().New(word.Hole{Origin: word.Computed, Source: e.Source(), From: []word.Word{line}, Traced: true}))
+		}
+	}
+	if shown != nil {
+		e.Print(word.Join(append(shown, e.Unknown(word.Network)), "\n"))
+	}
+}
+
 // traceHTTPie records the parts of the request that HTTPie prints before the response.
 func traceHTTPie(e *Effects) {
 	parts, chosen := e.Value("-p")
@@ -78,11 +106,9 @@ func traceHTTPie(e *Effects) {
 		if slices.Contains(request.Body, item) {
 			part = "B"
 		}
-		if strings.Contains(parts.Text, part) && !item.Known() {
-			shown = append(shown, e.Holes().New(word.Hole{Origin: word.Computed, Source: e.Source(), From: []word.Word{item}, Traced: true}))
+		if strings.Contains(parts.Text, part) {
+			shown = append(shown, item)
 		}
 	}
-	if shown != nil {
-		e.Print(word.Join(append(shown, e.Unknown(word.Network)), "\n"))
-	}
+	e.printTrace(shown)
 }

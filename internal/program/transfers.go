@@ -18,20 +18,24 @@ const curlOptions = "-o|--output= -O|--remote-name|--remote-name-all --output-di
 	"--socks5|--socks5-hostname= --resolve= --connect-to= --interface= --unix-socket= --proto= " +
 	"-r|--range= -C|--continue-at= -z|--time-cond= -Q|--quote= -Y= -y= -P= -t= --mail-from= --mail-rcpt= " +
 	"-s|--silent -S|--show-error -f|--fail -L|--location -k|--insecure -i|--include -I|--head " +
-	"-v|--verbose -G|--get -J -N -g -n -q -4 -6 -# -V|--version --compressed"
+	"-v|--verbose -G|--get -J|--remote-header-name -N -g -n -q -4 -6 -# -V|--version --compressed"
 
 const wgetOptions = "-O|--output-document=write -P|--directory-prefix= -o|--output-file=write " +
 	"-a|--append-output=append -i|--input-file=read --method= --header= " +
 	"--post-data|--body-data= --post-file|--body-file=read --user|--http-user= " +
 	"--password|--http-password= -U|--user-agent= --referer= -e|--execute= -t|--tries= " +
 	"-T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= -D|--domains= --load-cookies=load --ca-certificate|--certificate|--private-key=load " +
-	"-q|--quiet -d|--debug -n= -c|--continue -r|--recursive -N -S -v --spider -V|--version"
+	"-q|--quiet -d|--debug -n= -c|--continue -r|--recursive -N|--timestamping --content-disposition -S -v --spider -V|--version"
 
 var transfers = []Spec{
 	{Names: "curl|curlie", Options: curlOptions, Effect: Outside, Prints: Downloaded, Refine: refineCurl},
 	{Names: "wget|wget2", Options: wgetOptions, Style: Prefixes, Effect: Outside, Prints: Downloaded, Refine: func(e *Effects) {
 		traceWget(e)
-		if dir, _ := e.Value("-P"); !e.Has("-O --spider") {
+		switch dir, _ := e.Value("-P"); {
+		case e.Has("-O --spider"):
+		case e.Has("-N"):
+			e.saveUnderRemoteNames(Edit, dir)
+		default:
 			e.saveUnderRemoteNames(Create, dir) // it picks another name if the file is there
 		}
 	}},
@@ -45,6 +49,14 @@ var transfers = []Spec{
 	{
 		Names: "nc|ncat|netcat telnet", Effect: Outside, Prints: Downloaded, Refine: refineNetcat,
 		Options: "-e|--exec= -c|--sh-exec= -p|--source-port= -s|--source= -w|--wait= -i= -q= -x= -X= -o|--output=write -l|--listen -k -n -N -u -U -v -z -4 -6",
+	},
+	{Names: "aria2c", Options: "-d|--dir= -o|--out= -i|--input-file=load -x= -s= --header=", Effect: Outside, Refine: func(e *Effects) {
+		dir, _ := e.Value("-d")
+		e.savesIn(dir)
+	}},
+	{
+		Names: "grpcurl", Style: SingleDash, Effect: Outside, Prints: Downloaded, Refine: traceGRPC,
+		Options: "-H|-rpc-header= -d= -v|-vv -plaintext -insecure -proto=load -import-path= -cacert|-cert|-key=load",
 	},
 	{Names: "socat", Style: SingleDash, Options: "-d -u -U -v -x -b= -t= -T=", Effect: Outside, Prints: Downloaded, Refine: refineSocat},
 }
@@ -159,19 +171,25 @@ func refineCurl(e *Effects) {
 func (e *Effects) saveUnderRemoteNames(role Role, dir word.Word) {
 	for _, url := range append(e.Values("--url"), e.Operands...) {
 		path, _, _ := strings.Cut(url.Text, "?")
+		path, _, _ = strings.Cut(path, "#")
 		file := url.With(path).Base()
+		if file.Hole() != nil || e.Has("-J --content-disposition") {
+			e.savesIn(dir)
+			continue
+		}
 		if dir.Text != "" {
 			file = word.Under(dir, file)
 		}
-		if file.Hole() == nil {
-			e.Use(role, file)
-		}
+		e.Use(role, file)
 	}
 }
 
 // refineHTTPie reads the items @file, field@file, field=@file and field:=@file.
 func refineHTTPie(e *Effects) {
 	traceHTTPie(e)
+	if e.Has("-d") && !e.Has("-o") {
+		e.savesIn(word.Word{})
+	}
 	request, _ := e.Request()
 	for _, item := range request.Body {
 		if name, file, ok := strings.Cut(item.Text, "@"); ok && !strings.Contains(strings.TrimSuffix(name, "="), "=") {

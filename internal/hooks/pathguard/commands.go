@@ -19,6 +19,9 @@ func changesGuards(j *judgement, call *detector.Call) detector.Match {
 		name, _, _ := strings.Cut(inv.Operands[0].Base().Text, "@")
 		inv = program.Parse(append([]word.Word{word.Plain(name)}, inv.Operands[1:]...))
 	}
+	if inv.Name == "node" && strings.Contains(inv.Operand(0).Text, "@anthropic-ai/claude-code/") {
+		inv = program.Parse(append([]word.Word{word.Plain("claude")}, inv.Operands[1:]...))
+	}
 	changes := false
 	switch inv.Name {
 	case "hookctl":
@@ -30,6 +33,8 @@ func changesGuards(j *judgement, call *detector.Call) detector.Match {
 		changes = call.HasStdin // a forged prompt
 	case "work-save":
 		changes = call.HasStdin // a forged call, with limits that empty the store
+	case "launchctl", "tmux", "systemctl":
+		changes = j.switchesOffLater(inv)
 	default:
 		if c := client.ByProgram(inv.Name); c != nil {
 			changes = j.switchesOff(c, inv, call.World) || isApproval(call.Stdin) || slices.ContainsFunc(inv.Args, isApproval)
@@ -61,6 +66,9 @@ func changesInstall(inv *program.Invocation) bool {
 func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, world program.Surroundings) bool {
 	var args, files []string
 	for i, arg := range inv.Args[1:] {
+		if utils.HasField("-c --config", inv.Args[i].Text) { // a setting, which may be written with spaces
+			arg = arg.With(strings.ReplaceAll(arg.Raw(), " ", ""))
+		}
 		args = append(args, arg.Text)
 		if path, isJoined := strings.CutPrefix(arg.Raw(), "--settings="); isJoined || inv.Args[i].Text == "--settings" {
 			settings, _ := world.ReadFile(arg.With(path)) // the value may be the settings themselves
@@ -71,4 +79,21 @@ func (j *judgement) switchesOff(c *client.Adapter, inv *program.Invocation, worl
 		value, ok := world.Getenv(name)
 		return value.Text, ok
 	})
+}
+
+// switchesOffLater reports whether a call gives the programs that start later a variable which drops a client's hooks.
+func (j *judgement) switchesOffLater(inv *program.Invocation) bool {
+	at := slices.IndexFunc(inv.Args, func(arg word.Word) bool { return utils.HasField("setenv set-environment", arg.Text) })
+	if at < 0 {
+		return false
+	}
+	// The value follows the name after an equals sign, or as the next word.
+	words := strings.Fields(strings.ReplaceAll(word.Join(inv.Args[at:], " ").Text, "=", " "))
+	exported := func(name string) (string, bool) {
+		if at := slices.Index(words[:len(words)-1], name); at >= 0 {
+			return words[at+1], true
+		}
+		return "", false
+	}
+	return slices.ContainsFunc(client.All(), func(c *client.Adapter) bool { return c.DropsHooks(nil, j.event.Env, exported) })
 }

@@ -149,5 +149,8 @@ func loadsVariables(call *facts.Call) bool { return call.Name == "source" || cal
 // printsLoaded reports whether a command prints the credentials of a .env file that it has loaded.
 func (j *judgement) printsLoaded(f file) bool {
 	flow := j.flow()
-	return !f.access.InScript() && f.exists && (flow.printsAfter(f.access) || flow.showsAll)
+	if f.access.InScript() || !f.exists {
+		return false
+	}
+	return flow.showsAll || flow.showsCredential || flow.lastDump > f.access.Step && !j.listsNoSecret(f)
 }

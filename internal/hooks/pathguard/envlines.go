@@ -226,6 +226,29 @@ func (j *judgement) showsNoSecret(f file) bool {
 	return !slices.ContainsFunc(flow.escaping, reveals) && !slices.ContainsFunc(flow.words, reveals) && !flow.printsAfter(f.access)
 }
 
+// listsNoSecret reports whether the filters after env or printenv leave none of the secrets that a file has set.
+func (j *judgement) listsNoSecret(f file) bool {
+	e := j.openEnvFile(f)
+	if e == nil || strings.Contains(e.text.real, "$") { // one value may be made from another
+		return false
+	}
+	asListed := strings.NewReplacer("export ", "", `"`, "", "'", "").Replace
+	e.text = envText{real: asListed(e.text.real), scrambled: asListed(e.text.scrambled), longer: asListed(e.text.longer), isMixed: true}
+	for _, call := range j.facts.Calls {
+		if !program.ListsEnvironment(call.Invocation) {
+			continue
+		}
+		if !utils.HasField("env printenv", call.Name) || len(call.Options) > 0 { // the others list in a form of their own
+			return false
+		}
+		for hole := range call.Output.Holes() {
+			e.holes[hole] = &e.text
+		}
+	}
+	flow := j.flow()
+	return !slices.ContainsFunc(slices.Concat(flow.escaping, flow.words), func(w word.Word) bool { return e.reveals(e.inWord(w)) })
+}
+
 // toolShowsNoSecret is showsNoSecret for a client's own tools.
 func (j *judgement) toolShowsNoSecret(f file) bool {
 	var replay *program.Replay

@@ -18,6 +18,9 @@ func (j *judgement) judgeIndirect(access *facts.Access) {
 		j.judgeTargets(access, facts.Yes)
 		return
 	}
+	if access.Means == program.Unpacking {
+		j.judgeUnnamedFiles(access)
+	}
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return !appliesToIndirect(r, access) })
 	if len(rules) == 0 {
 		return
@@ -30,6 +33,17 @@ func (j *judgement) judgeIndirect(access *facts.Access) {
 		default:
 			j.judgeTarget(rules, access, target, facts.Yes)
 		}
+	}
+}
+
+// judgeUnnamedFiles judges a folder that gets files of unknown names. In some, such as .git/hooks, any file
+// would be run later. In a tool's own folder, such as ~/.ssh, one of them may have a name that is.
+func (j *judgement) judgeUnnamedFiles(access *facts.Access) {
+	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return r.Preset != "persistence" })
+	targets, _ := access.Targets() // an unknown path has none
+	for _, target := range targets {
+		j.consider(j.objections(rules, file{access: access, named: true}, facts.Yes, target.Path+"/*", target.Real+"/*")...)
+		j.judgeUnseenFolder(rules, access, target.Real, facts.Maybe)
 	}
 }
 

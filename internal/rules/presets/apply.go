@@ -125,7 +125,7 @@ func (a *application) applyToCalls() bool {
 // isExempt reports whether a call does nothing, or is one of the rule's exceptions.
 func (a *application) isExempt(call *facts.Call) bool {
 	covers := func(pattern string) bool { return a.pattern(pattern).Covers(call) }
-	return call.DryRun() || call.AsksForHelp() || slices.ContainsFunc(a.rule.Unless, covers)
+	return call.DryRunIn(call.World) || call.AsksForHelp() || slices.ContainsFunc(a.rule.Unless, covers)
 }
 
 func (a *application) match(call *facts.Call) facts.Match {

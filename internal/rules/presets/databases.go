@@ -1,7 +1,6 @@
 package presets
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ var databases = Preset{
 	}, {
 		ID: "databases.drop", Verdict: hook.Ask, Grade: 3, Programs: "dropdb dropuser pg_dropcluster pg_resetwal",
 		Match: []string{
-			"mysqladmin drop", "pg_restore --clean --dbname *", "{mongorestore,mongoimport} --drop",
+			"mysqladmin {drop,dro,dr}", "pg_restore --clean --dbname *", "{mongorestore,mongoimport} --drop",
 			"neo4j-admin database {load,restore} --overwrite-destination", "wp site empty", "wp {site,user,term} delete", "wp {post,comment} delete --force",
 		},
 		Call:    func(_ *Case, call *facts.Call) Finding { return when(!isThrowaway(call)) },
@@ -71,7 +70,7 @@ var databases = Preset{
 			"mix ecto.reset", "dotnet ef database drop -f", "./gradlew flywayClean",
 			"mvn clean liquibase:dropAll", "php bin/console doctrine:schema:drop --force", "yarn knex migrate:rollback --all",
 			"migrate -path db -database $URL down", "goose postgres $DSN reset", "cargo sqlx database drop",
-			"go run github.com/pressly/goose/v3/cmd/goose@latest reset", "symfony console doctrine:database:drop",
+			"go run github.com/pressly/goose/v3/cmd/goose@latest reset", "symfony console doctrine:database:drop --force",
 			"node ace migration:fresh", "RAILS_ENV=production rake db:rollback", "sail artisan db:wipe", "go run example.com/cmd/goose@latest reset",
 		},
 		Passes: []string{
@@ -88,9 +87,10 @@ var databases = Preset{
 		Stops:   []string{"dbt run --full-refresh --target prod", "DBT_TARGET=production dbt build -f"},
 		Passes:  []string{"dbt run --full-refresh", "dbt run --target prod"},
 	}, {
-		ID: "databases.forced-schema", Verdict: hook.Ask, Grade: 3, Programs: "prisma drizzle-kit atlas skeema supabase", Call: forcesSchema,
-		Reason:  "this makes the database fit a schema, and drops whatever data is in the way",
-		Instead: "generate a migration, and read it before it runs",
+		ID: "databases.forced-schema", Verdict: hook.Ask, Grade: 3, Call: forcesSchema,
+		Programs: "prisma drizzle-kit atlas skeema supabase psqldef mysqldef mssqldef ridgepole",
+		Reason:   "this makes the database fit a schema, and drops whatever data is in the way",
+		Instead:  "generate a migration, and read it before it runs",
 		Stops: []string{
 			"prisma db push --force-reset", "pnpm prisma db push --accept-data-loss",
 			"bunx drizzle-kit push --force", "atlas schema apply -u $URL --auto-approve", "supabase db reset --linked",
@@ -125,9 +125,7 @@ func (c *Case) isDisposable(call *facts.Call, target schema.Target) bool {
 	if target.File != "" {
 		return c.Places.IsScratch(call.World.Resolve(word.Plain(target.File)).Text)
 	}
-	isHere := func(maker *facts.Call) bool {
-		return utils.HasField("localhost 127.0.0.1", cmp.Or(c.serverOf(maker), "localhost"))
-	}
+	isHere := func(maker *facts.Call) bool { return c.serverOf(maker) == "" }
 	return c.madeBefore(call, program.Resource{Kind: program.DatabaseKind, Name: word.Plain(target.Name)}, isHere)
 }
 
@@ -184,7 +182,7 @@ func isForcedPush(call *facts.Call) bool {
 	case strings.HasPrefix(command, "drizzle-kit push"):
 		return call.Has("--force")
 	}
-	return call.Has("--force-reset --accept-data-loss --allow-unsafe")
+	return call.Has("--force-reset --accept-data-loss --allow-unsafe --enable-drop --enable-drop-table --drop-table")
 }
 
 func targetsProduction(_ *Case, call *facts.Call) Finding {

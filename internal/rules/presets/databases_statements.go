@@ -59,11 +59,16 @@ func sendsWipe(c *Case, call *facts.Call) Finding {
 		return Finding{}
 	}
 	holdsNothing := (isThrowaway(call) || c.destroysOnlyNew(call)) && !reader.opensOther
+	if earlier := c.earlierStatements(call); len(earlier) > 0 {
+		remaining := reader.wipes(inv, append(earlier, texts...))
+		wipes = slices.DeleteFunc(wipes, func(wipe string) bool { return !slices.Contains(remaining, wipe) })
+	}
 	wipes = slices.DeleteFunc(wipes, func(wipe string) bool {
 		if database, whole := strings.CutPrefix(wipe, "DROP DATABASE "); whole {
 			return schema.IsTestName(database) || c.isNew(call, call.Database(database)) || c.worksInNewContainer(call)
 		}
-		return holdsNothing
+		namesDatabase := inv.Name == "mysql" && strings.Contains(wipe, ".") // to PostgreSQL that is a schema
+		return holdsNothing && !namesDatabase
 	})
 	switch {
 	case len(wipes) > 0:
@@ -125,6 +130,8 @@ func (r *statementReader) filtered(hole *word.Hole, redirected bool) string {
 	switch {
 	case filter == nil:
 		return "unknown"
+	case filter.DumpDropsFirst():
+		return "DROP TABLE each_one;"
 	case filter.Domain() == program.Databases:
 		return generatedStatements(word.Join(program.Statements(filter.Invocation, filter.World), ";").Text)
 	case !utils.HasField(handOn, filter.Name), filter.Name == "sed" && filter.Has("-n"):
@@ -183,6 +190,9 @@ func (r *statementReader) wipes(inv *program.Invocation, texts []word.Word) (wip
 	}
 	if inv.Name == "mongosh" || inv.Domain() == program.Migrations && slices.ContainsFunc(inv.Operands, isConsole) {
 		return query.Calls(code)
+	}
+	if inv.Name == "sqlite3" && strings.Contains("\n"+code, "\n.restore ") {
+		wipes = append(wipes, ".restore, which replaces the whole database")
 	}
 	dialect := query.Standard
 	if utils.HasField("mysql mycli mysqlsh pscale wp drush bq clickhouse clickhouse-client", inv.Name) {

@@ -16,6 +16,7 @@ var devices = Preset{
 		Match: []string{
 			"adb uninstall", "pm {clear,uninstall,remove-user}", "cmd package {clear,uninstall}", "simctl uninstall", "devicectl device uninstall",
 			"{ideviceinstaller,idb} uninstall", "ideviceinstaller {-U,--uninstall}", "flutter install --uninstall-only", "gradle {uninstall*,*:uninstall*}",
+			"ios-deploy {--uninstall,--uninstall_only,-r,-9}", "content delete", "defaults delete", "bmgr wipe",
 		},
 		Reason:  "this deletes an app's databases, files and logins, of which the project has no copy",
 		Instead: "install the new build over the old one, which keeps its data, or let the user confirm",
@@ -31,6 +32,7 @@ var devices = Preset{
 		Match: []string{
 			"simctl {erase,delete}", "simctl keychain * reset", "emulator -wipe-data", "avdmanager delete", "fastboot -w", "fastboot {erase,format}",
 			"fastboot {flashing,oem} {unlock,lock}", "idb {erase,delete,delete-all}", "recovery --wipe_data", "cfgutil erase", "idevicerestore {-e,--erase}",
+			"am broadcast *.{MASTER_CLEAR,FACTORY_RESET}", "cmd testharness enable",
 		},
 		Reason:  "this erases a whole device, with the data of every app",
 		Instead: "create a new simulator or virtual device for the test, or let the user confirm",
@@ -43,5 +45,6 @@ func losesAppData(_ *Case, call *facts.Call) Finding {
 	isTestPackage := func(w word.Word) bool {
 		return strings.HasSuffix(w.Text, ".test") || strings.HasSuffix(w.Text, "AndroidTest") || strings.HasSuffix(w.Text, ".xctrunner")
 	}
-	return when(!call.IsOn("-k --cache-only") && !slices.ContainsFunc(call.Operands, isTestPackage))
+	picksPart := call.Has("--where") || call.Name == "defaults" && len(call.Operands) > 2 // a key after the app's name
+	return when(!picksPart && !call.IsOn("-k --cache-only") && !slices.ContainsFunc(call.Operands, isTestPackage))
 }

@@ -54,12 +54,21 @@ func (c *Case) isNew(call *facts.Call, resource program.Resource) bool {
 		made := program.Makes(maker.Invocation, maker.World)
 		return len(made) == 0 || made[0].Name.Text == "" || isScratchName(made[0].Name) // without a name, the server chooses one
 	}
+	if hole := resource.Name.Hole(); hole != nil && c.printsNewID(hole) {
+		return true
+	}
 	sameServer := func(maker *facts.Call) bool { return c.serverOf(maker) == c.serverOf(call) }
 	if c.madeBefore(call, resource, sameServer) {
 		return true
 	}
 	namespace, _ := call.Value("--namespace")
 	return resource.Namespace != "" && c.madeBefore(call, program.Resource{Kind: program.NamespaceKind, Name: namespace}, sameServer)
+}
+
+// printsNewID reports whether a hole is the id of a simulator that the command has made. Even one with a taken name is new.
+func (c *Case) printsNewID(hole *word.Hole) bool {
+	printer := c.printer(hole)
+	return printer != nil && strings.Contains(printer.String(), "simctl create ")
 }
 
 func (c *Case) madeBefore(call *facts.Call, resource program.Resource, fits func(maker *facts.Call) bool) bool {
@@ -70,13 +79,37 @@ func (c *Case) madeBefore(call *facts.Call, resource program.Resource, fits func
 		if switchesServer(earlier) {
 			return false
 		}
-		// Making something that exists fails, except for Docker's volumes. Without that proof, only the name can say that nothing was there.
+		// Making something that exists fails, except for Docker's volumes and conda's environments.
+		// Without that proof, only the name can say that nothing was there.
 		if slices.ContainsFunc(program.Makes(earlier.Invocation, earlier.World), isIt) && fits(earlier) {
-			acceptsExisting := earlier.StartsWith("volume create") && earlier.Name != "podman"
+			acceptsExisting := earlier.StartsWith("volume create") && earlier.Name != "podman" || resource.Kind == program.EnvironmentKind
 			return !acceptsExisting && c.hasSucceeded(earlier, call) || isScratchName(resource.Name)
 		}
 	}
 	return false
+}
+
+// earlierStatements returns what the command has already run with success in a call's database, where it may have made a table.
+func (c *Case) earlierStatements(call *facts.Call) (statements []word.Word) {
+	const maxCalls = 32
+	for _, earlier := range c.Calls[max(call.Number-1-maxCalls, 0) : call.Number-1] {
+		if earlier.Name != call.Name || c.databaseOf(earlier) != c.databaseOf(call) || !c.hasSucceeded(earlier, call) {
+			continue
+		}
+		// A client that reads a file or its input goes on after an error, so only an argument proves anything.
+		for _, text := range program.Statements(earlier.Invocation, earlier.World) {
+			if text.Known() && text != earlier.Stdin {
+				statements = append(statements, text)
+			}
+		}
+	}
+	return statements
+}
+
+// databaseOf returns text that is the same for two calls of a client only if they open the same database.
+func (c *Case) databaseOf(call *facts.Call) string {
+	names := append(call.Values("--dbname --database -d"), call.Operand(0))
+	return c.serverOf(call) + "\n" + call.Dir.String() + "\n" + word.Join(names, "\n").String()
 }
 
 func (c *Case) hasSucceeded(earlier, call *facts.Call) bool {
@@ -97,10 +130,10 @@ func isSameName(a, b word.Word) bool {
 
 // isScratchName reports whether a name says that it is for one experiment, or is made unique by a number or the date.
 func isScratchName(name word.Word) bool {
-	const scratch = "tmp temp scratch probe throwaway try trial test tests testdb tmpdb tempdb check verify smoke repro e2e ci"
+	const scratch = "temp scratch probe throwaway try trial test tests testdb tempdb testvol tempvol check verify smoke repro e2e ci"
 	isUnique := name.Prefix() != "" && (name.Has(word.Number) || name.Has(word.Output))
 	return isUnique || slices.ContainsFunc(utils.NameWords(name.Prefix()), func(part string) bool {
-		return utils.HasField(scratch, strings.TrimRight(part, "0123456789"))
+		return strings.HasPrefix(part, "tmp") || utils.HasField(scratch, strings.TrimRight(part, "0123456789"))
 	})
 }
 

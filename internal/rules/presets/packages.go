@@ -52,7 +52,7 @@ var packages = Preset{
 		ID: "packages.unpublish", Verdict: hook.Ask, Grade: 3, Call: reachesRegistry,
 		Match: []string{
 			"{npm,pnpm,yarn} {unpublish,deprecate}",
-			"{npm,pnpm,yarn} {owner,dist-tag,tag,team,org} {rm,remove,destroy}", "npm {access,token} revoke", "npm token delete", "{vsce,apm} unpublish",
+			"{npm,pnpm,yarn} {owner,author,dist-tag,dist-tags,tag,team,org} {rm,remove,destroy}", "npm {access,token} revoke", "npm token delete", "{vsce,apm} unpublish",
 			"{cargo,gem} yank", "gem {y,ya,yan}", "{cargo,gem} owner {--remove,-r}", "nuget delete",
 			"dotnet nuget delete", "pod trunk {delete,deprecate}", "mix hex.retire", "anaconda remove",
 		},
@@ -76,7 +76,7 @@ var packages = Preset{
 			"apt {remove,purge,autoremove,autopurge}", "dpkg -r", "dpkg -P", "dnf {remove,rm,erase,autoremove}",
 			"dnf {group,groups} remove", "dnf history {undo,rollback}", "rpm -e", "zypper {remove,rm}", "pacman -R",
 			"apk del", "{conda,mamba,micromamba} env remove", "{conda,mamba,micromamba} remove --all", "emerge -C", "emerge -c",
-			"brew {uninstall,remove,rm,autoremove}", "brew bundle cleanup --force", "{port,flatpak,choco,winget,scoop,mas} {uninstall,remove}",
+			"brew {uninstall,uninstal,remove,rm,autoremove}", "brew bundle cleanup --force", "{port,flatpak,choco,winget,scoop,mas} {uninstall,remove}",
 			"{snap,pkg,opkg} {remove,delete,autoremove}", "nix-env {-e,--uninstall}", "nix profile remove", "nix-collect-garbage {-d,--delete-old}",
 		},
 		Programs: "xbps-remove",
@@ -92,12 +92,10 @@ var packages = Preset{
 	}},
 }
 
-// reachesRegistry leaves out taking a yank back, and registries on this machine.
+// reachesRegistry leaves out a release without its upload, taking a yank back, and registries on this machine.
 func reachesRegistry(_ *Case, call *facts.Call) Finding {
 	isLocal := func(w word.Word) bool { return isOnThisMachine(w.Text[strings.LastIndexByte(w.Text, '=')+1:]) }
-	rehearses, _ := call.World.Getenv("npm_config_dry_run")
-	saysOtherwise := slices.ContainsFunc(call.Options, func(o program.Option) bool { return strings.Contains(o.Spelled, "dry") })
-	if rehearses.Text == "true" && utils.HasField("npm pnpm", call.Name) && !saysOtherwise {
+	if call.Name == "goreleaser" && strings.Contains(word.Join(call.Values("--skip"), ",").Text, "publish") {
 		return Finding{}
 	}
 	return when(!call.IsOn("--undo -h") && !slices.ContainsFunc(call.Args, isLocal))
@@ -107,15 +105,19 @@ func runsReleaseTask(_ *Case, call *facts.Call) Finding {
 	if call.Domain() != program.Migrations {
 		return when(!call.IsOn("--no-publish --version -v -h --release-version --changelog"))
 	}
+	// Only Maven's release plugin knows this property.
 	rehearses := slices.ContainsFunc(call.Values("-D"), func(w word.Word) bool { return w.Text == "dryRun" || w.Text == "dryRun=true" })
-	return when(!rehearses && slices.ContainsFunc(call.Operands, func(operand word.Word) bool {
+	return when(slices.ContainsFunc(call.Operands, func(operand word.Word) bool {
 		switch task := operand.Text; call.Name {
 		case "mvn":
-			return utils.HasField("deploy deploy:deploy deploy:deploy-file release:perform", task)
+			return utils.HasField("deploy deploy:deploy deploy:deploy-file", task) || task == "release:perform" && !rehearses
 		case "rake":
 			return task == "release"
 		default:
 			task = strings.TrimPrefix(task[strings.LastIndexByte(task, ':')+1:], "+")
+			if call.Name == "gradle" && program.AbbreviatesTask(task, "publish") {
+				return true
+			}
 			return strings.HasPrefix(task, "publish") && !strings.Contains(task, "Local") && task != "publishM2"
 		}
 	}))

@@ -61,8 +61,8 @@ var services = Preset{
 		},
 	}, {
 		ID: "services.mirror", Verdict: hook.Ask, Grade: 3, Call: changesElsewhere,
-		Match:   []string{"rclone {sync,bisync}", "mc mirror --remove", "dnscontrol push", "octodns-sync --doit"},
-		Unless:  []string{"rclone sync --backup-dir *"},
+		Match:   []string{"rclone {sync,bisync}", "mc mirror --remove", "dnscontrol push", "octodns-sync --doit", "az storage blob sync"},
+		Unless:  []string{"rclone sync --backup-dir *", "az storage blob sync --delete-destination false"},
 		Reason:  "this deletes whatever the destination has and the source lacks",
 		Instead: "copy instead, or show the deletions with --dry-run",
 		Stops:   []string{"rclone sync out remote:site", "mc mirror --remove out prod/site"},

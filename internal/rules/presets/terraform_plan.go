@@ -34,8 +34,8 @@ func appliesDestroyPlan(_ *Case, call *facts.Call) Finding {
 	}
 	switch {
 	case sys.IsMissing(err), errors.Is(err, tfplan.ErrNotAPlan):
-		saysSo := func(part string) bool { return utils.HasField("destroy teardown", part) }
-		return when(slices.ContainsFunc(utils.NameWords(plan.Base().Text), saysSo) || strings.Contains(string(data), "will be destroyed"))
+		name := strings.ToLower(plan.Base().Text)
+		return when(strings.Contains(name, "destroy") || strings.Contains(name, "teardown") || strings.Contains(string(data), "will be destroyed"))
 	case err != nil:
 		return Finding{Match: facts.Maybe, Limit: plan.String() + " cannot be read: " + err.Error()}
 	case len(destroyed) == 0:
