@@ -35,10 +35,24 @@ func checkText(source string) error {
 		return errors.New("this is a regular expression; write the command's first words, as in 'git push'")
 	case assigns && syntax.ValidName(variable):
 		return errors.New("a pattern starts with a program's name, and matches whatever variables are set before it")
+	case endsInPlaceholder(words):
+		return fmt.Errorf("%s would have to be in the command; remove it, since a pattern also matches calls with more words", last)
 	case strings.HasPrefix(last, "--") && strings.HasSuffix(last, ",") && !strings.Contains(last, "="):
 		return errors.New("it ends in a comma; remove that")
 	}
 	return nil
+}
+
+// endsInPlaceholder recognises the last word of a line of usage, as in "git push ..." and "git push [remote]".
+func endsInPlaceholder(words []string) bool {
+	last := words[len(words)-1]
+	if last == "..." || last == "…" {
+		return !utils.HasField("go bazel buck2", words[0]) // to them it means every package
+	}
+	// A few letters in brackets are more likely a wildcard for one of them.
+	const shortestName = 4
+	name := strings.TrimSuffix(strings.TrimPrefix(last, "["), "]")
+	return last == "["+name+"]" && len(name) >= shortestName && syntax.ValidName(name)
 }
 
 // checkWords refuses words that the program's grammar shows to be a mistake. inv is their reading.

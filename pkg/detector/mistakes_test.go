@@ -18,6 +18,7 @@ func TestPatternsThatCouldNeverMatch(t *testing.T) {
 		"prompt sign":         {"$ git push", "% git push", "> git push", "❯ git push", "• git push", "1. git push", "! git push", "+ git push", "me@host:~$ git push"},
 		"capitals":            {"Git Push", "git PUSH origin", "git push --Force", "docker system Prune"},
 		"variables are set":   {"CI=1 git push"},
+		"would have to be in": {"git push ...", "git push …", "git push [remote]"},
 		"comma":               {"git push --force,"},
 	} {
 		for _, source := range sources {
@@ -34,6 +35,7 @@ func TestPatternsThatOnlyLookWrong(t *testing.T) {
 		"Git push", "git branch -D", "git commit -F x", "make Test", "yarn Install", "git checkout Main", "git push origin Push", "rm README.md",
 		"rm a–b.txt", "rm '–a'", "git commit -m 'a – b // c'", "git log --grep=a–b", "rm 👩\u200d💻.txt", `rm a\\`, `rm a\ b`, "删除 a", "7z x",
 		"bazel build //...", "rm -rf //", "rm -rf /* /tmp", "git push # why", "* --version", ". ./env", "cut -d,", "sort --key=1,", "git push *",
+		"go list ...", "rm [ab]", "rm [a-f0-9]", "rm file[name]",
 	} {
 		if _, err := ParsePattern(source); err != nil {
 			t.Errorf("%q: %v", source, err)
