@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/place/sensitive"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -56,11 +57,21 @@ func InEnvFile(path string) []Known {
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, maxEnvFile)) // what was read before an error still counts
 	seen := map[string]bool{}
-	return slices.DeleteFunc(FromEnv(parseEnvFile(data)), func(k Known) bool {
+	return slices.DeleteFunc(append(FromEnv(parseEnvFile(data)), foundByRules(string(data))...), func(k Known) bool {
 		repeated := seen[k.Value]
 		seen[k.Value] = true
 		return repeated
 	})
+}
+
+// foundByRules returns the secrets that no variable holds by itself: those inside JSON or a header, or set in another shell's syntax.
+func foundByRules(text string) (known []Known) {
+	for _, f := range (Scanner{}).Scan(text) {
+		if mayBeRandom(f.Value) && looksRandom(f.Value) && !strings.ContainsAny(f.Value, " \n") {
+			known = append(known, Known{Rule: f.Rule, Level: f.Level, Value: f.Value})
+		}
+	}
+	return known
 }
 
 // ForProject returns a scanner that also knows the secrets in env and in the project's

@@ -29,6 +29,21 @@ func TestEveryFormOfAnEnvFile(t *testing.T) {
 	}
 }
 
+func TestASecretInsideAnEnvValueIsKnown(t *testing.T) {
+	path := t.TempDir() + "/.env"
+	for form, isSecret := range map[string]bool{
+		`AUTH_HEADER="Bearer @"`: true, `CREDS={"api_key":"@"}`: true, "setenv API_TOKEN @": true, "set -gx API_TOKEN @": true,
+		`CREDS={"client_id":"@"}`: false, "setenv BUILD_ID @": false,
+	} {
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(form, "@", envValue)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if known := InEnvFile(path); slices.ContainsFunc(known, func(k Known) bool { return k.Value == envValue }) != isSecret {
+			t.Errorf("%q gave %v", form, known)
+		}
+	}
+}
+
 func TestAnEnvValueIsKnownWhole(t *testing.T) {
 	for written, want := range map[string]string{
 		`"Zq8w\"Kd3v71x"`: `Zq8w"Kd3v71x`, `Zq8w$Kd3v71x`: `Zq8w$Kd3v71x`, `Zq8wKd3v71xT5u==,b`: `Zq8wKd3v71xT5u==`, `Zq8w#Kd3v71x`: `Zq8w#Kd3v71x`, `'Zq8w,Kd;3v71x' # ours`: `Zq8w,Kd;3v71x`,
