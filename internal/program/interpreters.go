@@ -21,6 +21,7 @@ var interpreters = []Spec{
 	{Names: "node|nodejs tsx ts-node|ts-node-esm zx vite-node esno", Options: nodeOptions, Style: OptionsFirst, Refine: refineNode},
 	{Names: "deno", Options: "-c|--config= --import-map= --env-file=?load --ext= -p|--print", Style: OptionsFirst, Refine: refineDeno, Subs: []Spec{
 		{Names: "run eval task", Style: OptionsFirst},
+		{Names: "publish", Options: "--dry-run --token= --set-version="},
 	}},
 	{
 		Names: "perl", Options: "-e|-E= -n -p -a -l -c -v -w -s -i=? -F=? -I= -M|-m=? -C=? -x=?",

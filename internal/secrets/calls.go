@@ -30,6 +30,7 @@ func (l literal) callName() label {
 		position++
 	}
 	callee = strings.TrimSuffix(callee, ".new") // Ruby's constructor
+	callee = strings.TrimSuffix(callee, "V2")
 	dot := strings.LastIndexByte(callee, '.')
 	receiver, words := strings.ToLower(callee[:max(dot, 0)]), utils.NameWords(callee[dot+1:])
 	if len(words) == 0 {

@@ -130,7 +130,7 @@ func isSameName(a, b word.Word) bool {
 
 // isScratchName reports whether a name says that it is for one experiment, or is made unique by a number or the date.
 func isScratchName(name word.Word) bool {
-	const scratch = "temp scratch probe throwaway try trial test tests testdb tempdb testvol tempvol check verify smoke repro e2e ci"
+	const scratch = "temp scratch probe throwaway try trial test tests testdb tempdb testvol tempvol check verify smoke repro bench e2e ci"
 	isUnique := name.Prefix() != "" && (name.Has(word.Number) || name.Has(word.Output))
 	return isUnique || slices.ContainsFunc(utils.NameWords(name.Prefix()), func(part string) bool {
 		return strings.HasPrefix(part, "tmp") || utils.HasField(scratch, strings.TrimRight(part, "0123456789"))

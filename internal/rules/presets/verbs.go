@@ -47,7 +47,7 @@ func changesElsewhere(_ *Case, call *facts.Call) Finding {
 // isEmulated reports whether a cloud's client is pointed at a stand-in on this machine.
 func isEmulated(call *facts.Call) bool {
 	if call.Name == "wrangler" {
-		return call.IsOn("--local") && !call.Has("--remote")
+		return (call.IsOn("--local") || call.StartsWith("d1 execute")) && !call.Has("--remote") // D1 is local by default
 	}
 	endpoint, given := call.Value("--endpoint-url")
 	if !given {
