@@ -117,6 +117,7 @@ func (in *Instance) askByCode(args []string, event *Event, d Decision) (code str
 		Session: event.SessionID, Dir: event.Cwd, Tool: event.Tool.Name, Input: effectOf(&event.Tool), Summary: event.Tool.Summary(),
 		Masker: maskerFor(event, d.Secrets, event.Tool.Summary()),
 	}, append([]string{in.Name, executable, os.Args[0]}, withoutPosture(withoutDialect(args, event.Client))...)...)
+	share.Inherit(d.Reason)
 	switch {
 	case share.Use(event.Tool.UseID):
 		return share.Code, true, nil

@@ -241,3 +241,17 @@ func TestConfirmMarker(t *testing.T) {
 	call(box.With(), marker+" deploy", bypass).Want(t, hook.Ask, "rule")
 	call(box.With("-confirm-marker", "-verdict", "deny"), marker+" deploy", bypass).Want(t, hook.Deny, "rule")
 }
+
+func TestAnApprovalOutlivesAChangeOfFlags(t *testing.T) {
+	box := hooktest.New(t, guard())
+	before := box.With("-reason", "guard [a]: old words")
+	reply(box, "approve "+codeIn(t, call(before, "x", auto)), "")
+
+	otherRule := box.With("-reason", "guard [b]: old words")
+	call(otherRule, "x", auto).Want(t, hook.Deny, "rule")
+	upgraded := box.With("-reason", "guard [a]: new words", "-project-config", ".hookrail/guard.conf")
+	call(upgraded, "y", auto).Want(t, hook.Deny, "rule")
+	call(upgraded, "x", auto).Want(t, hook.Pass, "rule")
+	call(upgraded, "x", auto).Want(t, hook.Deny, "rule")
+	call(before, "x", auto).Want(t, hook.Deny, "rule")
+}
