@@ -129,19 +129,23 @@ func (e *examination) reinstall(scope settings.Scope) string {
 	return "run `" + installCommand(e.client.Name, scope) + "`"
 }
 
-// removal says how to drop an instance: by its flags where they tell it apart, since numbers move up after each removal.
+// removal says how to drop an instance: by its name or its flags where they tell it apart, since numbers move up after each removal.
 func (e *examination) removal(n Numbered) string {
-	args := n.Call.Args()
-	alike := slices.ContainsFunc(e.instances, func(other Numbered) bool {
-		isSibling := other.ID != n.ID && other.Name == n.Name && other.Scope == n.Scope
-		return isSibling && (len(args) == 0 || slices.Equal(other.Call.Args(), args))
+	siblings := slices.DeleteFunc(slices.Clone(e.instances), func(other Numbered) bool {
+		return other.ID == n.ID || other.Name != n.Name || other.Scope != n.Scope
 	})
+	remove := fmt.Sprintf("hookctl remove --client %s --scope %s", e.client.Name, n.Scope)
+	if len(siblings) == 0 {
+		return fmt.Sprintf("`%s %s`", remove, n.Name)
+	}
+	args := n.Call.Args()
+	alike := len(args) == 0 || slices.ContainsFunc(siblings, func(other Numbered) bool { return slices.Equal(other.Call.Args(), args) })
 	// Flags given to `remove` are taken off a single hook, and -client among them is hookctl's own option.
-	flagsMislead := len(args) > 0 && catalog.IsSingle(n.Name) || n.Client != client.Default
+	flagsMislead := catalog.IsSingle(n.Name) || n.Client != client.Default
 	if alike || n.Err != nil || flagsMislead {
 		return fmt.Sprintf("`hookctl remove %d`", n.ID)
 	}
-	return fmt.Sprintf("`hookctl remove --client %s --scope %s %s`", e.client.Name, n.Scope, n)
+	return fmt.Sprintf("`%s %s`", remove, n)
 }
 
 func (e *examination) checkFiles() string {

@@ -208,12 +208,15 @@ func contains(handlers []settings.Handler, h settings.Handler) bool {
 
 // complete adds an instance on each of its events that present lacks, and reports whether there was one.
 func (d *draft) complete(r prepared, present []settings.Handler) bool {
-	added := false
+	added, verb := false, "add"
+	if len(present) > 0 {
+		verb = "update"
+	}
 	for _, trigger := range triggersOf(r.Entry, r.clientName) {
 		event := r.clientName.NameOf(trigger.Event)
 		if !slices.ContainsFunc(present, func(h settings.Handler) bool { return h.Event == event }) {
 			d.add(event, r.element(trigger))
-			d.changed("add", r.Name, r.args)
+			d.changed(verb, r.Name, r.args)
 			d.caution(r.Entry, r.args)
 			added = true
 		}
