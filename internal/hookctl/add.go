@@ -14,6 +14,7 @@ import (
 func (a *App) addCommand() *ffcli.Command {
 	flags := newFlags("add")
 	target, dryRun := targetFlags(flags), dryRunFlag(flags)
+	allowAllClients(flags, &target.Client, "that have hooks")
 	extend := flags.Bool("extend", false, "add the flags to an installed instance")
 	replace := flags.Bool("replace", false, "give an installed instance these flags instead of its own")
 	return &ffcli.Command{
@@ -30,25 +31,21 @@ With --scope project the flags go into the project's .hookrail/HOOK.conf, for th
   hookctl add --scope project bash-block -protect-branch main
   hookctl add bash-block -cmd 'git push' -instead 'open a pull request'
   hookctl add --extend bash-block -allow 'terraform destroy'
+  hookctl add --client all bash-block -ask 'npm publish'
   hookctl add --replace bash-block -preset git`,
 		FlagSet: flags,
 		Exec: func(_ context.Context, operands []string) error {
 			if len(operands) == 0 {
 				return usageErrorf("name a hook")
 			}
-			name, instances, lookupErr := a.instancesNamed(operands[0])
+			name, _, lookupErr := a.instancesNamed(operands[0])
 			if lookupErr != nil {
 				name = operands[0]
 			}
 			hookFlags, err := a.hookFlags(name, operands[1:], flags)
 			isForPolicy := target.Scope == settings.Project && name == operands[0] && len(hookFlags) > 0
 			if err == nil && isForPolicy && !*replace {
-				return a.addToPolicy(withDefaults(*target), name, hookFlags, *dryRun)
-			}
-			if catalog.IsSingle(name) && !*extend && !*replace && len(hookFlags) > 0 {
-				if *extend = slices.ContainsFunc(instances, func(n install.Numbered) bool { return inTarget(withDefaults(*target), n) }); *extend {
-					*target = withDefaults(*target)
-				}
+				return a.addToPolicy(a.withClientInUse(*target), name, hookFlags, *dryRun)
 			}
 			switch {
 			case lookupErr != nil && (err != nil || *extend || *replace):
@@ -57,23 +54,49 @@ With --scope project the flags go into the project's .hookrail/HOOK.conf, for th
 				return err
 			case *extend && *replace:
 				return usageErrorf("use either --extend or --replace")
-			case !*extend && !*replace:
-				return a.carryOut(install.Add{Target: withDefaults(*target), Hook: operands[0], Flags: hookFlags}, *dryRun)
 			}
-			instance, err := theOne(name, a.preferMain(instances, *target))
-			if err != nil {
-				return err
-			}
-			return a.carryOut(install.Change{Instance: instance, Flags: hookFlags, Replace: *replace}, *dryRun)
+			request := addition{operand: operands[0], flags: hookFlags, extend: *extend, replace: *replace, dryRun: *dryRun}
+			return a.forClientsInUse(*target, operands[0], func(one install.Target) error { return a.add(one, request) })
 		},
 	}
 }
 
-// preferMain narrows instances to those in target, and then as far as it can to the default client
+// addition is what add is asked to do in each client.
+type addition struct {
+	operand                 string // a hook's name, or an instance's number
+	flags                   []install.Flag
+	extend, replace, dryRun bool
+}
+
+func (a *App) add(target install.Target, request addition) error {
+	name, instances, _ := a.instancesNamed(request.operand) // a file that cannot be read matters only if it is the one to change
+	usual, changes := a.withClientInUse(target), request.extend || request.replace
+	if catalog.IsSingle(name) && !changes && len(request.flags) > 0 {
+		if changes = slices.ContainsFunc(instances, func(n install.Numbered) bool { return inTarget(usual, n) }); changes {
+			target.Scope, instances = usual.Scope, slices.DeleteFunc(instances, func(n install.Numbered) bool { return !inTarget(usual, n) })
+		}
+	}
+	var change install.Request = install.Add{Target: usual, Hook: request.operand, Flags: request.flags}
+	if changes {
+		instance, err := theOne(name, a.preferMain(instances, target))
+		if err != nil {
+			return err
+		}
+		change, usual.Client = install.Change{Instance: instance, Flags: request.flags, Replace: request.replace}, instance.Client
+	}
+	err := a.carryOut(change, request.dryRun)
+	if err == nil && target.Client == "" {
+		a.nameClientsLeftOut(usual.Client)
+	}
+	return err
+}
+
+// preferMain narrows instances to those in target, and then as far as it can to the client in use
 // and to the ones that install made.
 func (a *App) preferMain(instances []install.Numbered, target install.Target) []install.Numbered {
 	instances = slices.DeleteFunc(instances, func(n install.Numbered) bool { return !inTarget(target, n) })
-	otherClient := func(n install.Numbered) bool { return n.Client != withDefaults(target).Client }
+	usual := a.withClientInUse(target)
+	otherClient := func(n install.Numbered) bool { return n.Client != usual.Client }
 	if fewer := slices.DeleteFunc(slices.Clone(instances), otherClient); len(fewer) > 0 {
 		instances = fewer
 	}

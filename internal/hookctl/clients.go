@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/client"
@@ -14,7 +15,8 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// allClients is the value of --client that stands for the default client and every other that is found.
+// allClients is the value of --client that stands for several clients: for an install, the default one and
+// every other that is found, and for a change of rules, those that have hooks.
 const allClients hook.Client = "all"
 
 // clientOrAll is a --client flag that also takes [allClients].
@@ -38,10 +40,10 @@ func (c clientOrAll) Set(name string) error {
 	return nil
 }
 
-// allowAllClients lets the --client flag that fills name take [allClients].
-func allowAllClients(flags *flag.FlagSet, name *hook.Client) {
+// allowAllClients lets the --client flag that fills name take [allClients]. which says, for its help, which those are.
+func allowAllClients(flags *flag.FlagSet, name *hook.Client, which string) {
 	defined := flags.Lookup("client")
-	defined.Value, defined.Usage = clientOrAll{name}, defined.Usage+"; or all that are found"
+	defined.Value, defined.Usage = clientOrAll{name}, defined.Usage+"; or all "+which
 }
 
 // forEachClient calls do for the request's client, or for each that [allClients] stands for. One client's failure does not stop the others.
@@ -86,5 +88,58 @@ func (a *App) nameOtherClients() {
 	if len(names) > 0 {
 		a.printf("\nFound %s without hooks: %s. `hookctl install --client all` covers every client that is found.\n",
 			utils.Plural(len(names), "other client"), strings.Join(names, ", "))
+	}
+}
+
+// clientsInUse returns the clients that have hooks, the default one first.
+func (a *App) clientsInUse() []hook.Client {
+	return slices.DeleteFunc(client.Names(), func(name hook.Client) bool {
+		instances, err := a.installer().Installed(name)
+		mayHaveHooks := err != nil && name == client.Default // a change then reports its broken file
+		return len(instances) == 0 && !mayHaveHooks
+	})
+}
+
+// withClientInUse completes a target. Unless it names a client, that is the first one that has hooks,
+// since a rule in the settings of a client that the user does not run would guard nothing.
+func (a *App) withClientInUse(target install.Target) install.Target {
+	if target.Client == "" || target.Client == allClients {
+		target.Client = append(a.clientsInUse(), client.Default)[0]
+	}
+	return withDefaults(target)
+}
+
+// forClientsInUse calls do for a target, or if that has [allClients] for each client that has hooks.
+// operand names the hook or the instance. One client's failure does not stop the others.
+func (a *App) forClientsInUse(target install.Target, operand string, do func(install.Target) error) (err error) {
+	if target.Client != allClients {
+		return do(target)
+	}
+	if _, notNumber := strconv.Atoi(operand); notNumber == nil {
+		return usageErrorf("a number stands for one client's instance, so with --client all name the hook")
+	}
+	inUse := a.clientsInUse()
+	if len(inUse) == 0 {
+		return errors.New("no client has hooks; run `hookctl install --client all` first")
+	}
+	for _, target.Client = range inUse {
+		if failure := do(target); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", target.Client, failure))
+		}
+	}
+	return err
+}
+
+// nameClientsLeftOut tells of the clients with hooks that a change to one client's settings has not reached.
+func (a *App) nameClientsLeftOut(changed hook.Client) {
+	var names []string
+	for _, name := range a.clientsInUse() {
+		if name != changed {
+			names = append(names, string(name))
+		}
+	}
+	if len(names) > 0 {
+		a.printf("%s This is for %s only, and you also have hooks in %s. With `--client all` it covers every client.\n",
+			a.paint(yellow, "Note:"), changed, strings.Join(names, ", "))
 	}
 }

@@ -15,7 +15,7 @@ func (a *App) doctorCommand() *ffcli.Command {
 	flags := newFlags("doctor")
 	var clientName hook.Client
 	flags.Var(&clientName, "client", "check only `CLIENT`: "+client.Choices())
-	allowAllClients(flags, &clientName)
+	allowAllClients(flags, &clientName, "that are found")
 	asJSON := jsonFlag(flags)
 	return &ffcli.Command{
 		Name:       "doctor",

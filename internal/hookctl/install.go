@@ -50,16 +50,24 @@ to upgrade or repair: it keeps flags that you changed, and everything else in th
 			if err == nil && !*dryRun && request().Client != allClients {
 				a.nameOtherClients()
 			}
+			if err == nil && !isGiven(flags, "client") {
+				a.nameClientsLeftOut(request().Client)
+			}
 			return err
 		},
 	}
+}
+
+func isGiven(flags *flag.FlagSet, name string) (given bool) {
+	flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
 }
 
 // installFlags defines the options that install and diff share.
 func installFlags(flags *flag.FlagSet) func() install.Install {
 	var request install.Install
 	target := targetFlags(flags)
-	allowAllClients(flags, &target.Client)
+	allowAllClients(flags, &target.Client, "that are found")
 	flags.StringVar(&request.Prefix, "prefix", "", "put the binaries under `DIR` (default: as last time, or ~/.local)")
 	utils.ListFlag(flags, &request.With, "with", "also register `HOOK`: "+strings.Join(catalog.Optional(), ", ")+"; repeatable, or comma-separated")
 	flags.Var(&request.Posture, "posture", "`POSTURE` sole-gate asks for whatever no rule covers, for bypassPermissions mode; "+

@@ -12,7 +12,7 @@ import (
 func (a *App) uninstallCommand() *ffcli.Command {
 	flags := newFlags("uninstall")
 	target, dryRun := targetFlags(flags), dryRunFlag(flags)
-	allowAllClients(flags, &target.Client)
+	allowAllClients(flags, &target.Client, "that are found")
 	root := rootFlag(flags)
 	return &ffcli.Command{
 		Name:       "uninstall",
