@@ -49,6 +49,22 @@ func (a *App) policyRoot(dir string) string {
 	return utils.Resolve(dir)
 }
 
+// policyRoots returns [App.policyRoot], and every other folder from dir up to the top of its repository that has
+// policy files. Which of them a hook reads depends on where the client was started.
+func (a *App) policyRoots(dir string) (roots []string) {
+	root := a.policyRoot(dir)
+	top := cmp.Or(utils.RepoRoot(utils.Resolve(dir)), root)
+	for dir = utils.Resolve(dir); dir != top && utils.Within(dir, top); dir = filepath.Dir(dir) {
+		if dir != root && len(install.PolicyFiles(dir)) > 0 {
+			roots = append(roots, dir)
+		}
+	}
+	if top != root && utils.Within(root, top) && len(install.PolicyFiles(top)) > 0 {
+		roots = append(roots, top)
+	}
+	return append(roots, root)
+}
+
 // trustPolicy prints a project's policy files, and records exactly what it has printed.
 func (a *App) trustPolicy(root string) error {
 	record := trust.Policy{Dir: root, Digests: map[string]string{}}
@@ -162,6 +178,15 @@ func (e *policyEdit) find() (lines []string, at int) {
 	return lines, max(at, -1)
 }
 
+// endOfRule returns the end of the given lines, which stand at an index, and of those that say more about their rule.
+func (e *policyEdit) endOfRule(lines []string, at int) int {
+	end := at + len(e.newlines)
+	for end < len(lines) && hook.DescribesRule(lines[end]) {
+		end++
+	}
+	return end
+}
+
 // addToPolicy appends flags to the project's policy file, and sees to it that a hook reads the file.
 func (a *App) addToPolicy(target install.Target, name string, flags []install.Flag, dryRun bool) error {
 	e, err := a.openPolicy(name, flags)
@@ -169,7 +194,11 @@ func (a *App) addToPolicy(target install.Target, name string, flags []install.Fl
 		return err
 	}
 	text := e.text
-	if _, at := e.find(); at < 0 {
+	if lines, at := e.find(); at >= 0 {
+		// Adding a rule again without -trial puts it in force.
+		start, end := at+len(e.newlines), e.endOfRule(lines, at)
+		text = strings.Join(slices.Concat(lines[:start], slices.DeleteFunc(slices.Clone(lines[start:end]), hook.IsTrial), lines[end:]), "")
+	} else {
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}
@@ -199,11 +228,7 @@ func (a *App) removeFromPolicy(name string, flags []install.Flag, dryRun bool) (
 	if at < 0 {
 		return false, nil
 	}
-	end := at + len(e.newlines)
-	for end < len(lines) && hook.DescribesRule(lines[end]) {
-		end++
-	}
-	return true, a.savePolicy(e, strings.Join(slices.Delete(lines, at, end), ""), dryRun)
+	return true, a.savePolicy(e, strings.Join(slices.Delete(lines, at, e.endOfRule(lines, at)), ""), dryRun)
 }
 
 // savePolicy checks and writes the new text. The user trusts what they have typed themselves,

@@ -48,26 +48,35 @@ func (a *App) trustCommand() *ffcli.Command {
 			case !strings.HasPrefix(dir, "/"):
 				return usageErrorf("the current folder is gone; name one by its full path")
 			}
-			root := a.policyRoot(a.Dir)
+			roots := a.policyRoots(a.Dir)
 			if len(operands) > 0 {
-				root = a.policyRoot(dir)
+				roots = a.policyRoots(dir)
 			}
 			switch {
 			case *ignore:
-				return a.ignorePolicy(root)
+				return forEachRoot(roots, a.ignorePolicy)
 			case *remove:
-				return a.revokeTrust(utils.Resolve(dir), root)
+				return a.revokeTrust(utils.Resolve(dir), roots)
 			}
-			return a.grantTrust(utils.Resolve(dir), root)
+			return a.grantTrust(utils.Resolve(dir), roots)
 		},
 	}
 }
 
-func (a *App) grantTrust(dir, policyRoot string) error {
+func forEachRoot(roots []string, do func(root string) error) error {
+	for _, root := range roots {
+		if err := do(root); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) grantTrust(dir string, policyRoots []string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	if err := a.trustPolicy(policyRoot); err != nil {
+	if err := forEachRoot(policyRoots, a.trustPolicy); err != nil {
 		return err
 	}
 	if err := trust.Grant(a.Env, dir); err != nil {
@@ -77,7 +86,7 @@ func (a *App) grantTrust(dir, policyRoot string) error {
 	return nil
 }
 
-func (a *App) revokeTrust(dir, policyRoot string) error {
+func (a *App) forgetPolicy(policyRoot string) error {
 	forgotten, err := trust.ForgetPolicy(a.Env, policyRoot)
 	if err != nil {
 		return err
@@ -86,6 +95,13 @@ func (a *App) revokeTrust(dir, policyRoot string) error {
 		a.warnf("what you have said of the policy files in %s still holds for this worktree", inherited.Dir)
 	} else if forgotten {
 		a.printf("Of the policy files in %s, only the deny and ask rules apply.\n", utils.Printable(policyRoot))
+	}
+	return nil
+}
+
+func (a *App) revokeTrust(dir string, policyRoots []string) error {
+	if err := forEachRoot(policyRoots, a.forgetPolicy); err != nil {
+		return err
 	}
 	revoked, err := trust.Revoke(a.Env, dir)
 	switch {

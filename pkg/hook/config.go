@@ -116,6 +116,12 @@ func DescribesRule(line string) bool {
 	return name == trialFlag || setting{name: name}.describes()
 }
 
+// IsTrial reports whether a line of a -config file puts the rule before it on trial.
+func IsTrial(line string) bool {
+	name, _ := SplitConfigLine(strings.TrimSpace(line))
+	return name == trialFlag
+}
+
 func parseLine(line string, flags *flag.FlagSet) setting {
 	name, value := SplitConfigLine(line)
 	defined := flags.Lookup(name)

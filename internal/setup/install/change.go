@@ -44,6 +44,8 @@ func (c Change) fill(p *Plan) error {
 		args = slices.Delete(args, at, at+len(given))
 	case !c.Drop && at < 0:
 		args = slices.Concat(args, given)
+	case !c.Drop:
+		args = withoutTrial(args, at+len(given))
 	}
 	for _, h := range handlers {
 		if err := d.update(entry, h, args); err != nil {

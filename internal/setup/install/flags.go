@@ -9,6 +9,7 @@ import (
 	"github.com/hookrail/hookrail/internal/setup/catalog"
 	"github.com/hookrail/hookrail/internal/setup/registration"
 	"github.com/hookrail/hookrail/internal/setup/settings"
+	"github.com/hookrail/hookrail/pkg/hook"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
@@ -114,4 +115,14 @@ func indexOfRun(args, run []string) int {
 		}
 	}
 	return -1
+}
+
+// withoutTrial puts in force the rule that ends at an index of args, if a -trial follows it.
+func withoutTrial(args []string, end int) []string {
+	for ; end < len(args) && hook.DescribesRule(args[end]); end += 2 { // each but -trial has a value
+		if hook.IsTrial(args[end]) {
+			return slices.Delete(args, end, end+1)
+		}
+	}
+	return args
 }
