@@ -98,6 +98,12 @@ func (e *Evaluator) parseUpToError(at *facts.Scope, text string) ([]*syntax.Stmt
 			e.gap(at, facts.Unseen, "only zsh accepts the command")
 			return asZsh, nil
 		}
+		if mended, ok := mendBackquotes(text); ok {
+			if running, err := parseAs(syntax.LangBash, mended); err == nil {
+				e.gap(at, facts.Unseen, "the shell will reject the command's backquotes")
+				return running, nil
+			}
+		}
 	}
 	switch {
 	case isLimit(err):
