@@ -23,16 +23,7 @@ var fileTools = []Spec{
 		Names: "rimraf del-cli", Options: "-g|--glob -f|--force -d|--dry-run", DryRun: "--dry-run",
 		Operands: []Role{Delete}, Recursive: Always, Prints: Nothing, Refine: expandsOwnGlobs,
 	},
-	{Names: "vite", Options: "--outDir= --emptyOutDir -c|--config=load -m|--mode=", Refine: func(e *Effects) {
-		if folder, given := e.Value("--outDir"); given && e.Has("--emptyOutDir") {
-			e.emptyFolder(folder)
-		}
-	}},
-	{Names: "create-vite create-vue create-tauri-app", Options: "-t|--template= -m|--manager= --overwrite -f|--force", Refine: func(e *Effects) {
-		if clears := e.Has("--overwrite") || e.Has("--force") && e.Name != "create-vite"; clears && len(e.Operands) > 0 {
-			e.emptyFolder(e.Operands[0])
-		}
-	}},
+
 	{Names: "gio", Subs: []Spec{{Names: "remove", Operands: []Role{Delete}}, {Names: "cat", Operands: []Role{Read}, Prints: ItsInput}}},
 	{Names: "venv virtualenv", Options: "--clear -p|--python= --prompt=", Refine: refineVenv},
 	{Names: "rmdir", Options: "-p|--parents -v|--verbose --ignore-fail-on-non-empty", Prints: Nothing},
@@ -111,13 +102,6 @@ func refineVenv(e *Effects) {
 	}
 }
 
-// emptyFolder records that a generator first clears its folder of everything but .git.
-func (e *Effects) emptyFolder(folder word.Word) {
-	if e.IsDir(folder) {
-		e.Files = append(e.Files, FileUse{Role: Delete, Path: folder, Recursive: true, Filter: excluding([]word.Word{word.Plain(".git")}, nil)})
-	}
-}
-
 // expandsOwnGlobs is for a program that takes quoted wildcards for patterns.
 func expandsOwnGlobs(e *Effects) {
 	for i, use := range e.Files {
@@ -192,10 +176,11 @@ func (e *Effects) namesFolder(path word.Word) bool {
 
 // placing returns the role of a destination: without clobbering, or with a backup, nothing is lost.
 func (e *Effects) placing() Role {
+	backups, _ := e.Value("--backup")
 	switch {
 	case e.keepsExisting():
 		return Create
-	case e.Has("-b --backup"):
+	case e.Has("-b --backup") && !utils.HasField("none off", backups.Text):
 		return Edit
 	}
 	return Write
@@ -205,6 +190,9 @@ func (e *Effects) placing() Role {
 func (e *Effects) keepsExisting() bool {
 	if e.Name == "ln" || e.Name == "rsync" {
 		return e.Has("--ignore-existing")
+	}
+	if update, _ := e.Value("--update"); strings.HasPrefix(update.Text, "none") {
+		return true
 	}
 	last := e.last("-n -f -i")
 	return last != nil && last.Is("-n")
@@ -313,5 +301,12 @@ func refineDd(e *Effects) {
 		case "of":
 			e.Use(role, operand.With(value))
 		}
+	}
+	isPartial := func(w word.Word) bool {
+		key, _, _ := strings.Cut(w.Text, "=")
+		return !utils.HasField("if of bs status", key)
+	}
+	if len(e.Files) == 2 && e.Files[0].Role == Read && !slices.ContainsFunc(e.Operands, isPartial) {
+		e.Files[0].CopiedTo = e.Files[1].Path
 	}
 }

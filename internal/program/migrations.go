@@ -51,9 +51,13 @@ var migrationTools = []Spec{
 	{Names: "atlas", Options: commonOptions + " -u= --dev-url= --to= --dir= --auto-approve", Domain: Migrations, Refine: refineAtlas},
 	{
 		Names:   applications,
-		Options: migrationOptions + " --app= -e=", Domain: Migrations, Refine: byMigration,
+		Options: migrationOptions + " --app= -e=", Domain: Migrations, Refine: func(e *Effects) {
+			startsProject(e)
+			byMigration(e)
+		},
 	},
-	{Names: "symfony dotnet", Options: migrationOptions + " -e=", Domain: Migrations, Refine: func(e *Effects) {
+	{Names: "symfony dotnet", Options: migrationOptions + " -e= -o|--output=", Domain: Migrations, Refine: func(e *Effects) {
+		startsProject(e)
 		if startsFramework(e); len(e.Runs) == 0 {
 			byMigration(e)
 		}

@@ -164,7 +164,7 @@ func (p *miseProject) runFileTask(name string, args []word.Word) {
 // eachTOMLString visits the strings of a document with their keys, and reports one that it cannot read to its end.
 func (e *Effects) eachTOMLString(file word.Word, text string, visit func(key []string, value string)) {
 	below := func(key []string, node *unstable.Node) []string {
-		const deepestRead = 4 // tasks.NAME.run.task; one more part tells a deeper key from that
+		const deepestRead = 6 // tool.hatch.envs.ENV.scripts.NAME; one more part tells a deeper key from that
 		key = slices.Clip(key)
 		for parts := node.Key(); parts.Next() && len(key) <= deepestRead; {
 			key = append(key, string(parts.Node().Data))

@@ -105,17 +105,18 @@ func lifecycle(command string, hasOperands bool) string {
 // refinePackageManager follows npm, pnpm, yarn and bun into scripts and the project's own programs.
 func refinePackageManager(e *Effects) {
 	if len(e.Runs) > 0 {
+		execsInPackages(e)
 		return
 	}
 	words, workspaces := e.Words(), []word.Word(nil)
 	switch group := e.Operand(0).Text; {
 	case isPnpmRecursive(e.Invocation):
-		words, workspaces = words[1:], []word.Word{word.Plain("*")}
+		words, workspaces = words[1:], everyPackage()
 	case e.Name != "yarn" || len(words) < 3:
 	case group == "workspace":
 		words, workspaces = words[2:], words[1:2:2]
 	case group == "workspaces" && utils.HasField("run foreach", words[1].Text):
-		words, workspaces = words[2:], []word.Word{word.Plain("*")}
+		words, workspaces = words[2:], everyPackage()
 	}
 	if len(words) == 0 {
 		if e.Name != "yarn" || len(e.Options) > 0 {
@@ -172,8 +173,8 @@ func (e *Effects) runNamed(words, workspaces []word.Word, hooks bool) {
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}
-	found := false
-	for _, m := range e.packages(workspaces) {
+	found, members := false, e.packages(workspaces)
+	for _, m := range members {
 		found = e.runScript(m, name.Text, args, hooks) || found
 	}
 	switch command := append([]word.Word{name}, args...); {
@@ -181,7 +182,9 @@ func (e *Effects) runNamed(words, workspaces []word.Word, hooks bool) {
 	case e.Name == "bun" && (isJavaScriptFile(name) || IsStdin(name)):
 		e.RunFile(JavaScript, command)
 	default:
-		e.RunArgv(command)
+		if e.RunArgv(command); len(workspaces) > 0 {
+			e.Runs = e.moveToPackages(members, e.Runs)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -34,8 +35,20 @@ var runners = []Spec{
 	},
 	{
 		Names:   "poetry pipenv pdm hatch rye pixi",
-		Options: "-C|--directory=dir -P|--project= -e|--env|--environment=", Subs: []Spec{{Names: "run", Operands: command, Prints: Nothing}},
+		Options: "-C|--directory=dir -P|--project= -e|--env|--environment=", Subs: []Spec{{Names: "run", Operands: command, Prints: Nothing, Refine: runsPythonTask}},
 	},
+	{Names: "poe", Options: "-C|--directory=dir -e|--executor= -d|--dry-run", Style: OptionsFirst, Refine: func(e *Effects) {
+		if !e.Has("-d") {
+			runsPythonTask(e)
+		}
+	}},
+	{Names: "turbo", Options: "-F|--filter= --cwd=dir --concurrency= --cache-dir= --output-logs= --log-order= --dry-run|--dry=? --graph=?", Refine: refineTurbo},
+	{Names: "lerna", Options: "--scope|--filter= --ignore= --concurrency=", Refine: refineLerna, Subs: []Spec{
+		{Names: "run"}, {Names: "exec", Operands: commandAsOneText},
+	}},
+	{Names: "nx", Options: "-t|--target|--targets= -p|--projects= -c|--configuration= --exclude= --base= --head=", Refine: refineNx},
+	{Names: "nodemon", Options: "-x|--exec=code -w|--watch= -e|--ext= -i|--ignore= -d|--delay="},
+	{Names: "cmake", Options: "-E", Style: OptionsFirst, Refine: refineCMake},
 	{Names: "conda mamba micromamba", Options: "-n|--name= -y|--yes", Subs: []Spec{{Names: "run", Options: "-p|--prefix= --cwd=dir", Operands: command, Prints: Nothing}}},
 	{Names: "npx pnpx bunx", Options: npxOptions, Operands: command, Prints: Nothing, Refine: runsPackage},
 	{Names: "npm", Options: managerOptions + "-C|--prefix=dir -w|--workspace= -ws|--workspaces --include-workspace-root", Refine: refinePackageManager, Subs: []Spec{
@@ -102,9 +115,33 @@ var runners = []Spec{
 func runsPackage(e *Effects) {
 	for i := range e.Runs {
 		if argv := e.Runs[i].Argv; len(argv) > 0 && strings.LastIndexByte(argv[0].Text, '@') >= 0 {
-			name, _, _ := strings.Cut(argv[0].Base().Text, "@")
+			name := programOfPackage(argv[0].Text)
 			e.Runs[i].Argv = append([]word.Word{argv[0].With(name)}, argv[1:]...)
 		}
+	}
+}
+
+// programOfPackage returns the program that a package has. One called cli is mostly named after its scope.
+func programOfPackage(spec string) string {
+	name, _, _ := strings.Cut(path.Base(spec), "@")
+	scope := strings.TrimPrefix(path.Dir(spec), "@")
+	switch {
+	case name != "cli":
+		return name
+	case scope == "angular":
+		return "ng"
+	}
+	return strings.TrimSuffix(scope, "-community")
+}
+
+// refineCMake follows cmake -E, which stands in for the file tools.
+func refineCMake(e *Effects) {
+	switch tool := e.Operand(0).Text; {
+	case !e.Has("-E"):
+	case tool == "remove_directory":
+		e.RunArgv(append([]word.Word{word.Plain("rm"), word.Plain("-r")}, e.Operands[1:]...))
+	case utils.HasField("rm env time", tool):
+		e.RunArgv(e.Operands)
 	}
 }
 

@@ -14,6 +14,7 @@ var tables = [...]*[]Spec{
 	&wrappers,
 	&reporters,
 	&runners,
+	&generators,
 	&agentTools,
 	&interpreters,
 	&transfers,

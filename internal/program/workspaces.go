@@ -58,6 +58,12 @@ func (e *Effects) workspace() (root manifest, patterns []string) {
 				patterns = append(patterns, pattern.Text())
 			}
 		}
+		if len(patterns) == 0 && e.Name == "lerna" {
+			config, _ := e.readManifest(dir, "lerna.json", "")
+			for _, pattern := range config.json.Field("packages").Strings() {
+				patterns = append(patterns, pattern)
+			}
+		}
 		if len(patterns) > 0 {
 			return root, patterns
 		}
