@@ -32,7 +32,7 @@ func (a *analysis) Write(at facts.Scope, path, content word.Word, appends bool) 
 // Emptied completes the writes of the redirection that has just been reported.
 func (a *analysis) Emptied(opening facts.Opening) (milestone int) {
 	for _, access := range slices.Backward(a.facts.Accesses) {
-		isOwn := access.Call == nil && access.Role == program.Write && access.Step == len(a.facts.Calls)
+		isOwn := access.Call == nil && access.Role.Changes() && access.Step == len(a.facts.Calls)
 		if !isOwn || access.Milestone != 0 {
 			break
 		}
@@ -60,6 +60,7 @@ func (a *analysis) access(at facts.Scope, call *facts.Call, use program.FileUse)
 			at.Dir = found.Path
 			for _, root := range found.Roots {
 				use.Path, use.Filter = word.Join([]word.Word{folder, root}, ""), found.Filter
+				use.Path.Splits = root.Splits
 				a.access(at, call, use)
 			}
 		}

@@ -22,7 +22,7 @@ type Env struct {
 }
 
 // Analyze works out what command would do. It reads scripts and folders from the disk, and starts
-// git only to look up an alias. It always returns: what it cannot finish becomes a gap.
+// git only to look up an alias or a list of names. It always returns: what it cannot finish becomes a gap.
 func Analyze(ctx context.Context, command string, env Env) *facts.Facts {
 	return AnalyzeEach(ctx, []string{command}, env)
 }
@@ -31,12 +31,27 @@ func Analyze(ctx context.Context, command string, env Env) *facts.Facts {
 func AnalyzeEach(ctx context.Context, commands []string, env Env) *facts.Facts {
 	found := &facts.Facts{}
 	for _, command := range commands {
-		a, budget := &analysis{ctx: ctx, env: env, command: command, facts: found}, &facts.Budget{Gaps: &found.Gaps}
-		a.shell = shell.New(ctx, a, env.Vars, budget)
-		a.disk = facts.Disk{Holes: &a.shell.Holes, Globs: &a.shell.Globs, Budget: budget}
-		a.shell.Run(command, env.Dir)
+		first := &analysis{ctx: ctx, env: env, command: command, facts: found}
+		if first.evaluate(); len(commands) > 1 || !first.needsRealLists() {
+			continue
+		}
+		second := &analysis{ctx: ctx, env: env, command: command, facts: &facts.Facts{}, lists: lists{areReal: true, files: first.listFiles()}}
+		if second.evaluate(); second.hasFollowedLists() {
+			second.gap(facts.Scope{}, facts.Unseen, "a list is taken to have the names that it has now")
+			return second.facts
+		}
 	}
 	return found
+}
+
+func (a *analysis) evaluate() {
+	budget := &facts.Budget{Gaps: &a.facts.Gaps}
+	a.shell = shell.New(a.ctx, a, a.env.Vars, budget)
+	a.disk = facts.Disk{Holes: &a.shell.Holes, Globs: &a.shell.Globs, Budget: budget}
+	if len(a.lists.files) > 0 {
+		a.disk.Peek = a.peekAtList
+	}
+	a.shell.Run(a.command, a.env.Dir)
 }
 
 // analysis is the shell's host. It joins the shell to the programs' grammars, and keeps the facts.
@@ -51,6 +66,7 @@ type analysis struct {
 	disk      facts.Disk
 	decoded   []decoding
 	gitConfig []program.Setting
+	lists     lists
 
 	scripts       map[string]string // their text on disk, by path
 	listed        map[string]bool   // the files whose real names have been taken from the disk
@@ -106,9 +122,10 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	_, cmd.Milestones = a.shell.Snapshot(cmd)
 	a.runOtherReadings(cmd)
 
-	inv := program.Parse(cmd.Args)
+	inv := program.Parse(a.withoutWildcards(cmd.Scope, cmd.Args))
 	cmd = a.withRealNames(cmd, inv)
 	call := &facts.Call{Scope: cmd.Scope, Invocation: inv, Stdin: cmd.Stdin, HasStdin: cmd.HasStdin}
+	call.PipedSince = cmd.CallsBeforePipeline(len(a.facts.Calls))
 	a.facts.Calls = append(a.facts.Calls, call)
 	call.Number = len(a.facts.Calls)
 	surroundings := a.worldOf(cmd, call.Number)
@@ -126,6 +143,8 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	}
 	call.Effect, call.Wraps = effects.Effect, len(effects.Runs) > 0
 	a.copiedInBulk = a.copiedInBulk || effects.CopiesInBulk
+	a.noteLists(call, effects, surroundings.readsCode)
+	a.printRealList(call, effects)
 	a.noteChanges(call, effects)
 	if call.Detaches() {
 		a.StartsJob()
@@ -154,14 +173,18 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 	for _, line := range effects.Traced {
 		outputs = append(outputs, a.shell.Trace(cmd, line))
 	}
+	firstInner := len(a.facts.Accesses)
 	for _, run := range effects.Runs {
 		inner := a.follow(cmd, call, run)
 		outputs, result.Sure = append(outputs, inner.Output), inner.Sure && len(effects.Runs) == 1
 		if len(effects.Runs) == 1 && utils.HasField(handOnStatus, call.Name) {
 			result.Milestone = inner.Milestone
 		}
+		if len(effects.Runs) == 1 && endsWithItsCode(call) {
+			result.Saves = inner.Saves
+		}
 	}
-	if effects.Milestone || !call.InScript() && (slices.ContainsFunc(effects.Files, keepsContent) || call.Name == "sqlite3") {
+	if effects.Milestone || a.savesFiles(call, effects) || a.adoptCopies(call, a.facts.Accesses[firstInner:]) {
 		result.Milestone, result.Sure = call.Number, false
 	}
 	call.Output = word.Join(outputs, "")
@@ -170,9 +193,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 }
 
 // handOnStatus are the programs that run one command once, wait for it, and end with its status. tar restates its old form.
-const handOnStatus = "sudo doas env nice time rtk tar"
-
-func keepsContent(use program.FileUse) bool { return use.CopiedTo.Text != "" || use.MovedTo.Text != "" }
+const handOnStatus = "sudo doas env nice ionice time timeout caffeinate stdbuf rtk tar"
 
 // mayDoHarm reports whether other arguments could make a rule object to a call.
 func mayDoHarm(call *facts.Call, effects *program.Effects) bool {
@@ -317,5 +338,9 @@ func (a *analysis) start(cmd shell.Command, call *facts.Call, run program.Run) s
 			}
 		}
 	}
-	return shell.Result{Output: word.Join(outputs, "")}
+	result := shell.Result{Output: word.Join(outputs, "")}
+	if len(codes) == 1 && !cmd.InScript() {
+		result.Saves = cmd.Saves()
+	}
+	return result
 }

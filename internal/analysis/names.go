@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,6 +21,9 @@ import (
 
 // MaxNames is the number of files in a list whose real names are followed.
 const MaxNames = 2000
+
+// MaxSearched is the number of entries that one search looks at to find those names.
+const MaxSearched = 20_000
 
 // Names returns the files that a known word stands for, unless the command has moved some by then.
 func (a *analysis) Names(at facts.Scope, glob word.Word) (names []string, ok bool) {
@@ -52,10 +54,11 @@ func (a *analysis) noteListed(dir string, names []string) {
 
 // isListed reports whether a path has come out of a list of real names. One that the command also spells out is meant.
 func (a *analysis) isListed(access *facts.Access) bool {
-	if a.listed == nil || access.Role != program.Delete {
+	if access.Role != program.Delete {
 		return false
 	}
-	if !access.OverFiles && !a.listed[filepath.Clean(access.Path.Text)] {
+	mayBeFromList := access.OverFiles || a.lists.areReal && !access.InScript()
+	if !mayBeFromList && (a.listed == nil || !a.listed[filepath.Clean(access.Path.Text)]) {
 		return false
 	}
 	if isTooLong := len(a.command) > 4096; isTooLong {
@@ -106,22 +109,28 @@ func (a *analysis) found(output word.Word) (names []string, ok bool) {
 	if find.Name != "find" || search == nil || search.Origin != word.Paths || search.Filter == nil {
 		return nil, false
 	}
-	if find.Remote || a.movesFiles || search.Filter.FollowLinks || len(search.Roots) != 1 {
+	if find.Remote || a.movesFiles || len(search.Roots) != 1 {
 		return nil, false
 	}
-	root := search.Roots[0].Text
-	start := word.Under(search.Path, search.Roots[0]).Raw()
-	if !word.IsPlain(start) {
+	return a.search(search.Path, search.Roots[0], search.Filter)
+}
+
+// search returns the names that a filter may pick below a root, which is spelled as seen from dir.
+func (a *analysis) search(dir, spelled word.Word, filter *pick.Filter) (names []string, ok bool) {
+	root, start := spelled.Text, word.Under(dir, spelled).Raw()
+	if !word.IsPlain(start) || filter.FollowLinks {
 		return nil, false
 	}
-	start = utils.Resolve(start)
-	err := (&place.Walker{Limit: MaxNames}).Walk(context.Background(), start, func(path string, file fs.DirEntry) error {
-		entry := pick.Entry{Path: root, Dir: file.IsDir()}
+	if start = utils.Resolve(start); !utils.Exists(start) {
+		return nil, a.isAsOnDisk(facts.Scope{}, word.Plain(start))
+	}
+	err := (&place.Walker{Limit: MaxSearched}).Walk(a.ctx, start, func(path string, file fs.DirEntry) error {
+		entry := pick.Entry{Path: root, Dir: file.IsDir(), Link: file.Type()&fs.ModeSymlink != 0}
 		if below := strings.TrimPrefix(path, start); below != "" {
 			entry.Path, entry.Depth = strings.TrimSuffix(root, "/")+below, strings.Count(below, "/")
 		}
-		picked, enter := search.Filter.Select(entry)
-		if picked {
+		picked, enter := filter.Select(entry)
+		if picked && (filter.Content == nil || utils.MayHold(path, filter.Content)) {
 			names = append(names, entry.Path)
 		}
 		if entry.Dir && !enter {
@@ -129,10 +138,11 @@ func (a *analysis) found(output word.Word) (names []string, ok bool) {
 		}
 		return nil
 	})
-	if err != nil || strings.Contains(strings.Join(names, ""), "\n") {
+	if err != nil || len(names) > MaxNames || strings.Contains(strings.Join(names, ""), "\n") {
 		return nil, false
 	}
-	a.noteListed(search.Path.Text, names)
+	a.noteListed(dir.Text, names)
+	a.lists.mayOvercount = a.lists.mayOvercount || !filter.Exact && len(names) > 0
 	return names, true
 }
 
@@ -156,18 +166,35 @@ func (a *analysis) withRealNames(cmd *shell.Command, inv *program.Invocation) *s
 // noteChanges remembers what makes the disk as it is now a poor guide to later steps.
 func (a *analysis) noteChanges(call *facts.Call, effects *program.Effects) {
 	a.movesFiles = a.movesFiles || slices.ContainsFunc(effects.Files, func(use program.FileUse) bool { return use.MovedTo.Text != "" })
-	isFollowed := call.Effect == program.ReadOnly || utils.HasField("rm unlink rmdir mv cp cd pushd popd continue break read set shopt setopt", call.Name)
+	const followed = "rm unlink rmdir mv cp mkdir mktemp touch find cd pushd popd continue break read mapfile set shopt setopt"
+	runsOwnText := call.Wraps && utils.HasField("sh bash zsh", call.Name) && call.Has("-c")
+	isFollowed := call.Effect == program.ReadOnly || runsOwnText || utils.HasField(followed, call.Name)
 	waitsForOthers := call.Name == "sleep"
 	a.changesUnseen = a.changesUnseen || !isFollowed || waitsForOthers
 }
 
 // isAsOnDisk reports whether nothing that the command has done so far can have changed a path.
 func (a *analysis) isAsOnDisk(at facts.Scope, path word.Word) bool {
+	return a.isUnchanged(at, path, func(inside *facts.Access) bool { return inside.IsDir }) // mkdir -p makes the folders above too
+}
+
+// isTreeAsOnDisk is isAsOnDisk for a folder with all that it holds.
+func (a *analysis) isTreeAsOnDisk(at facts.Scope, dir word.Word) bool {
+	return filepath.IsAbs(dir.Text) && a.isUnchanged(at, dir, func(*facts.Access) bool { return true })
+}
+
+// isUnchanged looks for a change at or above a path, and for one inside it that counts.
+func (a *analysis) isUnchanged(at facts.Scope, path word.Word, counts func(inside *facts.Access) bool) bool {
 	if a.changesUnseen || at.Remote || !word.IsPlain(path.Raw()) {
 		return false
 	}
+	own := filepath.Clean(path.Text)
 	return !slices.ContainsFunc(a.facts.Accesses, func(access *facts.Access) bool {
-		return access.Role.Changes() && (!word.IsPlain(access.Path.Raw()) || utils.Within(filepath.Clean(path.Text), filepath.Clean(access.Path.Text)))
+		if !access.Role.Changes() {
+			return false
+		}
+		changed := filepath.Clean(access.Path.Text)
+		return !word.IsPlain(access.Path.Raw()) || utils.Within(own, changed) || utils.Within(changed, own) && counts(access)
 	})
 }
 
@@ -196,11 +223,11 @@ func (a *analysis) TestFile(at facts.Scope, operator, name string) (holds, known
 	return true, true
 }
 
-// Finds works out whether the latest call, if it is a grep of known text or of one file, finds a line.
+// Finds works out whether the latest call succeeds, if it is a grep of known text or of one file, or git's test for changes.
 func (a *analysis) Finds(number int) (finds, known bool) {
 	call := a.facts.Calls[number-1]
 	if call.Name != "grep" {
-		return false, false
+		return false, a.lists.failedTest == call
 	}
 	replay, files := program.ReplayOf(call.Invocation), program.SearchedFiles(call.Invocation)
 	text := call.Stdin

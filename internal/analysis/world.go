@@ -11,6 +11,8 @@ import (
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // world is what a grammar sees while the analysis runs: the call's surroundings, and the evaluator behind them.
@@ -30,6 +32,8 @@ func (a *analysis) worldOf(cmd *shell.Command, number int) *world {
 	return &world{World: surroundings, analysis: a, cmd: cmd, number: number}
 }
 
+func (w *world) ParseCommand(argv []word.Word) *program.Invocation { return program.Parse(argv) }
+
 func (w *world) Number() int          { return w.number }
 func (w *world) Holes() *word.Table   { return w.Disk.Holes }
 func (w *world) Spend(bytes int) bool { return w.Disk.Budget.Spend(&w.At, bytes) }
@@ -40,6 +44,16 @@ func (w *world) Variable(name string) word.Word       { return w.analysis.shell.
 
 func (w *world) PastLimit(detail string)  { w.analysis.gap(w.cmd.Scope, facts.Limit, detail) }
 func (w *world) Unreadable(detail string) { w.analysis.gap(w.cmd.Scope, facts.Unreadable, detail) }
+
+// IsSettled leaves out what lies beyond the project, where a deletion by age or size is asked about whatever it finds.
+func (w *world) IsSettled(spelled word.Word) bool {
+	a, path := w.analysis, word.Under(w.cmd.Dir, spelled)
+	if !a.isTreeAsOnDisk(w.cmd.Scope, path) {
+		return false
+	}
+	project := utils.RepoRoot(utils.Resolve(a.env.Dir))
+	return project != "" && !utils.Within(a.env.Vars.Home(), project) && utils.Within(utils.Resolve(path.Text), project)
+}
 
 func (w *world) Modified(spelled word.Word) (at time.Time, exists bool) {
 	path := w.analysis.disk.Locate(w.cmd.Scope, spelled, true)

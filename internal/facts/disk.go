@@ -19,6 +19,9 @@ type Disk struct {
 	Globs  *word.Globber // bounds the wildcards of the whole command
 	Budget *Budget
 
+	// Peek, if set, gives the text of the few files on disk that are read in the place of a hole.
+	Peek func(at Scope, path word.Word) (text string, ok bool)
+
 	files    map[string]WrittenFile
 	hasLinks bool
 	removed  map[string]bool // folders, with all that they held
@@ -191,6 +194,10 @@ func (d *Disk) Content(at Scope, spelled word.Word) word.Word {
 		return d.Holes.Derive(word.Network, source)
 	case len(file.Contents) == 1 && !file.partial:
 		return file.Contents[0]
+	case d.Peek != nil:
+		if text, ok := d.Peek(at, path); ok {
+			return word.Plain(text)
+		}
 	}
 	return d.Holes.New(word.Hole{Origin: originOf(file), Source: source, Path: path, From: file.Contents})
 }

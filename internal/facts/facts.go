@@ -35,8 +35,10 @@ type Call struct {
 	Effect   program.Effect
 	Stdin    word.Word
 	HasStdin bool
-	Output   word.Word // what it prints; see Facts.Shown
-	Wraps    bool      // it runs other calls or code, which are listed too
+	// PipedSince is the number of calls before its pipeline, or else before itself.
+	PipedSince int
+	Output     word.Word // what it prints; see Facts.Shown
+	Wraps      bool      // it runs other calls or code, which are listed too
 
 	// World answers questions about the call's surroundings, such as its environment.
 	World *World

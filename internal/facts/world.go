@@ -58,7 +58,10 @@ func (w *World) Resolve(path word.Word) word.Word { return w.Disk.Folder(w.At, p
 // IsDir reports whether a path is known to be a folder.
 func (w *World) IsDir(spelled word.Word) bool {
 	path := w.Disk.Locate(w.At, spelled, true)
-	return path.Known() && !w.At.Remote && w.Disk.IsDir(path.Text)
+	if !path.Known() { // the command may have made it, as with mkdir "backup-$(date +%s)"
+		return w.Disk.Written(w.At, path).isDir
+	}
+	return !w.At.Remote && w.Disk.IsDir(path.Text)
 }
 
 // ReadFile is Content, but reads the file from the disk.

@@ -12,7 +12,7 @@ import (
 const rsyncDeletes = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
 
 const rsyncOptions = rsyncDeletes + " -a|--archive -r|--recursive -n|--dry-run --list-only " +
-	"-v|--verbose -z|--compress -h -P -u|--update -b|--backup -c -l -L -p -t " +
+	"-v|--verbose -z|--compress -h -P -u|--update -b|--backup -c -l -L -p -t -R|--relative " +
 	"-e|--rsh= -f|--filter= --exclude= --include= --exclude-from=load --include-from=load --files-from=load --backup-dir= --suffix= --chmod= --chown= " +
 	"--link-dest= --compare-dest= --copy-dest= --rsync-path= --port= --bwlimit= --timeout= --max-size= --min-size= --max-delete= --info= --out-format= " +
 	"-T|--temp-dir= -B|--block-size= -M|--remote-option= --log-file=append --password-file=load --ignore-existing --remove-source-files " +
@@ -45,6 +45,9 @@ func refineRsync(e *Effects) {
 		p := placement{source, target}
 		if !strings.HasSuffix(source.Text, "/") && (e.IsDir(source) || e.IsDir(target) || strings.HasSuffix(target.Text, "/")) {
 			p.to = word.Under(target, source.Base())
+		}
+		if e.Has("-R") && !IsRemotePath(source) && !strings.Contains(source.Text, "/./") {
+			p.to = word.Join([]word.Word{target, source}, "/")
 		}
 		first := len(e.Files)
 		e.copyFile(p, recursive)
@@ -86,6 +89,14 @@ func excluding(patterns []word.Word, inner *pick.Filter) *pick.Filter {
 
 func refineZip(e *Effects) {
 	e.Milestone = true
+	// All the words after -x are patterns.
+	if at := slices.IndexFunc(e.Args, func(arg word.Word) bool { return arg.Text == "-x" || arg.Text == "--exclude" }); at > 0 && e.Name == "zip" {
+		for i := range e.Files {
+			if e.Files[i].Role == Read {
+				e.Files[i].Filter = excluding(e.Args[at+1:], nil)
+			}
+		}
+	}
 	for _, use := range e.Files {
 		if use.Role == Read && e.Has("--move -sdel") {
 			e.Files = append(e.Files, FileUse{Role: Delete, Path: use.Path, Recursive: use.Recursive, MovedTo: e.Operand(0)})
@@ -97,6 +108,18 @@ const tarOptions = "-c|--create -x|--extract|--get -t|--list -r|--append -u|--up
 	"-z|--gzip -j|--bzip2 -J|--xz -a --zstd -p -h|--dereference -k -m -P --exclude= -X|--exclude-from=load -T|--files-from=load --strip-components= " +
 	"--transform= --owner= --group= --mode= --mtime= --sort= -H|--format= --wildcards --remove-files! " +
 	"-I|--use-compress-program=code --to-command=code --checkpoint-action=!"
+
+// listedMembers returns the names that tar -T takes from its input.
+func (e *Effects) listedMembers() (members []word.Word) {
+	if list, _ := e.Value("-T"); list.Text != "-" {
+		return nil
+	}
+	input := e.Input(nil)
+	for name := range strings.FieldsFuncSeq(input.Raw(), func(r rune) bool { return r == '\n' || r == 0 }) {
+		members = append(members, input.With(name))
+	}
+	return members
+}
 
 // maxTarLetters is more options than anybody bundles.
 const maxTarLetters = 20
@@ -126,7 +149,7 @@ func refineTar(e *Effects) {
 	}
 	switch {
 	case e.Has("-c -r -u"):
-		for _, member := range e.Operands {
+		for _, member := range slices.Concat(e.Operands, e.listedMembers()) {
 			if hasFolder {
 				member = word.Under(folder, member)
 			}

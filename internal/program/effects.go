@@ -41,6 +41,12 @@ type World interface {
 	ReadCode(path word.Word) (text string, exists bool)
 	// Modified returns the time of a file's last change, if the file is there.
 	Modified(path word.Word) (at time.Time, exists bool)
+	// IsSettled reports whether a tree in the project is as the disk shows it, so that tests of its files can be answered.
+	IsSettled(path word.Word) bool
+	// RealNames returns the files that the hole of a search stands for, if the command is followed name by name.
+	RealNames(search word.Word) (names []string, ok bool)
+	// ParseCommand is [Parse], which a grammar cannot name: the tables would then depend on themselves.
+	ParseCommand(argv []word.Word) *Invocation
 	// PastLimit reports a gap: something was left out because of the limit that detail names.
 	PastLimit(detail string)
 	// Unreadable reports a gap: a file that says what would run could not be read or parsed.
@@ -157,6 +163,7 @@ func Describe(inv *Invocation, world World) *Effects {
 		}
 	}
 	e.useOperands(spec)
+	e.runAsUnknownWrapper()
 	for _, spec := range slices.Backward(inv.Specs) {
 		if spec.Refine != nil {
 			spec.Refine(e)

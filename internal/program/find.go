@@ -2,6 +2,7 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,13 +40,17 @@ const findSettings = "-D -S -files0-from -color -nocolor -unique -status -noerro
 
 // findNode is one node of find's expression.
 type findNode struct {
-	op    string // a primary such as -name, or one of ! -a -o ,
-	value word.Word
-	nodes []*findNode
-	argv  []word.Word // for -exec
+	op       string // a primary such as -name, or one of ! -a -o ,
+	value    word.Word
+	nodes    []*findNode
+	argv     []word.Word // for -exec
+	takesAll bool        // -exec ends in a plus
+
+	matcher func() *Replay // for -regex, and for an -exec of grep
 }
 
 type findParser struct {
+	world              World
 	rest               []word.Word
 	depth              int
 	actions            []*findNode
@@ -55,12 +60,16 @@ type findParser struct {
 	minDepth, maxDepth int
 	narrow, follows    bool
 	prunes             bool // false under -depth and -delete, which defeat -prune
+
+	regexType string // as -regextype or -E has set it
+	guesses   bool   // some test cannot be answered for every file
+	dir       string // where find starts, if the files can be asked for their size, age and content
 }
 
 func refineFind(e *Effects) {
-	p := &findParser{rest: e.Args[1:], maxDepth: -1, prunes: true}
+	p := &findParser{world: e.World, rest: e.Args[1:], maxDepth: -1, prunes: true}
 	for isFindFlag(p.peek()) {
-		p.follows = p.take().Text == "-L" || p.follows
+		p.note(&findNode{op: p.take().Text}, "")
 	}
 	for len(p.rest) > 0 && isFindPath(p.peek()) {
 		p.roots = append(p.roots, p.take())
@@ -85,13 +94,22 @@ func refineFind(e *Effects) {
 	for _, root := range roots {
 		e.Use(List, root)
 	}
+	isUnsettled := func(root word.Word) bool { return !e.IsSettled(root) }
+	asksFiles := e.Has(findFileTests) && !e.Has("-daystart") && !p.follows
+	if asksFiles && !slices.ContainsFunc(roots, isUnsettled) {
+		p.dir = e.Cwd().Text
+	}
 	var printed []word.Word
 	for _, action := range p.actions {
 		found := e.Holes().New(word.Hole{Origin: word.Paths, Source: e.Source(), Roots: roots, Path: e.Cwd(), Filter: p.filter(tree, action)})
 		if p.maxDepth == 0 && !p.narrow && len(roots) == 1 {
 			found = roots[0]
 		}
-		printed = append(printed, e.findAction(action, found))
+		if names, ok := e.foundNames(action, found); ok {
+			printed = append(printed, e.findActionOnNames(action, names))
+		} else {
+			printed = append(printed, e.findAction(action, found))
+		}
 	}
 	e.Print(word.Join(printed, ""))
 	for i := range e.Runs {
@@ -193,7 +211,7 @@ func (p *findParser) primary() *findNode {
 		for len(p.rest) > 0 && !endsExec(node.argv, p.peek()) {
 			node.argv = append(node.argv, p.take())
 		}
-		p.take()
+		node.takesAll = p.take().Text == "+"
 	case strings.Contains(entry, "="):
 		if node.value = p.take(); node.op == "-fprintf" {
 			p.take()
@@ -216,6 +234,7 @@ func endsExec(argv []word.Word, next string) bool {
 // note records what a primary means for the whole search.
 func (p *findParser) note(node *findNode, entry string) {
 	number, err := strconv.Atoi(node.value.Text)
+	p.prepareTest(node)
 	switch {
 	case node.op == "-maxdepth" && err == nil:
 		p.maxDepth = number
@@ -234,7 +253,8 @@ func (p *findParser) note(node *findNode, entry string) {
 
 // filter picks the entries for which action may be reached.
 func (p *findParser) filter(tree, action *findNode) *pick.Filter {
-	return &pick.Filter{Narrow: p.narrow, FollowLinks: p.follows, Select: func(entry pick.Entry) (picked, enter bool) {
+	isExact := !p.guesses && len(p.actions) == 1
+	return &pick.Filter{Narrow: p.narrow, Exact: isExact, FollowLinks: p.follows, Select: func(entry pick.Entry) (picked, enter bool) {
 		enter = p.maxDepth < 0 || entry.Depth < p.maxDepth
 		for _, exclusion := range p.exclusions {
 			if _, mayStay := (&findWalk{entry: entry}).evaluate(exclusion, false); !mayStay {
@@ -244,7 +264,7 @@ func (p *findParser) filter(tree, action *findNode) *pick.Filter {
 		if entry.Depth < p.minDepth {
 			return false, enter
 		}
-		walk := findWalk{entry: entry, action: action}
+		walk := findWalk{entry: entry, action: action, dir: p.dir}
 		walk.evaluate(tree, true)
 		return walk.reached, enter && (!walk.pruned || !p.prunes)
 	}}
@@ -253,6 +273,7 @@ func (p *findParser) filter(tree, action *findNode) *pick.Filter {
 type findWalk struct {
 	entry           pick.Entry
 	action          *findNode
+	dir             string // see findParser
 	reached, pruned bool
 }
 
@@ -307,6 +328,10 @@ func (w *findWalk) test(node *findNode) (holds, known bool) {
 			kind = "d"
 		}
 		return strings.Contains(pattern, kind), node.value.Known()
+	case "-regex", "-iregex":
+		return w.matchesRegex(node)
+	case "-size", "-mtime", "-mmin", "-newer", "-xtype", "-exec":
+		return w.testFile(node)
 	case "-empty":
 		return false, true // an empty file has nothing to lose or to leak
 	}

@@ -47,6 +47,35 @@ func (e *Effects) printPaths(uses []FileUse) {
 		})
 	}
 	e.Print(line(word.Join(lines, "\n")))
+	if e.Name != "grep" { // the others go by ignore files
+		return
+	}
+	var all []string
+	for _, search := range lines {
+		names, ok := e.RealNames(search)
+		if !ok {
+			return
+		}
+		all = append(all, names...)
+	}
+	e.PrintList(all, lineEnd(e.Has("--null -Z")))
+}
+
+// PrintList says that the program prints each of some names, and then end.
+func (e *Effects) PrintList(names []string, end string) { e.Print(listOf(names, end)) }
+
+func listOf(names []string, end string) word.Word {
+	if len(names) == 0 {
+		return word.Word{}
+	}
+	return word.Plain(strings.Join(names, end) + end)
+}
+
+func lineEnd(isNull bool) string {
+	if isNull {
+		return "\x00"
+	}
+	return "\n"
 }
 
 // keepsPaths is for a filter that prints some of its input's lines. If those are file names from a search

@@ -118,14 +118,27 @@ func (e *Effects) recordSearch(search *Search, uses []FileUse) {
 				narrowed = *use.Filter
 			}
 			narrowed.Narrow, narrowed.Content, uses[i].Filter = true, search.Finds, &narrowed
+			if e.Has("--files-without-match --files-without-matches") {
+				lines := *search
+				lines.Inverted = e.Has("-v") // the option itself has made the search an inverted one
+				narrowed.Content = lines.mayMiss
+			}
 		}
 		e.printPaths(uses)
+	case e.Has("-q"):
+		e.Prints = Nothing
 	case quiet:
 		e.Prints = OwnText
 	case len(uses) == 0 && !e.Has("-o -n -b --replace"):
 		e.keepsPaths(search)
 		e.filterKnownInput()
 	}
+}
+
+// mayMiss reports whether the search may find no line in text.
+func (s *Search) mayMiss(text string) bool {
+	replay := s.Replay()
+	return replay == nil || replay.Apply(text, "") == ""
 }
 
 // walking returns the uses of files, or of the working directory, by a search that descends.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 var (
@@ -75,7 +76,7 @@ var wrappers = []Spec{
 		Options: "-t|--target= -S|--setuid= -G|--setgid= -R|--root=? -w|--wd=?", Operands: command, Prints: Nothing, Refine: runsShellIfIdle,
 	},
 	{Names: "caffeinate", Options: "-d -i -m -s -u -t= -w=", Operands: command, Prints: Nothing},
-	{Names: "busybox toybox coreutils unbuffer chronic fakeroot catchsegv torsocks proxychains eatmydata ifne", Operands: command, Prints: Nothing},
+	{Names: "busybox toybox coreutils unbuffer chronic fakeroot catchsegv torsocks proxychains eatmydata ifne pkgx", Operands: command, Prints: Nothing},
 	{Names: "arch", Proof: Proof{Check: takesNoWords}, Options: "-arch= -e=env -d=", Operands: command, Style: SingleDash, Effect: ReadOnly},
 	{Names: "strace ltrace", Options: "-o|--output=write -e= -p= -s= -u= -E=env -P= -a= -I= -b= -S= -X= -O=", Operands: command, Prints: Nothing},
 	{Names: "ssh-agent", Options: "-c -s -D -d -k -a= -E= -O= -P= -t=", Operands: command},
@@ -237,5 +238,23 @@ func refineSendKeys(e *Effects) {
 	last := len(e.Operands) - 1
 	if key := e.Operand(last).Text; key == "Enter" || key == "C-m" {
 		e.Runs = append(e.Runs, Run{Code: word.Join(e.Operands[:last], " "), Source: Source{Task: "tmux send-keys"}})
+	}
+}
+
+// runAsUnknownWrapper follows a program without a grammar into a well-known command that stands where wrappers
+// take theirs: after "--", or after "run" or "exec" and at most one more word, such as a version.
+func (e *Effects) runAsUnknownWrapper() {
+	const wellKnown = "git rm sh bash zsh find rsync make npm npx pnpm yarn"
+	if len(e.Specs) > 0 || len(e.Args) < 4 || strings.Contains(e.Args[0].Text, "/") {
+		return
+	}
+	at := slices.IndexFunc(e.Args[:len(e.Args)-1], func(arg word.Word) bool { return utils.HasField(wellKnown, arg.Text) })
+	if at < 2 {
+		return
+	}
+	own := slices.DeleteFunc(slices.Clone(e.Args[1:at]), func(arg word.Word) bool { return strings.HasPrefix(arg.Text, "-") })
+	followsVerb := len(own) > 0 && len(own) <= 2 && utils.HasField("run exec", own[0].Text)
+	if followsVerb || e.Args[at-1].Text == "--" {
+		e.RunArgv(e.Args[at:])
 	}
 }

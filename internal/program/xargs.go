@@ -23,6 +23,9 @@ func refineXargs(e *Effects) {
 	input := e.Input(e.Values("-a"))
 	items := e.inputItems(input, replaces && !e.Has("-J"))
 	e.Runs, e.Files = nil, slices.DeleteFunc(e.Files, func(use FileUse) bool { return use.Role != Read })
+	if needsItem := e.Has("-r") && template[0].Text != "echo" || template[0].Text == "grep"; needsItem && len(items) == 0 {
+		items = []word.Word{word.Plain(word.NoFile)}
+	}
 	perRun := max(len(items), 1)
 	if count, _ := e.Value("-n -L -l"); e.Has("-n -L -l") {
 		perRun, _ = strconv.Atoi(count.Text)

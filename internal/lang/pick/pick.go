@@ -7,6 +7,7 @@ type Filter struct {
 	Select func(Entry) (picked, enter bool)
 
 	Narrow      bool // it tests names, ages or the like, and not only depth or type
+	Exact       bool // it is known to pick nothing that the program would leave out
 	FollowLinks bool
 	SkipIgnored bool // git-ignored entries are left out
 

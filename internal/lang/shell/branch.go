@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -62,13 +63,22 @@ func (e *Evaluator) whileClause(f *frame, st *state, clause *syntax.WhileClause)
 	if result, ok := e.whileReadingNames(f, st, clause); ok {
 		return result
 	}
-	return e.repeat(f, st, func(f *frame, st *state) flow {
+	if len(clause.Cond) == 1 {
+		if after, ok := e.whileGettingOptions(f, st, clause); ok {
+			return flow{after, after}
+		}
+	}
+	st, left := e.whileTakingArguments(f, st, clause)
+	if st == nil {
+		return flow{left, left}
+	}
+	return e.join(flow{left, left}, e.repeat(f, st, func(f *frame, st *state) flow {
 		outcome := e.list(f.testing(), st, clause.Cond)
 		if clause.Until {
 			outcome = flow{outcome.fail, outcome.ok}
 		}
 		return e.join(e.branch(f, outcome.ok, st, clause.Do), flow{ok: outcome.fail})
-	})
+	}))
 }
 
 func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flow {
@@ -97,10 +107,8 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 				return e.list(f, assigned.ok, clause.Do)
 			}
 		}
-		if len(items.Items) > 0 && !clause.Select && slices.ContainsFunc(words, word.Word.IsGlob) && testsNames(clause.Do) {
-			if names, ok := x.namesOfLoop(items.Items, words); ok && e.mayName(f, names) {
-				return e.eachFile(f, x.state, names, roundFor)
-			}
+		if names, ok := x.filesOfLoop(clause, items.Items, words); ok && e.mayName(f, names) {
+			return e.eachFile(f, x.state, names, roundFor)
 		}
 		st, left := x.state, (*state)(nil)
 		for _, item := range words {
@@ -125,10 +133,8 @@ func (e *Evaluator) forClause(f *frame, st *state, clause *syntax.ForClause) flo
 
 // iteration returns the states for the next round of a loop, and after a break.
 func (e *Evaluator) iteration(f *frame, st *state, round body) (next, broke *state) {
-	inner, breaks := *f, &flow{}
-	inner.breaks = append(slices.Clip(f.breaks), breaks)
-	result := round(&inner, st)
-	return e.orElse(e.join(result, flow{ok: breaks.ok}), st), breaks.fail
+	next, broke = e.exactIteration(f, st, round)
+	return cmp.Or(next, st), broke
 }
 
 // repeat evaluates a loop whose number of rounds is unknown. What a second round still changes becomes

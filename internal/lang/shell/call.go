@@ -138,8 +138,8 @@ func (x *expander) run(args []word.Word) flow {
 		return outcome
 	}
 	st := x.emit(x.frame, x.state, result.Output)
-	outcome := flow{st, st}
-	if x.frame.onFiles && result.Call > 0 {
+	outcome := flow{x.withMilestones(st, result.Saves.start, result.Saves.end), st}
+	if (x.frame.onFiles || x.hasRealLists(x.frame)) && result.Call > 0 {
 		if finds, known := x.host.Finds(result.Call); known && finds {
 			return flow{ok: st}
 		} else if known {
@@ -148,7 +148,7 @@ func (x *expander) run(args []word.Word) flow {
 	}
 	if result.Sure {
 		outcome.fail = nil
-	} else if result.Output.Known() {
+	} else if result.Output.Known() && !x.hasRealLists(x.frame) {
 		outcome.fail = x.state
 	}
 	return outcome.asMilestone(result.Milestone)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 func isAndOr(stmt *syntax.Stmt) bool {
@@ -54,7 +56,8 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 	if before := e.calls; stage.piped == nil {
 		stage.piped = &before
 	}
-	piped := e.capture(&stage, st, e.feeding(links[0], links[0].X))
+	var first flow
+	piped := e.capture(&stage, st, e.notingEnd(&first, e.feeding(links[0], links[0].X)))
 	stage.hasStdin = true
 	var result flow
 	for i, link := range links {
@@ -74,8 +77,17 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 	if f.onFiles && result != (flow{}) { // echo "$name" | grep -q
 		return result
 	}
-	st = e.orElse(result, st)
-	return flow{st, st}
+	after := e.orElse(result, st)
+	if !slices.ContainsFunc(links, mayStopReading) {
+		after = e.withMilestones(after, st, e.merge(first.ok, first.fail))
+	}
+	return flow{after, after}
+}
+
+// mayStopReading reports whether the stage after a pipe may end early, as head does, which kills the stage before it.
+func mayStopReading(pipe *syntax.BinaryCmd) bool {
+	call, isCall := pipe.Y.Cmd.(*syntax.CallExpr)
+	return !isCall || len(call.Args) == 0 || !utils.HasField("tail tee cat wc", call.Args[0].Lit())
 }
 
 // feeding returns the stage that writes into a pipe. After |& its errors go there too.
@@ -92,10 +104,10 @@ func (e *Evaluator) feeding(pipe *syntax.BinaryCmd, stage *syntax.Stmt) body {
 // lastStage evaluates the end of a pipeline, which zsh runs in the current shell.
 func (e *Evaluator) lastStage(f *frame, st *state, stage *syntax.Stmt) flow {
 	if f.dialect != zsh && !e.lastPipe {
-		return e.process(f, st, e.statement(stage))
+		return e.awaited(f, st, e.statement(stage))
 	}
 	var here *state
-	apart := e.process(f, st, func(f *frame, st *state) flow {
+	apart := e.awaited(f, st, func(f *frame, st *state) flow {
 		result := e.stmt(f, st, stage)
 		here = e.merge(result.ok, result.fail)
 		return result

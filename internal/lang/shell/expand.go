@@ -92,7 +92,11 @@ func (x *expander) fields(words []*syntax.Word) []word.Word {
 			continue
 		}
 		for _, parts := range x.braces(w) {
-			if matches, ok := x.zshMatches(parts); ok {
+			matches, ok := x.zshMatches(parts)
+			if !ok {
+				matches, ok = x.extendedMatches(parts)
+			}
+			if ok {
 				b.done = append(b.done, matches...)
 				continue
 			}

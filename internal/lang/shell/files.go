@@ -18,11 +18,9 @@ const (
 	MaxNamedRounds = 256
 	maxTestingBody = 2048 // bytes
 
-	// noFile stands in for the names in code that none of the real ones reaches.
-	noFile = "(no file)"
 )
 
-// testsNames reports whether a loop's body is short, and has a test that may leave some files out.
+// testsNames reports whether a loop's body is short, and has a test that may leave some files out, or saves each by a copy or a move.
 func testsNames(body []*syntax.Stmt) (tests bool) {
 	if len(body) == 0 || body[len(body)-1].End().Offset()-body[0].Pos().Offset() > maxTestingBody {
 		return false
@@ -33,7 +31,7 @@ func testsNames(body []*syntax.Stmt) (tests bool) {
 			case *syntax.CaseClause, *syntax.TestClause:
 				tests = true
 			case *syntax.CallExpr:
-				tests = tests || len(node.Args) > 0 && slices.Contains([]string{"[", "test", "grep"}, node.Args[0].Lit())
+				tests = tests || len(node.Args) > 0 && slices.Contains([]string{"[", "test", "grep", "cp", "mv"}, node.Args[0].Lit())
 			}
 			return !tests
 		})
@@ -41,9 +39,37 @@ func testsNames(body []*syntax.Stmt) (tests bool) {
 	return tests
 }
 
-// namesOfLoop returns the real files of a for loop's list.
+// filesOfLoop returns the real files of a for loop's list, if it should have a round for each.
+func (x *expander) filesOfLoop(clause *syntax.ForClause, items []*syntax.Word, words []word.Word) (names []string, ok bool) {
+	if len(items) == 0 || clause.Select {
+		return nil, false
+	}
+	hasWildcard := slices.ContainsFunc(words, word.Word.IsGlob)
+	if x.hasRealLists(x.frame) && (!hasWildcard || testsNames(clause.Do)) {
+		names, ok = x.namesOf(words)
+		return orNoFile(names), ok
+	}
+	isList := hasWildcard || slices.ContainsFunc(words, func(w word.Word) bool { return w.Has(word.Paths) })
+	if !isList || !testsNames(clause.Do) {
+		return nil, false
+	}
+	if names, ok = x.namesOfLoop(items, words); !ok {
+		x.host.TestsList()
+	}
+	return names, ok
+}
+
+func (e *Evaluator) hasRealLists(f *frame) bool { return e.host.HasRealLists() && !f.InScript() }
+
+func orNoFile(names []string) []string {
+	if len(names) == 0 {
+		return []string{word.NoFile}
+	}
+	return names
+}
+
+// namesOfLoop returns the real files of a list that is made of wildcards, or is what the latest call has listed.
 func (x *expander) namesOfLoop(items []*syntax.Word, words []word.Word) (names []string, ok bool) {
-	at := x.scope(x.frame, x.state)
 	if _, isOutput := items[0].Parts[0].(*syntax.CmdSubst); isOutput && len(items) == 1 && len(items[0].Parts) == 1 {
 		names, ok = x.host.Listed(word.Join(words, "\n"))
 		return names, ok && !strings.ContainsAny(strings.Join(names, ""), x.separators()+"*?[")
@@ -52,6 +78,11 @@ func (x *expander) namesOfLoop(items []*syntax.Word, words []word.Word) (names [
 	if slices.ContainsFunc(items, func(item *syntax.Word) bool { return !isLiteralGlob(item) && item.Lit() == "" }) {
 		return nil, false
 	}
+	return x.namesOf(words)
+}
+
+func (x *expander) namesOf(words []word.Word) (names []string, ok bool) {
+	at := x.scope(x.frame, x.state)
 	for _, w := range words {
 		matches, ok := x.host.Names(at, w)
 		if !ok {
@@ -94,7 +125,7 @@ func (e *Evaluator) eachFile(f *frame, st *state, names []string, round func(nam
 		inner.onFiles, inner.rounds = false, nil
 		folder := names[0][:strings.LastIndexByte(strings.TrimSuffix(names[0], "/"), '/')+1]
 		e.process(&inner, st, func(f *frame, st *state) flow {
-			st, _ = e.iteration(f, st, round(folder+noFile))
+			st, _ = e.iteration(f, st, round(folder+word.NoFile))
 			return flow{st, st}
 		})
 	}
@@ -104,17 +135,23 @@ func (e *Evaluator) eachFile(f *frame, st *state, names []string, round func(nam
 
 // whileReadingNames evaluates ls | while read name, or the same with find, by the real names, if the body tests them.
 func (e *Evaluator) whileReadingNames(f *frame, st *state, clause *syntax.WhileClause) (result flow, ok bool) {
-	if word.IsPlain(f.stdin.Raw()) || clause.Until || len(clause.Cond) != 1 {
+	if clause.Until || len(clause.Cond) != 1 {
 		return result, false
 	}
 	read, isCall := clause.Cond[0].Cmd.(*syntax.CallExpr)
 	if !isCall || len(read.Args) == 0 || read.Args[0].Lit() != "read" {
 		return result, false
 	}
-	if !testsNames(clause.Do) {
-		return result, false
+	var names []string
+	switch {
+	case word.IsPlain(f.stdin.Raw()):
+		names = orNoFile(strings.FieldsFunc(f.stdin.Text, func(r rune) bool { return r == '\n' || r == 0 }))
+		ok = f.hasStdin && e.hasRealLists(f) && len(clause.Cond[0].Redirs) == 0
+	case testsNames(clause.Do):
+		if names, ok = e.host.Listed(f.stdin); !ok {
+			e.host.TestsList()
+		}
 	}
-	names, ok := e.host.Listed(f.stdin)
 	if !ok || !e.mayName(f, names) {
 		return result, false
 	}

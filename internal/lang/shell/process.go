@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -92,6 +93,44 @@ func (e *Evaluator) emit(f *frame, st *state, text word.Word) *state {
 	for i, before := range st.out {
 		if before == "" || e.Spend(&f.Scope, len(before)+len(text.Text)) {
 			st.out[i] = before + text.Raw()
+		}
+	}
+	return st
+}
+
+// awaited is process for a subshell whose end the shell waits for. What it has saved counts for the steps after it.
+func (e *Evaluator) awaited(f *frame, st *state, run body) flow {
+	var ended flow
+	result := e.process(f, st, e.notingEnd(&ended, run))
+	return flow{e.withMilestones(result.ok, st, ended.ok), e.withMilestones(result.fail, st, ended.fail)}
+}
+
+// notingEnd stores the states in which a process ends, where it has no other way to that status.
+func (e *Evaluator) notingEnd(ended *flow, run body) body {
+	return func(f *frame, st *state) flow {
+		result := run(f, st)
+		if mayStopEarly := !st.errexit && e.orElse(result, st).errexit; mayStopEarly || f.InScript() {
+			return result
+		}
+		if f.process.exits.ok == nil {
+			ended.ok = result.ok
+		}
+		if f.process.exits.fail == nil {
+			ended.fail = result.fail
+		}
+		return result
+	}
+}
+
+// withMilestones returns st with the milestones that a process has passed between two of its states.
+func (e *Evaluator) withMilestones(st, start, end *state) *state {
+	if st == nil || end == nil {
+		return st
+	}
+	for _, name := range e.differences(start, end) {
+		if strings.HasPrefix(name, milestonePrefix) {
+			values, exported := e.candidates(end, name)
+			st = st.bindAll(name, values, exported)
 		}
 	}
 	return st

@@ -144,7 +144,7 @@ func (r *redirection) evaluate(command syntax.Command) flow {
 			r.host.Write(at, file.path, content, false)
 		}
 	}
-	if id := r.host.Emptied(r.opening); !at.InScript() { // a long script has too many
+	if id := r.host.Emptied(r.opening); id != 0 && r.MayFollowSave(at) {
 		r.milestone = id
 	}
 	return flow{withOutput(result.ok, st), withOutput(result.fail, st)}

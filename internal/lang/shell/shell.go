@@ -9,6 +9,7 @@ package shell
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -55,6 +56,10 @@ type Host interface {
 	Names(at facts.Scope, glob word.Word) (names []string, ok bool)
 	// Listed is Names for what the latest command has printed, if that is a listing.
 	Listed(output word.Word) (names []string, ok bool)
+	// HasRealLists reports whether listings print their real names, so that known text may be a list of files.
+	HasRealLists() bool
+	// TestsList is told of a loop that would need those names.
+	TestsList()
 	// TestFile answers a test such as -d, if the disk can tell.
 	TestFile(at facts.Scope, operator, path string) (holds, known bool)
 	// Finds tells whether a call is a search that finds something, if its input is known.
@@ -71,6 +76,21 @@ type Command struct {
 
 	frame *frame
 	state *state
+	saves Saves
+}
+
+// Saves is what a child shell has saved by the time that it ends with success.
+type Saves struct{ start, end *state }
+
+// Saves returns those of the shell that the command has last started.
+func (c *Command) Saves() Saves { return c.saves }
+
+// CallsBeforePipeline returns the number of calls before the pipeline that the command is part of, or else alone.
+func (c *Command) CallsBeforePipeline(alone int) int {
+	if c.frame.piped == nil {
+		return alone
+	}
+	return *c.frame.piped
 }
 
 // Result is what a command gives back.
@@ -82,6 +102,8 @@ type Result struct {
 
 	// Milestone, unless it is 0, is the id under which later steps learn how this one has ended.
 	Milestone int
+	// Saves count for the steps that run only if this one has succeeded.
+	Saves Saves
 }
 
 // Code is text for a shell to run.
@@ -117,6 +139,7 @@ type Evaluator struct {
 
 	listed       []word.Word // the latest wildcards whose names a loop or a program has handed on, with their folders
 	calls        int         // the host's number for the latest one
+	scriptSaves  int         // see MaxScriptSaves
 	namedRounds  int         // see MaxNamedRounds
 	start        string      // the folder in which the command starts
 	hasRuledOut  bool        // some state has the ruledOutMark
@@ -149,6 +172,8 @@ func (e *Evaluator) Run(source, dir string) {
 func (e *Evaluator) Shell(cmd *Command, code Code, args []word.Word) word.Word {
 	f := &frame{Scope: cmd.Scope, stdin: cmd.Stdin, hasStdin: cmd.HasStdin, sink: cmd.frame.sink, forked: cmd.frame.forked}
 	f.twins, f.filed = cmd.frame.twins, cmd.frame.filed
+	isPerFile := slices.Contains(f.Route, "find") || slices.Contains(f.Route, "xargs")
+	f.onFiles = isPerFile && !code.InScript() && e.hasRealLists(f)
 	f.dialect, f.onlyZsh = dialectOf(cmd.Args[0].Base().Text, code)
 	if f.dialect == zsh {
 		e.noteZshOptions(cmd.Args[1:])
@@ -162,7 +187,11 @@ func (e *Evaluator) Shell(cmd *Command, code Code, args []word.Word) word.Word {
 		if startup, ok := e.Getenv(cmd, "BASH_ENV"); ok && startup.Text != "" {
 			st = e.orElse(e.sourceFile(f, st.bind("BASH_ENV", scalar(""), true), startup), st)
 		}
-		return e.code(f, st, code)
+		result := e.code(f, st, code)
+		if cmd.saves = (Saves{}); f.process.exits.ok == nil {
+			cmd.saves = Saves{st, result.ok}
+		}
+		return result
 	}
 	if f.sink != toCapture {
 		e.process(f, st, run)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -150,7 +151,14 @@ func (x *expander) testWords(written testSyntax, args ...string) truth {
 			x.zshNumbers(x.Holes.Word(arg))
 		}
 	}
+	const longestSimple = 4 // ! A = B
+	or, and := slices.Index(args, "-o"), slices.Index(args, "-a")
+	isCompound := len(args) > longestSimple && known && !slices.Contains(args, "(")
 	switch {
+	case isCompound && or > 1:
+		return max(x.testWords(written, args[:or]...), x.testWords(written, args[or+1:]...))
+	case isCompound && and > 1:
+		return min(x.testWords(written, args[:and]...), x.testWords(written, args[and+1:]...))
 	case len(args) > 1 && args[0] == "!" && (len(args) != 3 || utils.HasField("-e -f -d -s -L -h", args[1])):
 		return x.testWords(written, args[1:]...).not()
 	case len(args) == 3 && strings.HasPrefix(args[1], "-"):

@@ -25,6 +25,7 @@ func (e *Evaluator) branch(f *frame, st, before *state, stmts []*syntax.Stmt) fl
 	}
 	dead := *f
 	dead.rounds = nil
+	dead.CannotRun = f.CannotRun || e.hasRealLists(f) // tests of real names are believed
 	if code := (skippedCode{&dead, before, stmts}); f.rounds != nil {
 		f.rounds.skipped = append(f.rounds.skipped, code)
 	} else {

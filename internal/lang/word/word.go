@@ -40,6 +40,9 @@ type Word struct {
 	table *Table
 }
 
+// NoFile stands in for the items of an empty list, so that the code which would take them is still seen.
+const NoFile = "(no file)"
+
 // Plain returns a word that is exactly text.
 func Plain(text string) Word {
 	text = Clean(text)

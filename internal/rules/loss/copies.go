@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/pkg/utils"
 )
@@ -35,7 +36,7 @@ func (j *Judge) backups() *copies {
 	j.copies = &copies{from: map[string][]backup{}, asking: map[string]bool{}}
 	for _, access := range j.facts.Accesses {
 		source, b := j.backupOf(access)
-		if source == nil || access.Remote || access.Milestone == 0 {
+		if source == nil || access.Remote || b.milestone == 0 {
 			continue
 		}
 		targets, _ := source.Targets() // what cannot be listed is not saved
@@ -51,7 +52,7 @@ func (j *Judge) backupOf(access *facts.Access) (source *facts.Access, b backup) 
 	b = backup{to: cmp.Or(access.CopiedTo, access.MovedTo), step: access.Step, milestone: access.Milestone, isMove: access.MovedTo.Text != ""}
 	call := access.Call
 	if call == nil { // cat FILE > COPY
-		if access.Role != program.Write || access.Content == nil {
+		if !access.Role.Changes() || access.Content == nil {
 			return nil, b
 		}
 		if hole := access.Content.Hole(); hole != nil && hole.Origin == word.File && len(hole.From) == 0 {
@@ -64,12 +65,16 @@ func (j *Judge) backupOf(access *facts.Access) (source *facts.Access, b backup) 
 		}
 		return nil, b
 	}
-	if !program.OnlyOf(call.Options, faithfulOptions(call.Name)) {
+	if faithfulOptions(call.Name) == "" || !j.savesEveryFile(call, b) {
 		return nil, b
 	}
-	b.isPacked = utils.HasField("tar zip "+compressors, call.Name)
+	b.isPacked = utils.HasField("tar zip 7z "+compressors, call.Name) || call.Name == "ditto" && call.Has("-c")
 	switch {
-	case call.Name == "zip" && access.Role == program.Read:
+	case access.Role == program.Read && printsArchive(call):
+		for _, write := range j.writesOfOutput(call) {
+			b.to, b.step, b.milestone = write.Path, write.Step, write.Milestone
+		}
+	case utils.HasField("zip 7z", call.Name) && access.Role == program.Read:
 		b.to = word.Under(call.Dir, call.Operand(0))
 	case call.Name == "sqlite3" && access.Spelled.Text == call.Operand(0).Text:
 		command, file, _ := strings.Cut(call.Operand(1).Raw(), " ")
@@ -77,10 +82,24 @@ func (j *Judge) backupOf(access *facts.Access) (source *facts.Access, b backup) 
 			b.to = word.Under(call.Dir, call.Operand(1).With(strings.Trim(file, ` '"`)))
 		}
 	}
-	if b.to.Text == "" || faithfulOptions(call.Name) == "" || utils.Within(b.to.Text, "/dev") || b.to.Base().Text == "-" {
+	if b.to.Text == "" || utils.Within(b.to.Text, "/dev") || b.to.Base().Text == "-" {
 		return nil, b
 	}
 	return access, b
+}
+
+// savesEveryFile reports whether a call's options leave no file out. Those that skip what is there already leave none out of a new place.
+func (j *Judge) savesEveryFile(call *facts.Call, b backup) bool {
+	options := faithfulOptions(call.Name)
+	isNew := func() bool { return b.to.Known() && j.isMissing(j.locate(b.to), b.step) }
+	if program.OnlyOf(call.Options, options) {
+		return true
+	}
+	skipsOld := "-n -u --update -i"
+	if call.Name == "rsync" {
+		skipsOld = "-u --ignore-existing"
+	}
+	return utils.HasField("cp mv rsync", call.Name) && program.OnlyOf(call.Options, options+" "+skipsOld) && isNew()
 }
 
 // dumpedInto returns the database whose whole dump a redirection writes, if any.
@@ -101,23 +120,30 @@ const compressors = "gzip bzip2 xz zstd"
 // those that its access leaves out. It returns "" for a program that is not known to save any.
 func faithfulOptions(name string) string {
 	switch name {
-	case "cp", "ditto":
-		return "-r -a -p -f -v -L -P -H -d -t -T -b --backup --preserve --reflink --remove-destination --parents"
+	case "cp":
+		return "-r -a -p -f -v -L -P -H -d -t -T -b -c -X -S --backup --preserve --no-preserve --sparse --reflink --remove-destination --parents"
+	case "ditto":
+		return "-c -k -z -j -v -V --keepParent --sequesterRsrc --rsrc --norsrc --zlibCompressionLevel"
+	case "dd":
+		return "--"
+	case "7z":
+		return "-r -y -t7z -tzip -mx9 -mx"
 	case "install":
 		return "-D -m -p -v -t"
 	case "mv":
 		return "-f -v -t -T -b --backup"
 	case "rsync":
-		return "-a -r -v -z -h -P -c -l -L -p -t -q --progress --info --exclude --delete"
+		return "-a -r -v -z -h -P -c -l -L -p -t -q -H -A -X -S -W -i -g -o -D -R --progress --info --exclude --delete --stats --partial --checksum " +
+			"--human-readable --quiet --itemize-changes --mkpath --links --perms --times --no-perms --no-owner --no-group --numeric-ids"
 	case "tar":
-		return "-c -f -C -v -z -j -J -a --zstd -p -h --exclude"
+		return "-c -f -C -v -z -j -J -a --zstd -p -P -h --exclude -T --null --owner --group --sort --mtime --format"
 	case "zip":
-		return "-r -q -y -NUM"
+		return "-r -q -y -NUM -x"
 	case "sqlite3":
 		return "-readonly"
 	}
 	if utils.HasField(compressors, name) {
-		return "-k -f -q -v -NUM"
+		return "-k -f -q -v -c -T -NUM"
 	}
 	return ""
 }
@@ -154,14 +180,18 @@ func (j *Judge) isWritten(milestone int, to word.Word, step int, at facts.Scope)
 	}
 	dir := filepath.Dir(filepath.Clean(to.Text))
 	if !word.IsPlain(dir) {
-		return len(to.Prefix()) > 0 && j.places.IsTempRoot(filepath.Dir(to.Prefix()+"x")) // it is mktemp's
+		makesIt := func(mkdir *facts.Access) bool {
+			return mkdir.IsDir && mkdir.Step < step && utils.Within(dir, filepath.Clean(mkdir.Path.Text))
+		}
+		isMktemps := len(to.Prefix()) > 0 && j.places.IsTempRoot(filepath.Dir(to.Prefix()+"x"))
+		return isMktemps || slices.ContainsFunc(j.facts.Accesses, makesIt)
 	}
 	return utils.Exists(dir) && !j.places.IsSystem(dir) || j.isFresh(utils.Resolve(dir), step)
 }
 
 // outlasts reports whether what a step has put at a path is still somewhere when the command ends.
 func (j *Judge) outlasts(to word.Word, step, milestone int) bool {
-	if !filepath.IsAbs(to.Text) {
+	if inTemp := to.Leading() != nil && place.IsTempVariable(to.Leading().Name); !inTemp && !filepath.IsAbs(to.Text) {
 		return false
 	}
 	path := j.locate(to)
@@ -171,7 +201,8 @@ func (j *Judge) outlasts(to word.Word, step, milestone int) bool {
 	j.copies.asking[path] = true
 	defer delete(j.copies.asking, path)
 	for _, later := range j.facts.Accesses {
-		if later.Step < step || later.Milestone == milestone || later.Remote {
+		isOwn := later.Milestone == milestone && later.Step == step
+		if later.Step < step || isOwn || later.Remote {
 			continue
 		}
 		if j.putsBack(later, path) {

@@ -227,7 +227,9 @@ func (j *Judge) addOutside(lost *Loss, access *facts.Access, target facts.Target
 	lasts := func(b backup) bool {
 		return access.Role != program.Delete || !j.places.IsScratch(utils.Resolve(b.to.Prefix()))
 	}
-	isLost := func(path string) bool { return counts(path) && !j.hasBackup(path, access.Scope, access.Step, lasts) }
+	isLost := func(path string) bool {
+		return counts(path) && mayHold(access.Filter, path) && !j.hasBackup(path, access.Scope, access.Step, lasts)
+	}
 	takesTree := access.Recursive || access.Filter != nil
 	switch {
 	case !counts(path):

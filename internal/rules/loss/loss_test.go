@@ -239,7 +239,7 @@ func TestPathsWithUnknownParts(t *testing.T) {
 		rm -rf "$(cat name)/x" => unknown?
 		rm -rf "$(cat name)" => unknown? whatever is in $(
 		rm -f "$(cat name)"
-		rm -f $(git diff --name-only) => unknown?
+		rm -f $(git diff --name-only main~1) => unknown?
 		rm -f $(git ls-files -d) $(git log)
 		rm -f "src/$(cat name)" => uncommitted? 1 modified`)
 }

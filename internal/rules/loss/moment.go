@@ -84,6 +84,9 @@ func (p *replay) add(call *facts.Call) {
 	case call.Sub() == "diff":
 		m.steps = append(m.steps, p.patchSteps(call, m, t)...)
 		return
+	case call.Sub() == "stash store":
+		m.steps = append(m.steps, p.storedSteps(call, m, t)...)
+		return
 	case call.Has("--abort --skip") && !t.CanAbort(call.Sub()):
 		return
 	}

@@ -33,11 +33,11 @@ func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 			continue
 		}
 		switch zone := j.places.Zone(path); {
-		case zone == place.Temp || zone == place.Cache:
+		case zone == place.Temp || zone == place.Cache, j.isWrittenBack(access):
 		case isHistory(path):
 			j.addHistory(&lost, target)
 		case zone == place.Outside:
-			if j.wipes(access) || !access.InScript() && !isReplaceable(path, info) && !extendsItself(access) {
+			if j.wipes(access) || !access.InScript() && !isReplaceable(path, info) && !rewritesItself(access) {
 				j.addOutside(&lost, access, target, true)
 			}
 		case !j.isBuildStep(access, path) && (j.wipes(access) || j.replacesWithUnrelated(access, path)):
@@ -47,13 +47,26 @@ func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 	return lost
 }
 
-// extendsItself reports whether the new content has all of the old in it.
-func extendsItself(access *facts.Access) bool {
+func isSamePath(a, b word.Word) bool { return filepath.Clean(a.Text) == filepath.Clean(b.Text) }
+
+// isWrittenBack reports whether the next step fills a file that has just been emptied, with text that was read from it before.
+func (j *Judge) isWrittenBack(wipe *facts.Access) bool {
+	if wipe.Content == nil || wipe.Content.Text != "" {
+		return false
+	}
+	return slices.ContainsFunc(j.facts.Accesses, func(later *facts.Access) bool {
+		follows := later.Step == wipe.Step+1 && later.Role == program.Append
+		return follows && isSamePath(later.Path, wipe.Path) && rewritesItself(later)
+	})
+}
+
+// rewritesItself reports whether the new content is made from the old, which is an edit.
+func rewritesItself(access *facts.Access) bool {
 	if access.Content == nil {
 		return false
 	}
-	for hole := range access.Content.Holes() {
-		if hole.Origin == word.File && hole.Path.Text == access.Path.Text {
+	for hole := range access.Content.Sources() {
+		if hole.Origin == word.File && isSamePath(hole.Path, access.Path) {
 			return true
 		}
 	}
@@ -94,24 +107,42 @@ func (j *Judge) wipes(access *facts.Access) bool {
 	if access.Content.Known() {
 		return strings.TrimSpace(access.Content.Text) == ""
 	}
+	if rewritesItself(access) && j.readsTooLate(access) || j.isGivenItsOutput(access) {
+		return true
+	}
 	for hole := range access.Content.Sources() {
-		readsItself := access.Call == nil && hole.Path.Text == access.Path.Text && j.readsTooLate(access)
-		if hole.Origin == word.File && (readsItself || utils.HasField("/dev/zero /dev/urandom /dev/random", hole.Path.Text)) {
+		if hole.Origin == word.File && utils.HasField("/dev/zero /dev/urandom /dev/random", hole.Path.Text) {
 			return true
 		}
 	}
 	return access.Call != nil && access.Call.Name == "dd" && strings.Contains(access.Call.String(), "if=/dev/null")
 }
 
-// readsTooLate reports whether a statement reads the file that its redirection has already emptied.
+// isGivenItsOutput reports whether an unknown program is given the very file that its output goes to, as a formatter may be.
+func (j *Judge) isGivenItsOutput(write *facts.Access) bool {
+	if write.Call != nil || write.Step <= write.Opening.Since {
+		return false
+	}
+	call := j.facts.Calls[write.Step-1]
+	last := call.Operand(len(call.Operands) - 1)
+	return len(call.Specs) == 0 && last.Text != "" && isSamePath(word.Under(call.Dir, last), write.Path)
+}
+
+// readsTooLate reports whether a statement reads the file that its redirection, or tee at the end of its pipeline, has already emptied.
 func (j *Judge) readsTooLate(write *facts.Access) bool {
 	since := write.Opening.Since
+	if write.Call != nil {
+		if write.Call.Name != "tee" {
+			return false
+		}
+		since = write.Call.PipedSince
+	}
 	return slices.ContainsFunc(j.facts.Accesses, func(read *facts.Access) bool {
-		if read.Role != program.Read || read.Step > write.Step || read.Path.Text != write.Path.Text {
+		if read.Role != program.Read || read.Step > write.Step || !isSamePath(read.Path, write.Path) {
 			return false
 		}
 		if slices.Contains(read.Route[min(len(write.Route), len(read.Route)):], "$(...)") {
-			return read.Step > since && !write.Opening.AfterWords
+			return read.Step > since && !write.Opening.AfterWords && write.Call == nil
 		}
 		return read.Step > since || read.Step == since && read.Call == nil
 	})

@@ -12,7 +12,7 @@ import (
 )
 
 // wholePatchOptions leave a diff complete, and fit to be applied.
-const wholePatchOptions = "--cached --staged --binary --full-index -p -U -a --no-color --no-ext-diff --no-textconv --no-renames --no-prefix " +
+const wholePatchOptions = "--cached --staged --binary --full-index -p -R -U -a --no-color --no-ext-diff --no-textconv --no-renames --no-prefix " +
 	"--patience --histogram --minimal --output"
 
 // patchSteps returns what a call of git diff has saved by a moment, if its output has gone into a file that lasts.
@@ -22,13 +22,13 @@ func (j *Judge) patchSteps(diff *facts.Call, m *moment, t *tree) []git.Step {
 		return nil
 	}
 	step, paths := git.Step{Action: git.ExportUnstaged}, diff.Operands
-	if diff.DashDash != 0 && diff.Operand(0).Text == "HEAD" {
+	if diff.DashDash != 0 && j.isCommit(diff.Operand(0), t) {
 		step.Action, paths = git.ExportAll, paths[1:]
 	}
 	if diff.Has("--cached --staged") {
 		step.Action = git.ExportStaged
 	}
-	// Any other commit is taken for a path, which saves nothing.
+	// A second commit is taken for a path, which saves nothing.
 	step.Paths, step.Certain = j.calls.Pathspec(diff, at, paths)
 	step.Spares = func(path string) bool { return !diff.Has("--binary -a") && isBinary(path) }
 	return []git.Step{step}
@@ -36,22 +36,36 @@ func (j *Judge) patchSteps(diff *facts.Call, m *moment, t *tree) []git.Step {
 
 func (j *Judge) keepsOutput(call *facts.Call, m *moment) bool {
 	j.backups()
-	return slices.ContainsFunc(j.facts.Accesses, func(write *facts.Access) bool {
-		if write.Role != program.Write || write.Content == nil || write.Step < call.Number {
-			return false
-		}
-		isOwn := write.Call == call || write.Call == nil && holdsOutput(*write.Content, call)
-		return isOwn && j.isWritten(write.Milestone, write.Path, write.Step, m.at) && j.outlasts(write.Path, write.Step, write.Milestone)
-	})
+	lasts := func(write *facts.Access) bool {
+		return j.isWritten(write.Milestone, write.Path, write.Step, m.at) && j.outlasts(write.Path, write.Step, write.Milestone)
+	}
+	isOwnFile := func(write *facts.Access) bool {
+		return write.Call == call && write.Role == program.Write && lasts(write)
+	}
+	return slices.ContainsFunc(j.writesOfOutput(call), lasts) || slices.ContainsFunc(j.facts.Accesses, isOwnFile)
 }
 
-func holdsOutput(content word.Word, call *facts.Call) bool {
-	for hole := range content.Holes() {
-		if hole.Call == call.Number {
-			return true
-		}
+// isCommit reports whether a word names one commit. A diff against any such has all that the working files differ by.
+func (j *Judge) isCommit(name word.Word, t *tree) bool {
+	if name.Text == "HEAD" || !name.Known() || name.Text == "" {
+		return name.Text == "HEAD"
 	}
-	return false
+	_, err := git.Query(j.ctx, j.env, t.Root, "rev-parse", "--verify", "--quiet", "--end-of-options", name.Text+"^{commit}")
+	return err == nil
+}
+
+// storedSteps returns what git stash store has saved, if it is given the commit that git stash create has just made.
+func (j *Judge) storedSteps(store *facts.Call, m *moment, t *tree) []git.Step {
+	made := store.Operand(0).Hole()
+	if made == nil || made.Call != store.Number-1 || m.at.OutcomeOf(store.Number) != facts.Succeeded {
+		return nil
+	}
+	create := j.facts.Calls[made.Call-1]
+	dropsOne := func(call *facts.Call) bool { return call.Sub() == "stash drop" || call.Sub() == "stash clear" }
+	if at, _ := j.calls.Place(create); create.Sub() != "stash create" || at.Root != t.Root || slices.ContainsFunc(j.gitCalls(), dropsOne) {
+		return nil
+	}
+	return []git.Step{{Action: git.ExportAll, Certain: true, Spares: func(string) bool { return false }}}
 }
 
 // isBinary reports whether git would leave a file out of a plain diff. It looks as far as git does.

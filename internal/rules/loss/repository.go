@@ -95,7 +95,7 @@ func (s sweep) addTree(t *tree) {
 		case isLeftOut(change, s.filter):
 		case change.Ignored() || change.Untracked():
 			s.addNewFiles(t, change, from, m)
-		case s.loses(m, s.recordAt(t, change.Path)) && s.mayHold(change.Path):
+		case s.loses(m, s.recordAt(t, change.Path)) && mayHold(s.filter, change.Path):
 			s.lost.add(s.recordAt(t, change.Path).asLoss())
 		}
 	}
@@ -151,8 +151,8 @@ func isLeftOut(change git.Change, filter *pick.Filter) bool {
 }
 
 // mayHold reports whether a search by content, such as grep -l, may pick a file.
-func (s sweep) mayHold(path string) bool {
-	return s.filter == nil || s.filter.Content == nil || utils.MayHold(path, s.filter.Content)
+func mayHold(filter *pick.Filter, path string) bool {
+	return filter == nil || filter.Content == nil || utils.MayHold(path, filter.Content)
 }
 
 // addNewFiles adds the files at or below from, which belong to an untracked or ignored change.
@@ -172,7 +172,7 @@ func (s sweep) addNewFiles(t *tree, change git.Change, from string, m *moment) {
 		case entry.IsDir():
 			return s.enter(t, path)
 		case !entry.Type().IsRegular() || change.Ignored() && !s.isOnlyCopy(t, path):
-		case s.loses(m, s.recordAt(t, path)) && s.mayHold(path) && !s.lost.addWalked(Uncommitted, form, path):
+		case s.loses(m, s.recordAt(t, path)) && mayHold(s.filter, path) && !s.lost.addWalked(Uncommitted, form, path):
 			return fs.SkipAll
 		}
 		return nil

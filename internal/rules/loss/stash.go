@@ -1,10 +1,14 @@
 package loss
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/git/gitcall"
+	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // Stashes returns the stashes that a call drops, unless all their content is in the working tree or elsewhere.
@@ -20,7 +24,11 @@ func (r Repository) Stashes() (lost Loss, err error) {
 		}
 	}
 	m := r.momentOf(r.call.Scope, r.call.Number, t)
-	for _, file := range r.filesOf(t) {
+	files := r.filesOf(t)
+	if isKnown && len(m.steps) == 0 && r.isKeptAside(drop.Number, t, m) {
+		return lost, t.err
+	}
+	for _, file := range files {
 		if !slices.ContainsFunc(r.states(m, file), func(state git.File) bool { return state.LostWith(drop) }) {
 			continue
 		}
@@ -38,4 +46,24 @@ func (r Repository) Stashes() (lost Loss, err error) {
 		}
 	}
 	return lost, t.err
+}
+
+// isKeptAside reports whether an earlier step has written a stash to a patch that lasts, or given it a branch or a tag.
+func (r Repository) isKeptAside(number int, t *tree, m *moment) bool {
+	escapesPatch := func(entry git.StashEntry) bool {
+		return entry.Number == number && slices.ContainsFunc(entry.Files, func(file git.StashedFile) bool { return file.IsAdded || isBinary(file.Path) })
+	}
+	return slices.ContainsFunc(r.gitCalls(), func(call *facts.Call) bool {
+		if call.Number >= r.call.Number || !r.InSameRepository(call, r.call) {
+			return false
+		}
+		if call.Sub() == "stash show" {
+			shown, isKnown := gitcall.StashNumber(call)
+			isIt := isKnown && shown == number
+			isWhole := call.Has("-p") && program.OnlyOf(call.Options, wholePatchOptions) && number < git.MaxStashes
+			return isIt && isWhole && !slices.ContainsFunc(t.stashes, escapesPatch) && r.keepsOutput(call, m)
+		}
+		namesIt := call.Operand(1).Text == fmt.Sprintf("stash@{%d}", number) && len(call.Options) == 0
+		return namesIt && utils.HasField("branch tag", call.Sub()) && r.call.After(call)
+	})
 }

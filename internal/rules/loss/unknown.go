@@ -2,6 +2,7 @@ package loss
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
@@ -52,7 +53,9 @@ func startsAtHome(path word.Word) bool { return path.Leading() != nil && path.Le
 // withUnsetEmpty judges the path that is left when its unset variables are empty.
 func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
 	unset := unsetVariable(access.Path)
-	if unset == nil || access.Path.Hole() != nil {
+	// Without its folder, find searches the one that it runs in.
+	findsHere := access.Filter != nil && access.Spelled.Splits && access.InScript()
+	if unset == nil || access.Path.Hole() != nil && !findsHere {
 		return Loss{}
 	}
 	emptied := access.Path.Fill(func(h *word.Hole) string {
@@ -61,6 +64,9 @@ func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
 		}
 		return word.Star
 	})
+	if access.InScript() && !hasOtherHoles(access.Path) && (emptied.Text != "" || findsHere) {
+		emptied = word.Under(access.Dir, emptied) // rm -r $PREFIX*
+	}
 	if !filepath.IsAbs(emptied.Text) {
 		return Loss{}
 	}
@@ -68,18 +74,35 @@ func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
 	if lost.Kind == Nothing {
 		return lost
 	}
-	if lost.Match = facts.Yes; lost.Kind < Project && j.mayBeGivenVariables(access.Scope) {
+	if lost.Match = facts.Yes; lost.Kind < Project && j.mayBeGiven(unset.Name, access.Scope) {
 		lost = lost.doubtful()
 	}
 	lost.Kind, lost.Unset = UnsetVariable, unset.Source
 	return lost
 }
 
-// mayBeGivenVariables reports whether a script or a task is started by a program that may set variables for it, as make and dotenv do.
-func (j *Judge) mayBeGivenVariables(at facts.Scope) bool {
-	const setsNone = "sh bash dash zsh ksh source . sudo env time nice timeout exec"
+func hasOtherHoles(path word.Word) bool {
+	return slices.ContainsFunc(slices.Collect(path.Holes()), func(hole *word.Hole) bool { return !hole.Unset })
+}
+
+// maySet reports whether a program may put a variable into the environment of what it runs.
+func maySet(call *facts.Call, name string) bool {
+	switch call.Name {
+	case "npm", "pnpm", "yarn":
+		return strings.HasPrefix(name, "npm_") || utils.HasField("NODE INIT_CWD PROJECT_CWD PNPM_SCRIPT_SRC_DIR", name)
+	case "make":
+		text, isRead := call.World.ReadFile(word.Under(call.Dir, word.Plain("Makefile")))
+		mayExport := strings.Contains(strings.ToLower(text), "export") || strings.Contains(text, "include")
+		return !isRead || mayExport || call.Has("-f") || strings.Contains(call.String(), name+"=")
+	}
+	isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0
+	return !isScript && !utils.HasField("sh bash dash zsh ksh source . sudo env time nice timeout exec", call.Name)
+}
+
+// mayBeGiven reports whether a script or a task is started by a program that may set a variable for it, as dotenv does.
+func (j *Judge) mayBeGiven(name string, at facts.Scope) bool {
 	for call := j.facts.Parent(at); call != nil && at.InScript(); call = j.facts.Parent(call.Scope) {
-		if isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0; !isScript && !utils.HasField(setsNone, call.Name) {
+		if maySet(call, name) {
 			return true
 		}
 	}
@@ -143,4 +166,19 @@ func isDisposableAnywhere(path word.Word) bool {
 	// Names such as bin and log mean output in a project, but not in the system's own folders.
 	inSystem := place.IsSystemFolder(filepath.Dir(text)) || utils.Within(text, "/var/log")
 	return isCache || place.InUsualTemp(filepath.Dir(text)) || place.IsGenerated(text, !inSystem)
+}
+
+// withUnsetLeftOut returns a script's paths as they are when nothing sets their variables, as "./$FILE" is the whole folder.
+func (j *Judge) withUnsetLeftOut(call *facts.Call, paths []word.Word) []word.Word {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		unset := unsetVariable(path)
+		if !call.InScript() || unset == nil || hasOtherHoles(path) || j.mayBeGiven(unset.Name, call.Scope) {
+			continue
+		}
+		if emptied := path.Fill(func(*word.Hole) string { return "" }); emptied.Text != "" {
+			paths[i] = emptied
+		}
+	}
+	return paths
 }
