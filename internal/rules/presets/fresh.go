@@ -54,7 +54,7 @@ func (c *Case) isNew(call *facts.Call, resource program.Resource) bool {
 		made := program.Makes(maker.Invocation, maker.World)
 		return len(made) == 0 || made[0].Name.Text == "" || isScratchName(made[0].Name) // without a name, the server chooses one
 	}
-	if hole := resource.Name.Hole(); hole != nil && c.printsNewID(hole) {
+	if hole := resource.Name.Leading(); hole != nil && c.printsNewID(hole) {
 		return true
 	}
 	sameServer := func(maker *facts.Call) bool { return c.serverOf(maker) == c.serverOf(call) }
