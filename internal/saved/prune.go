@@ -3,6 +3,7 @@ package saved
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -302,9 +303,24 @@ func (p *Project) drop(names map[string]bool) {
 		})
 	}
 	if err := p.manifest.commit(); err != nil {
-		_ = os.Remove(p.manifest.path) // on a full disk; the next scan makes it anew
+		p.spareListed(names)
 	}
 	for name := range names {
 		_ = os.Remove(p.path(name)) // the next pruning tries again
+	}
+}
+
+// spareListed takes out of names what the manifest's file counts on. On a full disk, that file cannot be brought up to date.
+func (p *Project) spareListed(names map[string]bool) {
+	written := loadManifest(p.manifest.path)
+	defer written.release()
+	countsOnObjects := false
+	written.eachFile(func(folder string, e *entry) bool {
+		countsOnObjects = countsOnObjects || e.Held == InGit
+		delete(names, storedName(Name(join(folder, e.name)), e.Version))
+		return false
+	})
+	if countsOnObjects {
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return filepath.Dir(name) == linksFolder })
 	}
 }

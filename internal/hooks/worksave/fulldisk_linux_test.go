@@ -32,17 +32,44 @@ func onSmallDisk(t *testing.T) (disk string, isInside bool) {
 	return "", false
 }
 
+// fillDisk leaves so many bytes free.
+func fillDisk(t *testing.T, disk string, leave int64) {
+	_ = os.WriteFile(disk+"/filler", make([]byte, 5<<20), 0o600)
+	info, err := os.Stat(disk + "/filler")
+	must(t, err)
+	must(t, os.Truncate(disk+"/filler", max(0, info.Size()-leave)))
+}
+
+func TestAFullDiskCostsNoCopyOfThePresentState(t *testing.T) {
+	disk, isInside := onSmallDisk(t)
+	if !isInside {
+		return
+	}
+	a := midWork(t)
+	a.box.Env = append(a.box.Env, "XDG_STATE_HOME="+disk)
+	a.Write("plan.txt", "the only copy")
+	a.do(opaque, func() {})
+	// Making room drops the listings of outside folders, and to record so many takes a new block of the disk.
+	for i := range 30 {
+		a.do("touch "+a.box.WriteFile(fmt.Sprintf("~/%0200d/notes.txt", i), "outside"), func() {})
+	}
+
+	a.Write("large.bin", kilobytes("large", 900))
+	for range 3 {
+		fillDisk(t, disk, 0)
+		a.begin("rm large.bin")
+	}
+	if !a.storeHolds("the only copy") {
+		t.Error("the copy of plan.txt is gone")
+	}
+}
+
 func TestAFullDisk(t *testing.T) {
 	disk, isInside := onSmallDisk(t)
 	if !isInside {
 		return
 	}
-	fill := func(leave int64) {
-		_ = os.WriteFile(disk+"/filler", make([]byte, 5<<20), 0o600)
-		info, err := os.Stat(disk + "/filler")
-		must(t, err)
-		must(t, os.Truncate(disk+"/filler", max(0, info.Size()-leave)))
-	}
+	fill := func(leave int64) { fillDisk(t, disk, leave) }
 	a := midWork(t)
 	a.box.Env = append(a.box.Env, "XDG_STATE_HOME="+disk)
 	before := a.snapshot()
@@ -75,12 +102,15 @@ func TestAFullDisk(t *testing.T) {
 		t.Errorf("clearing the disk: got %s", got)
 	}
 	c := a.newCall("Bash", hooktest.Object("command", "rm large.bin"))
-	for mode, want := range map[string]hook.Verdict{"default": hook.Ask, "auto": hook.Pass} {
+	wantOnFullDisk := func(mode string, want hook.Verdict) {
 		fill(0)
 		if got := a.box.Raw(a.payload(hook.PreToolUse, c.fields+`,"permission_mode":"`+mode+`"`)); got.Verdict != want {
-			t.Errorf("clearing the disk in %s mode: got %s, want %s", mode, got.Verdict, want)
+			t.Errorf("clearing the disk in %s mode: got %s, want %s: %s", mode, got.Verdict, want, got.Reason)
 		}
 	}
+	wantOnFullDisk("default", hook.Ask)
+	wantOnFullDisk("auto", hook.Pass)
+	wantOnFullDisk("default", hook.Ask)
 
 	// What was saved before can still be put back, and saving goes on once there is space.
 	a.remove("large.bin", "new0", "new1", "new2")
