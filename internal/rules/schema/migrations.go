@@ -26,6 +26,8 @@ func usualFolders(tool string) string {
 		return "database/migrations"
 	case "alembic", "flask":
 		return "*/versions */*/versions"
+	case "hasura":
+		return "migrations/*"
 	case "mix":
 		return "priv/*/migrations"
 	case "flyway", "mvn", "gradle":
@@ -42,7 +44,7 @@ const migrationExtensions = ".sql .py .rb .php .js .mjs .cjs .ts .exs .cs"
 
 // migrations returns the files in a folder and in the folders below it, in the order in which they run.
 func (p *Project) migrations(folder string) (files []string) {
-	for _, file := range slices.Concat(p.glob(folder+"/*.*"), p.glob(folder+"/*/*.*")) {
+	for _, file := range slices.Concat(p.glob(folder+"/*.*"), p.glob(folder+"/*/*.*"), p.writtenIn(folder)) {
 		name := file.Base().Text
 		isHelper := strings.HasPrefix(name, "_") || strings.Contains(name, ".Designer.") || strings.HasSuffix(name, "Snapshot.cs")
 		if utils.HasField(migrationExtensions, filepath.Ext(name)) && !isHelper {
@@ -50,6 +52,18 @@ func (p *Project) migrations(folder string) (files []string) {
 		}
 	}
 	slices.SortFunc(files, byVersion)
+	return slices.Compact(files)
+}
+
+// writtenIn returns the files that the command has written below a folder before the call.
+func (p *Project) writtenIn(folder string) (files []word.Word) {
+	dir := word.Under(p.disk.Cwd(), word.Plain(folder)).Text
+	for _, access := range p.facts.Accesses {
+		name, isBelow := strings.CutPrefix(filepath.Clean(access.Path.Text), filepath.Clean(dir)+"/")
+		if isBelow && access.Content != nil && access.Step < p.call.Number {
+			files = append(files, word.Plain(folder+"/"+name))
+		}
+	}
 	return files
 }
 
@@ -70,12 +84,15 @@ func byVersion(a, b string) int {
 
 func (p *Project) folders() (folders []string) {
 	for _, folder := range p.call.MigrationFolders() {
-		folders = append(folders, folder.Text)
+		// A container knows the project's folder under another name.
+		if !p.call.Remote || p.disk.IsDir(folder) {
+			folders = append(folders, folder.Text)
+		}
 	}
 	if len(folders) > 0 {
 		return folders
 	}
-	if folder := strings.TrimPrefix(setting(p.config(), "out directory script_location"), "%(here)s/"); folder != "" {
+	if folder := strings.TrimPrefix(setting(p.config(), "out directory script_location migrations_dir"), "%(here)s/"); folder != "" {
 		if p.disk.IsDir(word.Plain(folder + "/versions")) { // Alembic keeps its own code beside that folder
 			folder += "/versions"
 		}

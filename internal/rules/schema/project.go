@@ -5,6 +5,7 @@ package schema
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -82,6 +83,8 @@ func configFiles(tool string) string {
 		return "flyway.conf flyway.toml conf/flyway.conf"
 	case "manage.py", "django-admin":
 		return "*/settings.py"
+	case "wrangler":
+		return "wrangler.*"
 	case "sql-migrate":
 		return "dbconfig.yml"
 	case "dotnet", "dotnet-ef":
@@ -223,12 +226,17 @@ func (p *Project) ownFiles() (sources []variables) {
 	switch {
 	case p.call.Name == "prisma":
 		names = []string{".env", "prisma/.env"}
+		if schema, isGiven := p.call.Value("--schema"); isGiven {
+			names = append(names, filepath.Join(filepath.Dir(schema.Text), ".env"))
+		}
 	case p.call.Name == "artisan" && p.hasCachedConfig():
 		names = []string{".env"} // from which the cache was made
 	case p.call.Name == "artisan":
 		names = []string{".env." + p.stage, ".env"}
 	}
-	for _, name := range names {
+	// A config that is code may load a file by its path.
+	loaded := slices.DeleteFunc(configWords(p.config()), func(text string) bool { return !strings.HasPrefix(filepath.Base(text), ".env") })
+	for _, name := range append(loaded, names...) {
 		sources = append(sources, p.envFile(word.Plain(name)))
 	}
 	return sources

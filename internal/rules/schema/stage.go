@@ -53,8 +53,7 @@ func (p *Project) hasTestEnvironment() bool {
 	case "rails", "rake", "hanami":
 		// Rails refuses an environment that database.yml lacks, unless a .env file supplies DATABASE_URL.
 		settings, _ := section(p.config(), p.stage)
-		usual, _ := section(p.config(), "development")
-		if name := setting(settings, "database"); name != "" && name == setting(usual, "database") && !strings.HasPrefix(name, "<%") {
+		if p.sharesDatabase(settings) {
 			return false
 		}
 		url, isSet := p.envFile(word.Plain(".env"))("DATABASE_URL")
@@ -74,6 +73,9 @@ func (p *Project) hasTestEnvironment() bool {
 	case "knex", "sequelize":
 		config := p.config()
 		settings, _ := section(config, p.stage)
+		if p.sharesDatabase(settings) {
+			return false
+		}
 		return settings != "" || config == "" || len(variablesIn(config)) > 0 && p.stageFileNamesOtherDatabase()
 	case "sql-migrate", "phinx", "db-migrate", "atlas", "soda", "buffalo":
 		return true // these refuse an environment that their config lacks
@@ -83,6 +85,14 @@ func (p *Project) hasTestEnvironment() bool {
 		return p.loadsTestFile() // it knows no environments
 	}
 	return p.stageFileNamesOtherDatabase()
+}
+
+// sharesDatabase reports whether an environment's settings name the same database as those for development.
+func (p *Project) sharesDatabase(settings string) bool {
+	usual, _ := section(p.config(), "development")
+	name := setting(settings, "database")
+	isComputed := strings.HasPrefix(name, "<%") || strings.Contains(name, "env.")
+	return name != "" && name == setting(usual, "database") && !isComputed
 }
 
 // stageFileNamesOtherDatabase reports whether the environment has a .env file of its own, with another database than .env has.

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"net/netip"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ const (
 	nameVariables = "DB_DATABASE DB_NAME DATABASE_NAME POSTGRES_DB PGDATABASE MYSQL_DATABASE"
 
 	serverSchemes = "postgres postgresql postgis pgx pgx5 mysql mysql2 mariadb trilogy sqlserver mssql mongodb libsql cockroach cockroachdb " +
-		"redshift clickhouse oracle prisma ecto"
+		"redshift clickhouse oracle prisma ecto pg"
 )
 
 // Target returns the database that the call is aimed at.
@@ -45,6 +46,9 @@ func (p *Project) Target() Target {
 	}
 	config := p.stageConfig()
 	variables := variablesIn(config)
+	if setting(config, "driver") == "d1-http" {
+		return Target{Remote: "Cloudflare D1", Known: true}
+	}
 	target := Target{}
 	if len(variables) == 0 && !utils.HasField("rails rake flyway", p.call.Name) { // for these, a variable beats the config
 		target = addressIn(config)
@@ -127,7 +131,11 @@ func lookUp(sources []variables, named []string) Target {
 	for _, names := range [][]string{named, strings.Fields(urlVariables + " " + hostVariables)} {
 		for _, source := range sources {
 			for _, name := range names {
-				switch address, isSet := source(name); {
+				address, isSet := source(name)
+				if strings.Contains(address.Text, "${") { // a .env file may build one value from others
+					address = word.Plain(os.Expand(address.Text, value))
+				}
+				switch {
 				case !isSet:
 				case utils.HasField(hostVariables, name) && address.Known():
 					return Target{Remote: remoteHost(address.Text), Name: value(nameVariables), Known: true}
@@ -163,7 +171,7 @@ func parseAddress(address word.Word, sources []variables) Target {
 				return value.Text
 			}
 		}
-		if isDeployed(hole.Source) || hole.Call > 0 && strings.Contains(hole.Source, "heroku") {
+		if comesFromDeployment(hole) {
 			deployed = "the database in " + cmp.Or(hole.Name, "a command's output")
 		}
 		return "unknown"
@@ -173,6 +181,15 @@ func parseAddress(address word.Word, sources []variables) Target {
 		target.Remote, target.Known = deployed, true
 	}
 	return target
+}
+
+// comesFromDeployment reports whether unknown text, or what it is cut out of, is named after a deployment or a hosting service.
+func comesFromDeployment(hole *word.Hole) bool {
+	const hosts = "heroku neon neonctl pscale turso railway"
+	saysSo := func(h *word.Hole) bool {
+		return isDeployed(h.Source) || utils.AnyInFields(utils.NameWords(h.Source), hosts)
+	}
+	return saysSo(hole) || slices.ContainsFunc(slices.Collect(word.Join(hole.From, "").Sources()), saysSo)
 }
 
 func parseText(text string) Target {
