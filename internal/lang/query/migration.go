@@ -70,18 +70,21 @@ func CodeMigration(code string, wanted Direction) (losses []string, defined bool
 		case t.is("up upgrade change down downgrade") && s.definesFunction(i):
 			direction = directionOf(t.text)
 			defined = defined || direction == wanted
-		case direction != wanted, s.at(i - 2).is("reverse_sql"):
+		case direction != wanted, s.at(i - 2).is("reverse_sql"), i == 0 && t.kind == quoted: // the last is Python's docstring
 		case t.kind == literal || t.kind == quoted:
 			if text := strings.Trim(t.text, `"'`); IsSQL(text) {
 				statements = append(statements, strings.ReplaceAll(text, `\"`, `"`))
 			}
-		case t.kind != bare:
+		case t.kind != bare, s.isSymbol(i):
 		case utils.HasField(schemaDrops, name), s.dropsByShortName(i):
 			losses = append(losses, strings.TrimSpace(t.text+" "+s.firstArgument(i)))
 		}
 	}
 	return append(losses, SQL(strings.Join(statements, ";\n"), Standard).Losses...), defined
 }
+
+// isSymbol tells Ruby's :truncate, which names a column, from PHP's Schema::truncate.
+func (s statement) isSymbol(i int) bool { return s.at(i-1).is(":") && s.at(i-2).is(",") }
 
 // definesFunction tells "def down", "down(", "exports.down =" and "dir.down {" from a variable or a column of that name.
 func (s statement) definesFunction(i int) bool {

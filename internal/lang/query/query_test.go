@@ -108,7 +108,7 @@ func TestKeywordsInTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		`TRUNCATE "t"`: "TRUNCATE t", "IF a THEN TRUNCATE t": "TRUNCATE t", "SET a = 1 TRUNCATE TABLE t": "TRUNCATE t",
 		"BEGIN WORK; DELETE FROM t; ROLLBACK": "", "BEGIN TRAN DELETE FROM t": "DELETE of every row of t",
-		"CREATE OR REPLACE TABLE t (a int); DROP TABLE t": "DROP TABLE t", "CREATE FUNCTION f() RETURN 1; DROP TABLE t": "DROP TABLE t",
+		"CREATE OR REPLACE TABLE t (a int); DROP TABLE t": "REPLACE TABLE t|DROP TABLE t", "CREATE FUNCTION f() RETURN 1; DROP TABLE t": "DROP TABLE t",
 		"DELETE FROM t USING (SELECT 1 FOR UPDATE) u WHERE a": "",
 		"TRUNCATE(1.5)": "", "SELECT truncate FROM t": "",
 		"DELETE t": "DELETE of every row of t", "SET a = 1 DELETE FROM t": "DELETE of every row of t",

@@ -193,6 +193,9 @@ func (s statement) isExecutedString(i int) bool {
 func (r *reader) create(s statement) {
 	i := s.skip(1, modifiers+" TEMP TEMPORARY")
 	name, _ := s.name(i + 1)
+	if s.at(i).is("TABLE") && s[:i].has("REPLACE") && !s[:i].has("TEMP TEMPORARY") {
+		r.add(name, wipe{phrase: "REPLACE TABLE " + name, empties: name})
+	}
 	r.made[strings.ToLower(name)] = len(r.wipes)
 	if s.at(i).is("TABLE DATABASE SCHEMA") && (s[:i].has("TEMP TEMPORARY") || !s.at(i+1).is("IF") && !s[:i].has("REPLACE")) {
 		r.fresh[strings.ToLower(name)] = true
@@ -228,6 +231,9 @@ func (r *reader) verb(s statement, i int) {
 		at := s.skip(i+1, modifiers)
 		name, after := s.name(at + 1)
 		found := wipe{phrase: "DROP " + strings.ToUpper(s.at(at).text) + " " + name, commits: r.dialect == MySQL, keepsData: s.at(at).is(definitions)}
+		if s.at(at).is("TYPE DOMAIN") && s.at(after).is("CASCADE") {
+			found.keepsData = false // the columns of that type go too
+		}
 		if s.at(at).is(definitions) && !s.at(after).is("CASCADE") {
 			found.definition = strings.ToLower(name)
 		} else if s.at(at).is("TABLE SCHEMA DATABASE") {
@@ -247,6 +253,9 @@ func (r *reader) verb(s statement, i int) {
 			name = ""
 		}
 		r.add(name, found)
+	case t.is("INSERT") && next.is("OVERWRITE") && !s.has("PARTITION DIRECTORY"):
+		name, _ := s.name(s.skip(i+2, "INTO"))
+		r.add(name, wipe{phrase: "INSERT OVERWRITE " + name, empties: name})
 	case t.is("DELETE") && s.deletesRows(i) && !s.isLimited(i):
 		name, _ := s.name(i + 1)
 		r.add(name, wipe{phrase: "DELETE of every row of " + name, empties: name})
