@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookrail/hookrail/internal/lang/word"
+	"github.com/hookrail/hookrail/internal/place/sensitive"
 )
 
 // read handles the builtins that fill variables from input. We do not track how much of the input
@@ -55,8 +56,16 @@ func (x *expander) read(builtin string, args []word.Word) {
 		case rest != "" || word.IsPlain(field): // unknown text may hold more fields
 			line = rest
 		}
+		if i == 0 && len(names) > 1 && separators == "=" && x.readsEnvFile(how) {
+			field = x.Holes.Derive(word.Computed, "$"+name).Raw() // a setting's name holds nothing of its value
+		}
 		x.setNamed(name, scalar(field))
 	}
+}
+
+func (x *expander) readsEnvFile(how reading) bool {
+	input, _ := x.input(x.frame, how.descriptor)
+	return input.Hole() != nil && sensitive.IsEnvFile(input.Hole().Path.Base().Text)
 }
 
 // mayBeMadeFrom sets a variable of the shell's own to an unknown part of some text.
