@@ -16,11 +16,12 @@ const databaseSuffixes = ".sqlite .sqlite3 .db .db3 .duckdb .ddb .sqlite-wal .sq
 // serverMarkers are the files by which the folder of a PostgreSQL, MySQL or MongoDB server is known.
 const serverMarkers = "pg_version ibdata1 wiredtiger"
 
-// holdsRows reports whether an access takes a database. A script may start its own test database or cache anew.
+// holdsRows reports whether an access takes a database. One that is named for tests may go, and a script may start its own cache anew.
 func holdsRows(access *facts.Access, path string) bool {
 	isScratch := func(part string) bool { return utils.HasField("test tests testing e2e tmp temp cache coverage", part) }
 	isScriptsOwn := access.InScript() && slices.ContainsFunc(utils.NameWords(filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path)), isScratch)
-	return !isScriptsOwn && isDatabase(path)
+	isForTests := utils.AnyInFields(utils.NameWords(filepath.Base(path)), "test testing")
+	return !isScriptsOwn && !isForTests && isDatabase(path)
 }
 
 // isDatabase reports whether a file holds a database that has something in it.
