@@ -135,6 +135,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		call.Dir = a.disk.Folder(cmd.Scope, effects.Dir)
 	}
 	a.runAsFile(cmd, effects)
+	a.runInFoundFolders(cmd, call)
 	if (surroundings.readsCode || runsLocalFile(cmd, effects)) && a.runInEachFolder(cmd, call.Invocation) {
 		effects.Runs = nil
 	}

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/shell"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 // runsLocalFile reports whether a call runs a file that it finds by its working folder.
@@ -56,4 +58,21 @@ func globbedPathOption(inv *program.Invocation) (glob word.Word, at int) {
 		}
 	}
 	return word.Word{}, -1
+}
+
+// runInFoundFolders repeats a script's call of a task runner for each folder that a search may have given it to work in.
+func (a *analysis) runInFoundFolders(cmd *shell.Command, call *facts.Call) {
+	search := cmd.Dir.Hole()
+	if search == nil || search.Origin != word.Paths || !cmd.InScript() || !utils.HasField("npm pnpm yarn bun make just task", call.Name) {
+		return
+	}
+	for _, root := range search.Roots {
+		names, _ := a.search(search.Path, root, search.Filter) // otherwise the folder stays unknown
+		for _, name := range names {
+			one := *cmd
+			if one.Dir = word.Plain(utils.Abs(search.Path.Text, name)); !cmd.Remote && a.IsDir(one.Dir.Text) {
+				a.Print(a.Run(&one).Output)
+			}
+		}
+	}
 }

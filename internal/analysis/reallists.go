@@ -21,19 +21,24 @@ type lists struct {
 	files   []string // see listFiles
 
 	acting         []*facts.Call // the command's own calls that destroy, save or run what they are given
-	asksForChanges bool          // what follows may depend on whether git finds any
+	asksForChanges bool          // what follows may depend on whether git finds any, or ls finds a file
 	failedTest     *facts.Call   // the latest such test that has found some
 	usesFolders    bool          // a step works out the folder of each name, as find -execdir and dirname do
 	isPicky        bool          // something picks from a list, or depends on each name in it
 
-	mayOvercount bool // a list may have names that the program would leave out
+	mayOvercount bool // a list may have names that the program would leave out, so it proves nothing saved and no code dead
 	isUnordered  bool // the program may print the names in another order
 	isLost       bool // a step depends on that order, or on something else that is not known
 }
 
 // isList reports whether text comes from a list that has not been worked out.
 func (a *analysis) isList(text word.Word) bool {
+	const maxSources = 32 // each stage of a pipeline asks, and has all earlier ones as its sources
+	seen := 0
 	for hole := range text.Sources() {
+		if seen++; seen > maxSources {
+			break
+		}
 		if hole.Origin == word.Paths || hole.Call > 0 && gitcall.IsListing(a.facts.Calls[hole.Call-1]) {
 			return true
 		}
@@ -59,7 +64,7 @@ func (a *analysis) noteLists(call *facts.Call, effects *program.Effects, readsCo
 	if call.InScript() || call.Remote {
 		return
 	}
-	isAsked := gitcall.TestsForChanges(call) || slices.Contains(call.Route, "$(...)") && gitcall.IsListing(call)
+	isAsked := gitcall.TestsForChanges(call) || slices.Contains(call.Route, "$(...)") && (gitcall.IsListing(call) || call.Name == "ls")
 	a.lists.asksForChanges = a.lists.asksForChanges || isAsked
 	cutsNames := utils.HasField("dirname basename", call.Name) && !call.Operand(0).Known() && a.takesList(call)
 	a.lists.usesFolders = a.lists.usesFolders || cutsNames || call.Name == "find" && call.Has("-execdir")
@@ -135,11 +140,8 @@ func (a *analysis) printRealList(call *facts.Call, effects *program.Effects) {
 	case !a.lists.areReal || call.InScript() || call.Remote:
 	case gitcall.IsListing(call):
 		a.printGitListing(call, effects)
-	case call.Name == "ls" && effects.Output.IsGlob():
-		call.Output = effects.Output
-		names, ok := a.Listed(effects.Output)
-		a.lists.isUnordered, a.lists.isLost = true, a.lists.isLost || !ok
-		effects.PrintList(names, "\n")
+	case call.Name == "ls":
+		a.printFolder(call, effects)
 	case call.HasStdin && word.IsPlain(call.Stdin.Raw()) && len(effects.Files) == 0:
 		a.filterRealList(call, effects, call.Stdin)
 	case a.disk.Peek != nil && len(effects.Files) == 1 && effects.Files[0].Role == program.Read:
@@ -147,6 +149,19 @@ func (a *analysis) printRealList(call *facts.Call, effects *program.Effects) {
 			a.filterRealList(call, effects, word.Plain(text))
 		}
 	}
+}
+
+// printFolder is for ls. An earlier step may have changed the folder, and a file that ls is given may not be there.
+func (a *analysis) printFolder(call *facts.Call, effects *program.Effects) {
+	isWildcard := effects.Output.IsGlob()
+	a.lists.mayOvercount = a.lists.mayOvercount || !isWildcard || !a.isTreeAsOnDisk(call.Scope, call.Dir)
+	if !isWildcard {
+		return
+	}
+	call.Output = effects.Output
+	names, ok := a.Listed(effects.Output)
+	a.lists.isUnordered, a.lists.isLost = true, a.lists.isLost || !ok
+	effects.PrintList(names, "\n")
 }
 
 func (a *analysis) printGitListing(call *facts.Call, effects *program.Effects) {

@@ -53,7 +53,7 @@ func refineRsync(e *Effects) {
 		e.copyFile(p, recursive)
 		e.Files[first].Filter = excluding(excluded, nil)
 		if e.Has("--remove-source-files") {
-			e.Files = append(e.Files, FileUse{Role: Delete, Path: source, Recursive: recursive, MovedTo: p.to})
+			e.Files = append(e.Files, FileUse{Role: Delete, Path: source, Recursive: recursive, MovedTo: p.to, Filter: excluding(excluded, nil)})
 		}
 		if RsyncDeletes(e.Invocation) {
 			spared := excluded

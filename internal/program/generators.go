@@ -17,6 +17,8 @@ var generators = []Spec{
 		Options: "-t|--template= --packageManager|--package-manager|--pm= -f|--force --overwrite",
 		Refine:  func(e *Effects) { e.writesOverIf(e.Has("--force --overwrite"), e.Operand(0)) },
 	},
+	{Names: "express|express-generator", Options: "-v|--view= -c|--css= -f|--force", Refine: func(e *Effects) { e.writesOverIf(e.Has("--force"), orHere(e.Operand(0))) }},
+	{Names: "sv", Options: "--template= --types= --install= --no-dir-check", Refine: func(e *Effects) { e.writesOverIf(e.Has("--no-dir-check"), e.Operand(1)) }},
 	{Names: "nuxi|nuxt", Options: "-t|--template= --packageManager= -f|--force", Refine: func(e *Effects) {
 		e.writesOverIf(e.StartsWith("init") && e.Has("--force"), e.Operand(1))
 	}},

@@ -29,7 +29,7 @@ func IsListing(call *facts.Call) bool {
 		return call.Has("--quiet") && only("--quiet")
 	case "status":
 		version, _ := call.Value("--porcelain")
-		return call.Has("-s --porcelain") && only("-s --porcelain -z") && (version.Text == "" || version.Text == "v1")
+		return call.Has("-s --porcelain") && only("-s --porcelain -z -u") && (version.Text == "" || version.Text == "v1")
 	case "ls-files":
 		return only("-c -d -m -o -i -z --exclude-standard --directory --full-name")
 	case "branch":
@@ -157,10 +157,15 @@ func (l lister) status() (lines []string, ok bool) {
 		return nil, false
 	}
 	var untracked []string
+	shown, _ := l.call.Value("-u")
 	for _, change := range changes {
 		name := utils.Relative(change.Path, l.at.Root)
-		if strings.Contains(name, " ") {
-			return nil, false // only here does git quote such a name
+		if change.Untracked() && shown.Text == "no" {
+			continue
+		}
+		// Only here does git quote a name with a space.
+		if opensFolder := change.IsDir && l.call.Has("-u"); opensFolder || strings.Contains(name, " ") {
+			return nil, false
 		}
 		if change.IsDir {
 			name += "/"

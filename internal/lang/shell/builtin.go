@@ -221,7 +221,7 @@ func (x *expander) setOptions(builtin string, args []word.Word) {
 			}
 			x.Globs.Hidden = x.Globs.Hidden || text == "dotglob" || strings.EqualFold(strings.ReplaceAll(text, "_", ""), "globdots")
 			x.lastPipe, x.echoEscapes = x.lastPipe || text == "lastpipe", x.echoEscapes || text == "xpg_echo"
-			x.mayFoldCase = x.mayFoldCase || text == "nocasematch"
+			x.mayFoldCase = x.mayFoldCase || text == "nocasematch" || text == "nocaseglob"
 			continue
 		}
 		if text == "--" || text == "" || text[0] != '-' && text[0] != '+' {

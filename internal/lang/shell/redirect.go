@@ -60,7 +60,8 @@ func (e *Evaluator) redirected(f *frame, st *state, stmt *syntax.Stmt) flow {
 		for _, name := range r.changed {
 			result = flow{e.restore(result.ok, st, name), e.restore(result.fail, st, name)}
 		}
-		if r.mayFail {
+		// $(<file) is taken to succeed, as cat is.
+		if printsFile := stmt.Cmd == nil && f.sink == toCapture; r.mayFail && !printsFile {
 			result.fail = e.merge(result.fail, st)
 		}
 		return result.asMilestone(r.milestone)

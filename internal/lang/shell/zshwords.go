@@ -18,7 +18,7 @@ func (x *expander) likelyZsh() bool {
 	return x.frame.onlyZsh || x.frame.mayBeZsh() && x.choose("in zsh", nil, 2) == 1
 }
 
-// zshParts rewrites what the parser has taken for plain text after a dollar sign: $~glob, $=words and $file:h.
+// zshParts rewrites what the parser has taken for plain text after a dollar sign: $~glob, $=words, $list[2] and $file:h.
 func (b *builder) zshParts(parts []syntax.WordPart) []syntax.WordPart {
 	for i := 0; i+1 < len(parts); i++ {
 		next, isLit := parts[i+1].(*syntax.Lit)
@@ -56,6 +56,9 @@ func (b *builder) zshExpansion(first syntax.WordPart, text string) (expansion *s
 			return expansion, text[end:]
 		}
 	case *syntax.ParamExp:
+		if index, after, ok := cutIndex(text); ok && first.Short && b.likelyZsh() {
+			return &syntax.ParamExp{Param: first.Param, Index: &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: index}}}}, after
+		}
 		modifiers, rest := cutModifiers(text)
 		if !first.Short || modifiers == nil {
 			return nil, ""
@@ -253,4 +256,12 @@ func closingParenthesis(text string) int {
 		}
 	}
 	return -1
+}
+
+// cutIndex takes a number in brackets off the start of text.
+func cutIndex(text string) (index, rest string, ok bool) {
+	inside, opens := strings.CutPrefix(text, "[")
+	index, rest, closes := strings.Cut(inside, "]")
+	_, isInteger := parseInteger(index)
+	return index, rest, opens && closes && isInteger
 }

@@ -134,7 +134,7 @@ func faithfulOptions(name string) string {
 		return "-f -v -t -T -b --backup"
 	case "rsync":
 		return "-a -r -v -z -h -P -c -l -L -p -t -q -H -A -X -S -W -i -g -o -D -R --progress --info --exclude --delete --stats --partial --checksum " +
-			"--human-readable --quiet --itemize-changes --mkpath --links --perms --times --no-perms --no-owner --no-group --numeric-ids"
+			"--human-readable --quiet --itemize-changes --mkpath --links --perms --times --no-perms --no-owner --no-group --numeric-ids --remove-source-files"
 	case "tar":
 		return "-c -f -C -v -z -j -J -a --zstd -p -P -h --exclude -T --null --owner --group --sort --mtime --format"
 	case "zip":

@@ -32,6 +32,7 @@ func (j *Judge) Of(access *facts.Access) Loss {
 		result = j.move(access)
 	default:
 		result = j.deletion(access)
+		result.add(j.movedUnder(access))
 	}
 	if access.CannotRun && result.Kind != Everything {
 		result = Loss{}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
 	"github.com/hookrail/hookrail/internal/sys"
 	"github.com/hookrail/hookrail/pkg/utils"
@@ -17,6 +18,14 @@ type diskSteps struct {
 	made    map[string]int // real path of a new file or folder -> the step that makes it
 	moves   []*facts.Access
 	movedTo []string // the real path of each move's destination
+
+	arrivals []arrival // of all moves, also of those to a computed name
+}
+
+// An arrival is a move, with its destination as [Judge.locate] gives it.
+type arrival struct {
+	move *facts.Access
+	to   string
 }
 
 func (j *Judge) diskSteps() *diskSteps {
@@ -28,6 +37,7 @@ func (j *Judge) diskSteps() *diskSteps {
 		switch {
 		case access.Remote || !access.Path.Known():
 		case access.MovedTo.Text != "":
+			j.disk.arrivals = append(j.disk.arrivals, arrival{access, j.locate(access.MovedTo)})
 			if to := access.MovedTo; to.Known() && filepath.IsAbs(to.Text) {
 				j.disk.moves, j.disk.movedTo = append(j.disk.moves, access), append(j.disk.movedTo, utils.Resolve(to.Text))
 			}
@@ -60,6 +70,37 @@ func (j *Judge) movedInto(path string, step int) (moves []*facts.Access) {
 	return moves
 }
 
+// movedUnder judges what earlier steps have moved to where a wildcard or a computed name now deletes. The disk cannot show that yet.
+func (j *Judge) movedUnder(deletion *facts.Access) (lost Loss) {
+	if word.IsPlain(deletion.Path.Raw()) || deletion.Filter != nil || !deletion.Recursive {
+		return lost
+	}
+	start, _, _ := strings.Cut(filepath.Clean(deletion.Path.Raw()), word.Star)
+	if !word.IsPlain(start) {
+		start = ""
+	}
+	for _, earlier := range j.diskSteps().arrivals {
+		if earlier.move.Step >= deletion.Step || !strings.HasPrefix(earlier.to, start) || j.ctx.Err() != nil {
+			continue
+		}
+		if j.destroys(deletion, earlier.to) && !j.isTakenOut(earlier.to, earlier.move, deletion) {
+			moved := *earlier.move
+			moved.MovedTo = word.Word{}
+			lost.add(j.Of(&moved))
+		}
+	}
+	return lost
+}
+
+// isTakenOut reports whether a step between a move and a deletion copies or moves something out of the folder of the move's target.
+func (j *Judge) isTakenOut(to string, move, deletion *facts.Access) bool {
+	return slices.ContainsFunc(j.facts.Accesses, func(step *facts.Access) bool {
+		isBetween := move.Step < step.Step && step.Step < deletion.Step
+		keepsContent := step.MovedTo.Text != "" || step.CopiedTo.Text != ""
+		return isBetween && keepsContent && utils.Within(utils.Resolve(step.Path.Text), filepath.Dir(to))
+	})
+}
+
 // addMovedIn judges a project file that was moved into a folder which is then deleted. Nobody has named it for deletion.
 func (j *Judge) addMovedIn(lost *Loss, move, deletion *facts.Access, folder facts.Target) {
 	to := utils.Resolve(move.MovedTo.Text)
@@ -67,12 +108,7 @@ func (j *Judge) addMovedIn(lost *Loss, move, deletion *facts.Access, folder fact
 	if reached, _ := folder.Reaches(to, false); !reached || isNamed {
 		return
 	}
-	takesItOut := func(step *facts.Access) bool {
-		isBetween := move.Step < step.Step && step.Step < deletion.Step
-		keepsContent := step.MovedTo.Text != "" || step.CopiedTo.Text != ""
-		return isBetween && keepsContent && utils.Within(utils.Resolve(step.Path.Text), filepath.Dir(to))
-	}
-	if j.ctx.Err() != nil || slices.ContainsFunc(j.facts.Accesses, takesItOut) {
+	if j.ctx.Err() != nil || j.isTakenOut(to, move, deletion) {
 		return
 	}
 	sources, _ := move.Targets()
