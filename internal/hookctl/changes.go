@@ -158,8 +158,10 @@ func (a *App) listCalls(ctx context.Context, store *saved.Store, all bool, limit
 		folder, header = "", append(header, "PROJECT")
 	}
 	history, err := store.History(ctx, folder)
-	if err != nil {
+	if err != nil && len(history) == 0 {
 		return err
+	} else if err != nil {
+		a.warnf("some calls may be missing: %v", err)
 	}
 	if limit > 0 {
 		history = history[max(0, len(history)-limit):]

@@ -43,7 +43,8 @@ type Reach struct {
 	InBackground bool `json:"background,omitempty"` // some of it goes on after the call has returned
 	RunsUndo     bool `json:"runs_undo,omitempty"`  // it runs hookctl undo
 	RunsGit      bool `json:"runs_git,omitempty"`
-	EditsText    bool `json:"edits_text,omitempty"` // it replaces text that it quotes, as an Edit tool does
+	EditsText    bool `json:"edits_text,omitempty"`  // it replaces text that it quotes, as an Edit tool does
+	OnlyWrites   bool `json:"only_writes,omitempty"` // it is a file tool that removes nothing
 
 	entered map[Name]bool // Named by path: true unless it is shallow
 }
@@ -97,6 +98,17 @@ type running struct {
 // maxBlameTime is how long a call without a reported end, or its background job, is held to be the cause of changes.
 const maxBlameTime = time.Hour
 
+// longestCall is how long a call that has not reported its end may still do so. It may have waited all night for the user's permission.
+const longestCall = 24 * time.Hour
+
+// isActive reports whether a call may yet change files, or has lately.
+func (r *running) isActive() bool {
+	if r.Ended.IsZero() {
+		return !r.Passed && time.Since(r.Started) < longestCall
+	}
+	return time.Since(r.Ended) < maxBlameTime
+}
+
 // claim says how surely a call has caused a change. A surer one compares greater.
 type claim uint8
 
@@ -117,6 +129,9 @@ func (r *running) claimOn(change *Change, ending *running) claim {
 	isNamed := r.names(path)
 	if !isNamed && !anyHolds(r.Whole, path) {
 		return noClaim
+	}
+	if r.OnlyWrites && change.Removed() && r != ending {
+		return noClaim // most likely it still waits for the user's permission
 	}
 	at := time.Unix(0, change.at)
 	switch hasEnded := !r.Ended.IsZero(); {
@@ -188,8 +203,7 @@ func (p *Project) passKilledUndos() {
 
 // retire forgets the calls that can cause no more changes. scanned holds the folders that were just scanned in full.
 func (p *Project) retire(scanned []Name) {
-	const longestCall = 24 * time.Hour // one that passed, or never ended, may still report its end
-	const maxPassed = 20               // a client that runs calls side by side has no more than this at once
+	const maxPassed = 20 // a client that runs calls side by side has no more than this at once
 	passed := 0
 	for i, r := range slices.Backward(p.state.Running) {
 		if r.Deferred && !slices.ContainsFunc(r.Whole, func(folder Name) bool { return !anyHolds(scanned, string(folder)) }) {

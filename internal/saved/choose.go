@@ -22,6 +22,8 @@ type Choice struct {
 	Since   bool   // also every later call
 	Paths   []Name
 	Session string // of the agent that runs the undo, whose own latest call comes before others'
+
+	Undone []string // the ids of calls that count as undone, since the same command undoes them first
 }
 
 // NewChoice reads the operands [ID] [PATH...] and the value of --since, as given in the folder dir.
@@ -123,6 +125,9 @@ func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, err
 	}
 	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
 	undone := undoneIn(history)
+	for _, id := range choice.Undone {
+		undone[id] = true
+	}
 	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID() || undone[r.ID] || !slices.ContainsFunc(r.Shown(), isChosen) })
 	for _, record := range slices.Backward(history) {
 		if choice.Session != "" && record.Session == choice.Session {

@@ -3,6 +3,7 @@ package saved
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,11 +101,16 @@ func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
 	stored := map[string]bool{}
 	for _, version := range versions {
 		stored[relativeCopyPath(version.ID)] = true
-	}
-	if p.linksAny(ctx, versions) {
-		for _, name := range p.retiredLinks() {
-			stored[name] = true
+		if link := linksFolder + "/" + version.ID.String(); p.isRetired(link) {
+			stored[link] = true
 		}
+	}
+	wasInGit := slices.Contains(p.state.WasInGit, Name(path))
+	switch isInGit := p.store.isInGit(ctx, path, versions); {
+	case isInGit && !wasInGit:
+		p.state.WasInGit = append(p.state.WasInGit, Name(path)) // the next time, no version is left to look for
+	case !isInGit && (wasInGit || p.linksAny(ctx, versions)):
+		maps.Copy(stored, p.retiredLinksAround(path, lines))
 	}
 	p.drop(stored)
 	p.takeStock(false)
@@ -146,15 +152,41 @@ func (s *Store) hasAnyObject(ctx context.Context, dir string, versions []Stored)
 	return err == nil && strings.Contains(output.String(), " blob ")
 }
 
-// retiredLinks names the object files that no repository has any more. A copy on another file system
-// counts as one too, and is made again by the next scan.
-func (p *Project) retiredLinks() (names []string) {
-	entries, _ := os.ReadDir(p.path(linksFolder))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && sys.StatOf(info).Links == 1 {
-			names = append(names, linksFolder+"/"+entry.Name())
+// isRetired reports whether no repository has a linked object file any more. A copy on another file system
+// counts as retired too, and is made again by the next scan.
+func (p *Project) isRetired(link string) bool {
+	info, err := os.Lstat(p.path(link))
+	return err == nil && sys.StatOf(info).Links == 1
+}
+
+// retiredLinksAround names the retired object files of the repositories in which a path lies or lay.
+// Those of other repositories may be the last copy of their history.
+func (p *Project) retiredLinksAround(path string, lines []line) map[string]bool {
+	names, liveGitDir := map[string]bool{}, ""
+	if repository, found := git.Find(path); found {
+		liveGitDir = utils.Resolve(repository.CommonDir)
+	}
+	note := func(object Name, v Version) {
+		if v.Held != Linked {
+			return
+		}
+		gitDir := strings.TrimSuffix(string(object[:max(0, strings.LastIndex(string(object), "/objects/"))]), "/lfs")
+		checkout, isInCheckout := strings.CutSuffix(gitDir, "/.git")
+		isAround := gitDir == liveGitDir || isInCheckout && utils.Within(path, checkout)
+		if link := relativeLinkPath(object); isAround && p.isRetired(link) {
+			names[link] = true
 		}
 	}
+	for _, l := range lines {
+		for _, c := range l.Changes {
+			note(c.Path, c.Before)
+			note(c.Path, c.After)
+		}
+	}
+	p.manifest.eachFile(func(folder string, e *entry) bool {
+		note(Name(join(folder, e.name)), e.Version)
+		return false
+	})
 	return names
 }
 
@@ -180,7 +212,8 @@ func (s *Store) Remember(ctx context.Context, path string) (wasForgotten bool, e
 		if openErr != nil {
 			return wasForgotten, openErr
 		}
-		p.state.Forgotten = slices.DeleteFunc(p.state.Forgotten, func(name Name) bool { return string(name) == path })
+		isPath := func(name Name) bool { return string(name) == path }
+		p.state.Forgotten, p.state.WasInGit = slices.DeleteFunc(p.state.Forgotten, isPath), slices.DeleteFunc(p.state.WasInGit, isPath)
 		// Its folder must be listed again, and the path then counts as seen for the first time.
 		l := p.manifest.get(filepath.Dir(path), nil)
 		l.stamp, l.complete = stamp{}, false

@@ -106,4 +106,13 @@ func readRefs(gitDir string) map[string]string {
 	return refs
 }
 
-func isPack(c Change) bool { return strings.HasPrefix(filepath.Base(string(c.Path)), "pack-") }
+// repackedBy returns the .git folders that have gained a pack, as after git gc.
+func repackedBy(changes []Change) map[Name]bool {
+	repacked := map[Name]bool{}
+	for _, c := range changes {
+		if c.Part == GitObject && c.Added() && strings.HasPrefix(filepath.Base(string(c.Path)), "pack-") {
+			repacked[c.GitDir] = true
+		}
+	}
+	return repacked
+}

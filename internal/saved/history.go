@@ -3,6 +3,7 @@ package saved
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -56,6 +57,7 @@ func (s *Store) open(ctx context.Context, dir string) (*Project, error) {
 
 // journalOf first looks for the changes that no hook has seen yet.
 func (s *Store) journalOf(ctx context.Context, k known) ([]line, error) {
+	var unrecorded error
 	if slices.ContainsFunc(k.state.Running, func(r *running) bool { return !r.Passed }) {
 		p, err := s.open(ctx, k.dir)
 		if err != nil {
@@ -63,8 +65,12 @@ func (s *Store) journalOf(ctx context.Context, k known) ([]line, error) {
 		}
 		defer p.Close()
 		_, _ = p.catchUp(ctx) // too many files were reported when the call began
+		if p.unrecorded != nil {
+			unrecorded = fmt.Errorf("the latest changes cannot be recorded until the store can be written: %w", p.unrecorded)
+		}
 	}
-	return readJournal(k.dir, "")
+	lines, err := readJournal(k.dir, "")
+	return lines, errors.Join(err, unrecorded)
 }
 
 // History returns the calls that have changed files in the project around a real folder, oldest first.

@@ -25,6 +25,14 @@ type line struct {
 	Changes []Change  `json:"changes,omitempty"`
 }
 
+// group is the same for the lines of one call, and for those of one scan between calls.
+func (l *line) group() string {
+	if l.Call == nil {
+		return l.Seen.String()
+	}
+	return l.Call.ID
+}
+
 func encodeLines(lines []line) ([]byte, error) {
 	const changesPerLine = 1000 // so that a reader needs little memory for one
 	var data bytes.Buffer
@@ -134,12 +142,7 @@ func merge(changes []Change) (merged []Change) {
 
 // Shown returns the changes that a person would care about, without git's bookkeeping and generated folders.
 func (r *Record) Shown() []Change {
-	repacked := map[Name]bool{}
-	for _, c := range r.Changes {
-		if c.Part == GitObject && c.Added() && isPack(c) {
-			repacked[c.GitDir] = true
-		}
-	}
+	repacked := repackedBy(r.Changes)
 	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool {
 		isRoutineObject := c.Part == GitObject && (c.Added() || c.Before.Kind != File || repacked[c.GitDir])
 		involvesOnlyGenerated := (c.Before.Kind == Generated || c.Added()) && (c.After.Kind == Generated || c.Removed())

@@ -164,11 +164,10 @@ func (k *keeper) failed(file *pendingFile, err error) {
 	case errors.Is(err, errNoTime):
 		file.why = NoTime
 	case errors.Is(err, fs.ErrNotExist) && errors.As(err, &unreadable):
+		file.keepOldContent()
 		file.stamp = stamp{} // it has just been removed, which the next scan sees
 	case errors.As(err, &unreadable):
-		if file.old.Kind == File && file.old.Size == file.Size && file.old.Modified == file.Modified {
-			file.ID, file.Held = file.old.ID, file.old.Held // as after chmod 0, which leaves the content alone
-		}
+		file.keepOldContent() // as after chmod 0
 		file.why = Unreadable
 	default:
 		if file.why = Unwritable; sys.IsDiskFull(err) {
@@ -177,6 +176,13 @@ func (k *keeper) failed(file *pendingFile, err error) {
 		k.mutex.Lock()
 		defer k.mutex.Unlock()
 		k.failure = err
+	}
+}
+
+// keepOldContent lets the earlier copy stand for a file that cannot be read, if its size and time are as they were.
+func (f *pendingFile) keepOldContent() {
+	if f.old.Kind == File && f.old.Size == f.Size && f.old.Modified == f.Modified {
+		f.ID, f.Held = f.old.ID, f.old.Held
 	}
 }
 
@@ -204,7 +210,7 @@ func (s *scan) settle() (unsaved []Unsaved) {
 		}
 		if file.isNews && !before.Same(file.Version) {
 			change := newChange(file.folder, file.path(), file.part, file.old, file.Version, file.ctime)
-			change.ThroughLink = file.hasOtherNames && file.inode == file.old.stamp.inode
+			change.ThroughLink = file.hasOtherNames && file.inode == file.old.sharedInode()
 			s.changes = append(s.changes, change)
 		}
 		if file.Held == NotHeld && file.why != 0 {

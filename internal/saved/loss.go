@@ -112,7 +112,7 @@ func (j *lossJudge) howLost(c Change, arrived arrivals) How {
 		return Removed
 	case c.After.Size == 0:
 		return Emptied
-	case isCut(c):
+	case isCut(c.Before.Size, c.After.Size):
 		return Cut
 	case arrived.departed[c.After.ID]:
 		return Replaced
@@ -127,25 +127,33 @@ func (j *lossJudge) howLost(c Change, arrived arrivals) How {
 }
 
 // isCut reports whether less than a quarter of a file is left. A few lines are rewritten all the time.
-func isCut(c Change) bool {
+func isCut(sizeBefore, sizeAfter int64) bool {
 	const fewLines = 256
-	return c.Before.Size >= fewLines && c.After.Size < c.Before.Size/4
+	return sizeBefore >= fewLines && sizeAfter < sizeBefore/4
 }
 
 // isLossy reports whether a file was removed, emptied or cut.
-func (c Change) isLossy() bool { return c.Before.Kind == File && (c.After.Size == 0 || isCut(c)) }
+func (c Change) isLossy() bool {
+	return c.Before.Kind == File && (c.After.Size == 0 || isCut(c.Before.Size, c.After.Size))
+}
 
 // arrivals knows the files that a call has written, to recognise those that it only moved.
 type arrivals struct {
 	ids      map[ID]bool
-	unread   map[[2]int64]bool // the sizes and times of those that were too large to read
-	names    map[string]int    // of added files, with their number
-	packed   map[string]bool   // the paths of added files without their last extension, as after gzip
-	departed map[ID]bool       // the content of removed files
+	unread   map[[2]int64]bool    // the sizes and times of those that were too large to read
+	names    map[string]namesakes // of added files
+	packed   map[string]bool      // the paths of added files without their last extension, as after gzip
+	departed map[ID]bool          // the content of removed files
+}
+
+// namesakes are the added files of one name.
+type namesakes struct {
+	count   int
+	largest int64
 }
 
 func (j *lossJudge) arrivals() arrivals {
-	a := arrivals{ids: map[ID]bool{}, unread: map[[2]int64]bool{}, names: map[string]int{}, packed: map[string]bool{}, departed: map[ID]bool{}}
+	a := arrivals{ids: map[ID]bool{}, unread: map[[2]int64]bool{}, names: map[string]namesakes{}, packed: map[string]bool{}, departed: map[ID]bool{}}
 	for _, c := range j.changes {
 		if c.Part == Work && c.Removed() && c.Before.ID != (ID{}) {
 			a.departed[c.Before.ID] = true
@@ -162,7 +170,8 @@ func (j *lossJudge) arrivals() arrivals {
 		}
 		// A file that arrived unchanged explains only its own source.
 		if path := string(c.Path); c.Added() && !a.departed[c.After.ID] {
-			a.names[filepath.Base(path)]++
+			soFar := a.names[filepath.Base(path)]
+			a.names[filepath.Base(path)] = namesakes{soFar.count + 1, max(soFar.largest, c.After.Size)}
 			a.packed[strings.TrimSuffix(path, filepath.Ext(path))] = true
 		}
 	}
@@ -175,8 +184,9 @@ func (a arrivals) holds(c Change) bool {
 		return true
 	}
 	path := string(c.Path)
-	if name := filepath.Base(path); c.Removed() && a.names[name] > 0 {
-		a.names[name]--
+	name := filepath.Base(path)
+	if added := a.names[name]; c.Removed() && added.count > 0 && !isCut(c.Before.Size, added.largest) {
+		a.names[name] = namesakes{added.count - 1, added.largest}
 		return true
 	}
 	return c.Removed() && a.packed[path]

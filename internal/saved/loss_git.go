@@ -277,25 +277,47 @@ func tipsOf(values ...string) []string {
 
 // lostRepositories returns the .git folders that have lost their objects.
 func (j *lossJudge) lostRepositories() (lost []string) {
-	arrived, left := map[string]bool{}, map[Name]bool{}
+	arrived, asked := map[string]bool{}, map[Name]bool{}
 	for _, c := range j.changes {
 		if c.Part == GitObject && c.Added() {
 			arrived[linkName(string(c.Path))] = true
-			left[c.GitDir] = left[c.GitDir] || isPack(c) // git gc has packed them anew
 		}
 	}
+	repacked := repackedBy(j.changes)
 	for _, c := range j.changes {
 		isLostObject := c.Part == GitObject && c.Before.Kind == File && !arrived[linkName(string(c.Path))]
-		if !isLostObject || left[c.GitDir] || j.disposable.Has(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
+		if !isLostObject || asked[c.GitDir] || j.disposable.Has(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
 			continue
 		}
-		left[c.GitDir] = true
-		// git prune removes objects too, but none that a ref needs.
-		if !git.IsBare(string(c.GitDir)) || j.ask(string(c.GitDir), nil, "rev-list", "--count", "--all", "--objects") == nil {
+		asked[c.GitDir] = true
+		// git gc and git prune remove objects too, but none that a ref needs.
+		if !repacked[c.GitDir] && j.isBroken(string(c.GitDir)) || j.lacksFormerTip(c.GitDir) {
 			lost = append(lost, string(c.GitDir))
 		}
 	}
 	return lost
+}
+
+func (j *lossJudge) isBroken(gitDir string) bool {
+	return !git.IsBare(gitDir) || j.ask(gitDir, nil, "rev-list", "--count", "--all", "--objects") == nil
+}
+
+// lacksFormerTip reports whether a repository no longer has the very commit that a branch or tag was at before the call,
+// as when it was begun or cloned anew. A commit that a remote's branch was at too can be fetched again.
+func (j *lossJudge) lacksFormerTip(gitDir Name) bool {
+	var tips []string
+	pushed := map[string]bool{}
+	for _, c := range j.changes {
+		switch {
+		case c.Part != GitRef || c.GitDir != gitDir:
+		case isOwnRef(c):
+			tips = append(tips, string(c.Before.Target))
+		case strings.HasPrefix(c.RefName(), "refs/remotes/"):
+			pushed[string(c.Before.Target)] = true
+		}
+	}
+	tips = slices.DeleteFunc(tipsOf(tips...), func(tip string) bool { return pushed[tip] })
+	return slices.Contains(j.resolve(string(gitDir), tips), "")
 }
 
 // lostRefs finds the commits that have lost their last ref, in the repositories that are still there.
@@ -340,6 +362,9 @@ func (j *lossJudge) endsRebase(gitDir Name) bool {
 
 // orphans counts the commits that only a ref's old value reaches. One that was amended, rebased or squashed lives on.
 func (j *lossJudge) orphans(gitDir Name, before, after string) int {
+	if records := filepath.Dir(string(gitDir)); filepath.Base(records) == "worktrees" && !utils.Exists(string(gitDir)) {
+		gitDir = Name(filepath.Dir(records)) // the repository outlives a removed worktree
+	}
 	if len(tipsOf(before)) == 0 || !git.IsBare(string(gitDir)) && !utils.Exists(string(gitDir)+"/commondir") {
 		return 0
 	}

@@ -20,7 +20,7 @@ type worth uint8
 const (
 	superseded  worth = iota // an earlier version of a file that lives on
 	stillOnDisk              // the copy of an idle project's file, which its next call saves again
-	lastVersion              // of a file that was removed, emptied or cut; or whatever the latest call has replaced
+	lastVersion              // of a file that was removed, emptied, cut or told as lost; or whatever the latest call has replaced
 	needed                   // for the project's present state; never dropped
 )
 
@@ -43,13 +43,20 @@ func (p *Project) expireIfDue(ctx context.Context) {
 	p.fail(os.WriteFile(stamp, nil, 0o600))
 	_ = os.Chtimes(stamp, time.Now(), time.Now()) // writing nothing may leave the time alone
 	if err == nil {
-		state.Folder(p.store.Dir + "/calls").Prune(24 * time.Hour)
-		p.prune(ctx, 0, lastVersion)
+		state.Folder(p.store.Dir + "/calls").Prune(longestCall)
+		p.prune(ctx, need{upTo: lastVersion})
 	}
 }
 
+// need says how much a pruning is to free.
+type need struct {
+	bytes     int64
+	overdraft int64 // those of the bytes that only bring the disk back to the space that must stay free
+	upTo      worth // of what may be dropped for it
+}
+
 // makeRoom drops older versions to free some bytes, and reports whether it has tried.
-func (p *Project) makeRoom(ctx context.Context, shortfall int64, r request) bool {
+func (p *Project) makeRoom(ctx context.Context, shortfall, overdraft int64, r request) bool {
 	const pause = time.Minute
 	isNamed := len(r.reach.Named) > 0 && r.next != nil
 	if p.failure != nil || !isNamed && time.Since(p.state.Squeezed) < pause {
@@ -60,15 +67,15 @@ func (p *Project) makeRoom(ctx context.Context, shortfall int64, r request) bool
 	if shortfall <= p.store.Limits.MaxSize/4 {
 		upTo = lastVersion
 	}
-	if !p.prune(ctx, shortfall, upTo) {
+	if !p.prune(ctx, need{shortfall, overdraft, upTo}) {
 		p.state.Squeezed = time.Now()
 	}
 	return true
 }
 
-// prune drops what has expired, and then what is worth least, up to a worth, until it has freed the wanted bytes
+// prune drops what has expired, and then what is worth least, until the need is met
 // and the store is within its limit. It reports whether it has. Projects that are in use are left alone.
-func (p *Project) prune(ctx context.Context, wanted int64, upTo worth) bool {
+func (p *Project) prune(ctx context.Context, n need) bool {
 	limit, usedBefore := p.store.Limits.MaxSize, p.state.Used+p.store.usedExcept(p.dir)
 	projects := []*Project{p}
 	for _, dir := range p.store.projectDirs() {
@@ -86,20 +93,24 @@ func (p *Project) prune(ctx context.Context, wanted int64, upTo worth) bool {
 		project.writeState()
 	}
 	used := p.state.Used + p.store.usedExcept(p.dir)
-	wanted = max(wanted-(usedBefore-used), used-limit)
+	freed := usedBefore - used
+	wanted := max(n.bytes-freed, used-limit)
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(cmp.Compare(a.worth, b.worth), a.seen.Compare(b.seen)) })
 	var available int64
 	for _, it := range items {
-		if it.worth <= upTo {
+		if it.worth <= n.upTo {
 			available += it.size
 		}
+	}
+	if used <= limit && freed+available <= n.overdraft {
+		items = nil // others have filled the disk so far that all of these would make no room
 	}
 
 	dropped := map[*Project]map[string]bool{}
 	spare := limit / 10 // so that the next calls need not do this again
 	for _, it := range items {
 		isInVain := it.worth == lastVersion && available < wanted && used <= limit // it would not make enough room
-		isNeeded := wanted > 0 && it.worth <= upTo && !isInVain
+		isNeeded := wanted > 0 && it.worth <= n.upTo && !isInVain
 		isSpare := wanted+spare > 0 && len(dropped) > 0 && it.worth == superseded
 		if it.size > 0 && (isNeeded || isSpare) {
 			if dropped[it.project] == nil {
@@ -114,11 +125,36 @@ func (p *Project) prune(ctx context.Context, wanted int64, upTo worth) bool {
 		project.drop(dropped[project])
 		project.state.CountedAt = 0
 		project.writeState()
-		if project != p && time.Since(project.state.LastUsed) > p.store.Limits.MaxAge {
-			_ = os.RemoveAll(project.dir) // the next pruning tries again
+		if project != p && project.hasExpired() {
+			project.erase()
 		}
 	}
 	return wanted <= 0
+}
+
+// hasExpired asks the journal too, since a state that was damaged has no time of last use.
+func (p *Project) hasExpired() bool {
+	if time.Since(p.state.LastUsed) <= p.store.Limits.MaxAge {
+		return false
+	}
+	lines, err := readJournal(p.dir, "")
+	return err == nil && len(lines) == 0
+}
+
+// erase removes a project's store, except for its list of forgotten paths. What fails is tried again by the next pruning.
+func (p *Project) erase() {
+	// The manifest goes first, so that after a kill it counts on no copy that is gone.
+	for _, name := range [...]string{"manifest", copiesFolder, linksFolder, journalName} {
+		if os.RemoveAll(p.path(name)) != nil {
+			return
+		}
+	}
+	if len(p.state.Forgotten) == 0 {
+		_ = os.RemoveAll(p.dir)
+		return
+	}
+	p.state.Used, p.state.Running = 0, nil
+	p.rewriteState()
 }
 
 // takeStock drops what has expired or is referred to by nothing, counts what is left, and returns it.
@@ -127,7 +163,7 @@ func (p *Project) takeStock(isOther bool) (items []item) {
 	if err != nil {
 		return nil // without the journal, nothing can be told to be unused
 	}
-	isIdle := !slices.ContainsFunc(p.state.Running, func(r *running) bool { return !r.Passed && time.Since(r.Started) < maxBlameTime })
+	isIdle := !slices.ContainsFunc(p.state.Running, (*running).isActive)
 	if isIdle {
 		p.dropOutsideListings()
 	}
@@ -196,16 +232,25 @@ func storedName(path Name, v Version) string {
 
 func worthOfHistory(lines []line) stock {
 	result, hasLastVersion := stock{}, map[Name]bool{}
+	type toldLoss struct {
+		call string
+		path Name
+	}
+	wasTold := map[toldLoss]bool{}
 	var latestCall string
 	for _, l := range slices.Backward(lines) {
 		if l.Call != nil && latestCall == "" {
 			latestCall = l.Call.ID
 		}
-		isRepack := slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == GitObject && c.Added() && isPack(c) })
+		group, repacked := l.group(), repackedBy(l.Changes)
+		for _, path := range l.Lost {
+			wasTold[toldLoss{group, path}] = true
+		}
 		for _, c := range l.Changes {
 			before := item{worth: superseded, seen: l.Seen}
-			isLossy := c.isLossy() && !isRepack
-			if isLossy && !hasLastVersion[c.Path] || l.Call != nil && l.Call.ID == latestCall {
+			isLossy := c.isLossy() && !repacked[c.GitDir]
+			isLost := wasTold[toldLoss{group, c.Path}] || wasTold[toldLoss{group, c.GitDir}]
+			if isLossy && !hasLastVersion[c.Path] || isLost || group == latestCall {
 				before.worth, hasLastVersion[c.Path] = lastVersion, hasLastVersion[c.Path] || isLossy
 			}
 			if name := storedName(c.Path, c.Before); before.worth == lastVersion || result[name].seen.IsZero() {
@@ -220,13 +265,19 @@ func worthOfHistory(lines []line) stock {
 }
 
 // expireJournal drops the lines that are too old, and the oldest ones of a journal that takes over a tenth of the store.
+// A call's lines go together, since the undo of a part could remove a moved file without bringing it back.
 func (p *Project) expireJournal() ([]line, error) {
 	lines, err := readJournal(p.dir, "")
 	if err != nil {
 		return nil, err
 	}
-	count := len(lines)
-	lines = slices.DeleteFunc(lines, func(l line) bool { return time.Since(l.Seen) > p.store.Limits.MaxAge })
+	count, isRecent := len(lines), map[string]bool{}
+	for _, l := range lines {
+		if time.Since(l.Seen) <= p.store.Limits.MaxAge {
+			isRecent[l.group()] = true
+		}
+	}
+	lines = slices.DeleteFunc(lines, func(l line) bool { return !isRecent[l.group()] })
 	if fileSize(p.path(journalName)) > p.store.Limits.MaxSize/10 && len(lines) == count {
 		lines = withoutOlderHalf(lines)
 	}
@@ -236,33 +287,36 @@ func (p *Project) expireJournal() ([]line, error) {
 	return lines, err
 }
 
-// withoutOlderHalf drops up to half of the changes, the oldest first. The calls that destroyed a file go only when little else is left.
+// withoutOlderHalf drops about half of the changes, the oldest first. The calls that destroyed a file go only
+// when little else is left, and the latest call stays.
 func withoutOlderHalf(lines []line) []line {
-	callOf := func(l line) string {
-		if l.Call == nil {
-			return l.Seen.String()
-		}
-		return l.Call.ID
-	}
-	isKept, total := map[string]bool{}, 0
+	var groups []string
+	var total, dropped int
+	var latestCall string
+	weight, isLossy := map[string]int{}, map[string]bool{}
 	for _, l := range lines {
-		total += 1 + len(l.Changes)
-		if slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == Work && c.isLossy() }) {
-			isKept[callOf(l)] = true
+		group := l.group()
+		if weight[group] == 0 {
+			groups = append(groups, group)
+		}
+		if l.Call != nil {
+			latestCall = group
+		}
+		weight[group], total = weight[group]+1+len(l.Changes), total+1+len(l.Changes)
+		isLossy[group] = isLossy[group] || len(l.Lost) > 0 || slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == Work && c.isLossy() })
+	}
+	isDropped := map[string]bool{}
+	dropOldest := func(lossy bool) {
+		for _, group := range groups {
+			if isLossy[group] == lossy && group != latestCall && dropped < total/2 {
+				isDropped[group], dropped = true, dropped+weight[group]
+			}
 		}
 	}
-	dropped := 0
-	rest := slices.DeleteFunc(slices.Clone(lines), func(l line) bool {
-		if isKept[callOf(l)] || dropped >= total/2 {
-			return false
-		}
-		dropped += 1 + len(l.Changes)
-		return true
-	})
-	if dropped < total/4 {
-		return lines[len(lines)/2:]
+	if dropOldest(false); dropped < (total-weight[latestCall])/4 {
+		dropOldest(true)
 	}
-	return rest
+	return slices.DeleteFunc(lines, func(l line) bool { return isDropped[l.group()] })
 }
 
 func (p *Project) rewriteJournal(lines []line) error {

@@ -11,11 +11,20 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
+// urgency orders the files that compete for room. The most urgent has the highest value.
+type urgency uint8
+
+const (
+	atRest      urgency = iota // together they may fill half of the store
+	inProgress                 // three quarters: edits, and git's small files
+	namedByCall                // all of it
+)
+
 // allot decides which pending files may be copied. It returns the bytes that the store lacks
 // for all that it could hold, if it dropped older versions.
 //
-// What a call names may fill the store. Everything else may fill half of it, the smallest files first,
-// so that one large data set neither crowds out the sources nor leaves no room for history.
+// The most urgent files come first, and of those the smallest. So one large data set
+// neither crowds out the sources nor leaves no room for history.
 func (p *Project) allot(s *scan, r request) (shortfall int64) {
 	var wanted []*pendingFile
 	var total int64
@@ -34,33 +43,36 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 		case file.seemsInGit:
 			file.mayCopy = true // if it turns out to be edited, and there is room
 		default:
-			file.isNamed = r.reach.names(file.path())
 			wanted, total = append(wanted, file), total+onDisk(file.Size)
 		}
 	}
 	limit := p.store.Limits.MaxSize
 	room, bound := p.room(total)
-	s.room, s.shortOf = max(0, room), bound
+	s.room, s.overdraft, s.shortOf = max(0, room), max(0, -room), bound
+	rank(wanted, r.reach, limit/64)
 	var current int64 // of the copies that stand for files as they are now
 	if p.state.Used+total > limit/2 {
 		current = p.currentCopies(s)
 		slices.SortFunc(wanted, func(a, b *pendingFile) int {
-			return cmp.Or(compareBool(b.isNamed, a.isNamed), cmp.Compare(a.Size, b.Size))
+			return cmp.Or(cmp.Compare(b.urgency, a.urgency), cmp.Compare(a.Size, b.Size))
 		})
 	}
 	var named, taken int64
 	for _, file := range wanted {
-		if file.isNamed {
+		if file.urgency == namedByCall {
 			named += onDisk(file.Size)
 		}
 	}
 	for _, file := range wanted {
-		// If what a call names cannot be saved whole, the user is asked, and should not wait for a part of it to be copied.
 		ceiling := limit / 2
-		if file.isNamed && current+named <= limit {
+		switch {
+		case file.urgency == inProgress:
+			ceiling = limit / 4 * 3
+		case file.urgency == atRest:
+		case current+named <= limit:
 			ceiling = limit
-		} else if file.isNamed && file.Size > limit/64 {
-			ceiling = 0
+		case file.Size > limit/64:
+			ceiling = 0 // the user is asked about what cannot be saved whole, and should not wait for a part of it to be copied
 		}
 		if file.mayCopy = current+taken+onDisk(file.Size) <= ceiling; file.mayCopy {
 			taken += onDisk(file.Size)
@@ -75,6 +87,33 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 	return taken - room
 }
 
+// rank sets each file's urgency. A file of more than little bytes is no edit, and nor are new files that add up to more.
+func rank(files []*pendingFile, reach *Reach, little int64) {
+	var written int64
+	for _, file := range files {
+		if file.wasWritten() && file.Size <= little {
+			written += onDisk(file.Size)
+		}
+	}
+	for _, file := range files {
+		concernsGit := file.inIndex != ID{} || file.part != Work && file.part != GitObject
+		isEdit := file.wasWritten() && written <= little
+		switch {
+		case reach.names(file.path()):
+			file.urgency = namedByCall
+		case file.Size <= little && (concernsGit || isEdit):
+			file.urgency = inProgress
+		default:
+			file.urgency = atRest
+		}
+	}
+}
+
+// wasWritten reports whether a file is known to have new content since the last scan.
+func (f *pendingFile) wasWritten() bool {
+	return f.isNews && (f.Size != f.old.Size || f.Modified != f.old.Modified)
+}
+
 // device returns the file system of the store. An object file on another one is copied, and so competes with other files for room.
 func (p *Project) device() uint64 {
 	info, err := os.Stat(p.dir)
@@ -82,16 +121,6 @@ func (p *Project) device() uint64 {
 		return 0
 	}
 	return sys.StatOf(info).ID.Device
-}
-
-func compareBool(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
 }
 
 // currentCopies adds up the copies that the manifest will still refer to after a scan.

@@ -39,6 +39,8 @@ type scan struct {
 	room     int64  // how many bytes may be copied,
 	shortOf  Reason // and why no more
 
+	overdraft int64 // how many bytes the disk lacks of those that must stay free
+
 	mutex    sync.Mutex
 	wake     sync.Cond
 	queue    []folderJob
@@ -74,7 +76,7 @@ type pendingFile struct {
 
 	inIndex    ID // what git's index has for the path
 	seemsInGit bool
-	isNamed    bool
+	urgency    urgency
 	mayCopy    bool
 	why        Reason // it was not saved
 }

@@ -24,12 +24,13 @@ type projectState struct {
 	LastUsed time.Time `json:"last_used"`
 	Limits   Limits    `json:"limits"` // of the latest call, for hookctl
 
-	Used       int64     `json:"used"`                // bytes
-	UsedByRest int64     `json:"used_by_rest"`        // bytes of the other projects,
-	CountedAt  int64     `json:"counted_at"`          // as they were when Used had this value
-	Squeezed   time.Time `json:"squeezed,omitzero"`   // when room was last made
-	HugeSince  time.Time `json:"huge_since,omitzero"` // when a scan last met too many files
-	Forgotten  []Name    `json:"forgotten,omitempty"` // paths that the user does not want saved
+	Used       int64     `json:"used"`                 // bytes
+	UsedByRest int64     `json:"used_by_rest"`         // bytes of the other projects,
+	CountedAt  int64     `json:"counted_at"`           // as they were when Used had this value
+	Squeezed   time.Time `json:"squeezed,omitzero"`    // when room was last made
+	HugeSince  time.Time `json:"huge_since,omitzero"`  // when a scan last met too many files
+	Forgotten  []Name    `json:"forgotten,omitempty"`  // paths that the user does not want saved
+	WasInGit   []Name    `json:"was_in_git,omitempty"` // those of them that git still had
 
 	Running []*running `json:"running,omitempty"`
 }
@@ -57,6 +58,9 @@ func (p *Project) writeState() { p.fail(p.appendState()) }
 
 func (p *Project) appendState() error {
 	const maxSize = 16 << 10
+	if p.unrecorded != nil {
+		return p.unrecorded
+	}
 	data, err := json.Marshal(&p.state)
 	if err != nil || p.manifest.path == "" {
 		return err

@@ -58,6 +58,10 @@ type Project struct {
 	// failure is the first thing that could not be written. Scans go on without writing,
 	// so that a call can still be asked about.
 	failure error
+
+	// unrecorded says why the journal lacks changes that a scan has found. From then on the manifest and the state
+	// stay on disk as they are, as after a kill, so that a later scan finds the same changes and the same calls.
+	unrecorded error
 }
 
 // Project opens the store of the project in a folder, and makes it if it is new.
@@ -71,6 +75,9 @@ func (s *Store) Project(ctx context.Context, folder string) *Project {
 	}
 	dir := s.projectDir(folder)
 	p, err := s.lock(dir, func() (func(), error) {
+		if info, err := os.Lstat(dir); err == nil && info.Mode().IsRegular() {
+			_ = os.Remove(dir) // it was locked at the moment when it expired, which made a file
+		}
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
 		}

@@ -24,6 +24,13 @@ type Undo struct {
 type Step struct {
 	Change
 	movedFrom Name // a file that is too large to be saved is moved back from here
+	isForced  bool // it replaces what was changed again after the call
+}
+
+// removesAllBelow reports whether a step removes a folder with whatever is left in it.
+func (plan *Plan) removesAllBelow(step Step) bool {
+	givesWay := !step.Removed() && !step.After.isFolder()
+	return step.Before.isFolder() && (givesWay || slices.Contains(plan.newRepos, step.Path))
 }
 
 // Obstacle is a path that an undo cannot, or will not, put back.
@@ -98,7 +105,12 @@ func (plan *Plan) build(ctx context.Context) error {
 	planner.addPrunedObjects()
 	planner.checkFolders()
 	slices.SortStableFunc(plan.Steps, func(a, b Step) int { return strings.Compare(string(a.Path), string(b.Path)) })
-	return planner.checkContent(ctx)
+	if err := planner.checkContent(ctx); err != nil {
+		return err
+	}
+	planner.spareUnsaved()
+	planner.spareFullFolders()
+	return nil
 }
 
 // isChosen reports whether a change lies in the paths that the user gave, or is a removed folder on the way to one.

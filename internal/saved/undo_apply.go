@@ -118,7 +118,7 @@ func (r *restorer) remove(step Step) {
 	switch {
 	case !step.Before.isFolder():
 		err = os.Remove(path)
-	case slices.Contains(r.plan.newRepos, step.Path) || !step.Removed():
+	case r.plan.removesAllBelow(step) && r.err == nil: // after an error, a file that had to be moved out may still be there
 		err = os.RemoveAll(path) // the plan has checked, and saved, what is left in it
 	default:
 		_ = sys.RemoveEmptyDir(path) // it stays if somebody has put a file there since

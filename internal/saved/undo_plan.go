@@ -1,7 +1,6 @@
 package saved
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +24,8 @@ type planner struct {
 	current  func(Change) Version
 	contents contents
 	damaged  map[Name]bool // .git folders that git cannot use as they are
+
+	inNewRepos []Step // the files that go with Plan.newRepos, and so have no steps of their own
 }
 
 func newPlanner(plan *Plan, lines []line) *planner {
@@ -81,7 +82,7 @@ func (p *planner) consider(w *wish) {
 	step := Step{Change: Change{Path: w.Path, Part: w.Part, GitDir: w.GitDir, Before: now, After: w.Before, Inode: w.Inode}}
 	isFolderMadeAgain := w.Removed() && w.Before.Kind == Folder && now.Kind == Folder
 	isAsLeft := now.Same(w.After) && !w.isInterrupted || isFolderMadeAgain
-	step.ThroughLink = w.ThroughLink && isAsLeft
+	step.ThroughLink, step.isForced = w.ThroughLink && isAsLeft, !isAsLeft
 	switch {
 	case now.Same(w.Before):
 	case anyHolds(p.newRepos, string(w.Path)):
@@ -122,6 +123,7 @@ func (p *planner) needsBookkeeping(w *wish, now Version) bool {
 // considerInNewRepository lets a repository that the calls made go as a whole, unless somebody has worked in it since.
 func (p *planner) considerInNewRepository(w *wish, step Step) {
 	if !slices.Contains(p.newRepos, w.Path) {
+		p.inNewRepos = append(p.inNewRepos, step)
 		return
 	}
 	isInUse := slices.ContainsFunc(p.later, func(c Change) bool {
@@ -160,13 +162,7 @@ func (p *planner) addPrunedObjects() {
 // checkFolders finds what others have put in the way: a file or a link where a folder must be,
 // or their own files in a folder that must give way to a file.
 func (p *planner) checkFolders() {
-	steps := map[string]Step{}
-	for _, step := range p.Steps {
-		if step.Part != GitRef {
-			steps[string(step.Path)] = step
-		}
-	}
-	checked := map[string]bool{}
+	steps, checked := p.stepsByPath(), map[string]bool{}
 	for path, step := range steps {
 		if step.Removed() {
 			continue
@@ -183,6 +179,20 @@ func (p *planner) checkFolders() {
 	}
 }
 
+// stepsByPath leaves out refs. A file that is moved back has its step under both paths.
+func (p *planner) stepsByPath() map[string]Step {
+	steps := map[string]Step{}
+	for _, step := range p.Steps {
+		if step.Part != GitRef {
+			steps[string(step.Path)] = step
+		}
+		if step.movedFrom != "" {
+			steps[string(step.movedFrom)] = step
+		}
+	}
+	return steps
+}
+
 // checkIsFolder refuses to write through a link even under force: it would change files that no call has touched.
 func (p *planner) checkIsFolder(path string) {
 	if info, err := os.Lstat(path); err == nil && !info.IsDir() {
@@ -197,45 +207,4 @@ func (p *planner) holdsOthers(folder string, steps map[string]Step) bool {
 		_, isPlanned := steps[path]
 		return !isPlanned || entry.IsDir() && !slices.Contains(p.newRepos, Name(path)) && p.holdsOthers(path, steps)
 	})
-}
-
-// checkContent drops the steps whose content is gone, and those that would replace content which is not saved.
-func (p *planner) checkContent(ctx context.Context) error {
-	var files []Stored
-	var stepOf []int
-	for at, step := range p.Steps {
-		if step.After.Kind == File && !step.Before.SameContent(step.After) {
-			files, stepOf = append(files, Stored{step.Path, step.After}), append(stepOf, at)
-		}
-	}
-	missing, err := p.contents.each(ctx, files, nil)
-	dropped, removals := map[Name]bool{}, map[int64][]Step{} // by size
-	for _, step := range p.Steps {
-		if len(missing) > 0 && step.Removed() && step.Before.Kind == File {
-			removals[step.Before.Size] = append(removals[step.Before.Size], step)
-		}
-	}
-	for _, at := range missing {
-		step := &p.Steps[stepOf[at]]
-		// The file may only have been moved.
-		sameSize := removals[step.After.Size]
-		moved := slices.IndexFunc(sameSize, func(s Step) bool { return s.Before.SameContent(step.After) })
-		if moved >= 0 && step.Added() {
-			step.movedFrom, sameSize[moved] = sameSize[moved].Path, sameSize[0]
-			removals[step.After.Size] = sameSize[1:]
-			dropped[step.movedFrom] = true
-			continue
-		}
-		dropped[step.Path] = true
-		p.Missing = append(p.Missing, Obstacle{string(step.Path), "was not saved, or has been dropped from the store"})
-	}
-	p.Steps = slices.DeleteFunc(p.Steps, func(step Step) bool {
-		wouldLose := step.Before.isUnsaved() && step.Part == Work && !step.Before.SameContent(step.After)
-		if wouldLose && !dropped[step.Path] && !p.undo.Force {
-			p.Missing = append(p.Missing, Obstacle{string(step.Path), "cannot be saved as it is now; --force replaces it all the same"})
-			return true
-		}
-		return dropped[step.Path] && step.Part != GitRef
-	})
-	return err
 }

@@ -25,7 +25,7 @@ type outcome struct {
 // A failure to write is not an error here: see Project.failure.
 func (p *Project) update(ctx context.Context, r request) (outcome, error) {
 	s, shortfall, err := p.scanAndPlan(ctx, r)
-	if err == nil && shortfall > 0 && !r.keepsAll && p.makeRoom(ctx, shortfall, r) {
+	if err == nil && shortfall > 0 && !r.keepsAll && p.makeRoom(ctx, shortfall, s.overdraft, r) {
 		s, _, err = p.scanAndPlan(ctx, r) // making room may have changed the manifest
 	}
 	if err != nil {
@@ -75,7 +75,7 @@ func (f *pendingFile) isTurnedAway() bool {
 
 // commit writes the journal before the manifest. After a kill between the two, the next scan finds the same changes again.
 func (p *Project) commit(result outcome) {
-	if p.manifest.path == "" {
+	if p.manifest.path == "" || p.unrecorded != nil {
 		return
 	}
 	var lines []line
@@ -99,14 +99,14 @@ func (p *Project) commit(result outcome) {
 			}
 		}
 	}
-	err := p.appendToJournal(lines)
-	if err == nil {
-		for cause := range result.changes {
-			if cause != nil {
-				cause.Recorded = true
-			}
-		}
-		err = p.manifest.commit()
+	if p.unrecorded = p.appendToJournal(lines); p.unrecorded != nil {
+		p.fail(p.unrecorded)
+		return
 	}
-	p.fail(err)
+	for cause := range result.changes {
+		if cause != nil {
+			cause.Recorded = true
+		}
+	}
+	p.fail(p.manifest.commit())
 }

@@ -64,6 +64,23 @@ func TestAFullDiskCostsNoCopyOfThePresentState(t *testing.T) {
 	}
 }
 
+func TestAFullDiskCostsNoHistoryInVain(t *testing.T) {
+	disk, isInside := onSmallDisk(t)
+	if !isInside {
+		return
+	}
+	a := midWork(t)
+	a.box.Env = append(a.box.Env, "XDG_STATE_HOME="+disk)
+	a.do(opaque, func() { a.Write("draft.txt", lines("second", 99)) })
+	a.do(opaque, func() { a.Write("draft.txt", lines("third", 99)) })
+	fillDisk(t, disk, 64<<10)
+	a.Write("new.txt", "new")
+	hooktest.WantText(t, a.begin(opaque).before.Notice, "disk is too full")
+	if !a.storeHolds("draft 98") {
+		t.Error("it has dropped a version, which made no room")
+	}
+}
+
 func TestAFullDisk(t *testing.T) {
 	disk, isInside := onSmallDisk(t)
 	if !isInside {

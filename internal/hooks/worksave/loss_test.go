@@ -49,13 +49,21 @@ func TestLossesAreToldAndOrdinaryWorkIsNot(t *testing.T) {
 		"a stash is dropped":           {git("stash drop -q"), "dropped from the stash: 1 set of changes"},
 		"the history is removed":       {func(a *agent) { a.remove(".git") }, "git history removed or damaged: .git"},
 		"the project is removed":       {func(a *agent) { a.remove(a.Dir) }, "clean.txt, draft.txt, edited.txt"},
+		"the history is begun anew":    {func(a *agent) { a.remove(".git"); a.Do("init -qb main", "add -A", "commit -qm fresh") }, "damaged: .git"},
+		"the history is cloned anew": {func(a *agent) {
+			a.Do("clone -q --no-local --single-branch . ../clone")
+			a.remove(".git")
+			a.rename("../clone/.git", ".git")
+		}, "damaged: .git"},
+		"a deleted branch is pruned":       {git("branch -qD side", "reflog expire --expire=now HEAD", "gc -q --prune=now"), "damaged: .git"},
+		"a stub has a removed file's name": {func(a *agent) { a.remove("draft.txt"); a.Write("site/draft.txt", "todo") }, "1 file removed: draft.txt"},
 
 		"nothing happens":             {func(*agent) {}, ""},
 		"a file is edited":            {func(a *agent) { a.Write("draft.txt", lines("better", 70), "clean.txt", "short") }, ""},
 		"an edit is staged":           {func(a *agent) { a.Write("edited.txt", lines("newer", 99)); a.Do("add -A") }, ""},
 		"a clean file is removed":     {func(a *agent) { a.remove("clean.txt") }, ""},
 		"a file is moved":             {func(a *agent) { a.rename("private", "public"); a.rename("draft.txt", "final.txt") }, ""},
-		"a file is moved and edited":  {func(a *agent) { a.remove("draft.txt"); a.Write("docs/draft.txt", "other") }, ""},
+		"a file is moved and edited":  {func(a *agent) { a.remove("draft.txt"); a.Write("docs/draft.txt", lines("other", 70)) }, ""},
 		"a file is compressed":        {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt.gz", "zip") }, ""},
 		"build output is removed":     {func(a *agent) { a.remove("build", "node_modules") }, ""},
 		"work is stashed":             {git("stash -qu"), ""},
@@ -165,4 +173,20 @@ func TestAQuickScanStillFindsEverything(t *testing.T) {
 	for name, want := range map[string]string{"lib/a.txt": "a", "lib/b.txt": "by the user", "lib/draft.txt": "draft", "gone/c.txt": "c"} {
 		a.wantFile(name, want)
 	}
+}
+
+func TestARemovedWorktreesCommitsAreTold(t *testing.T) {
+	a := midWork(t)
+	a.Do("worktree add -q --detach ../idle", "worktree add -q --detach ../busy")
+	a.In("../busy").Commit("found.txt", "found")
+	if told := a.do("git worktree remove ../idle", func() { a.Do("worktree remove ../idle") }); told.Stdout != "" {
+		t.Errorf("its commit is on a branch: %s", told.Stdout)
+	}
+	hooktest.WantText(t, a.do("git worktree remove ../busy", func() { a.Do("worktree remove ../busy") }).Context, "no longer on any branch: 1 commit")
+}
+
+func TestAWaitingEditIsNotBlamedForARemoval(t *testing.T) {
+	a := midWork(t)
+	a.other("second", ".").beginTool("Write", hooktest.Object("file_path", a.Path("draft.txt"), "content", "x"))
+	hooktest.WantText(t, a.do(opaque, func() { a.remove("draft.txt") }).Context, "removed: draft.txt")
 }

@@ -26,7 +26,10 @@ type scope struct {
 func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.Extent) (s scope) {
 	s.InBackground = found.LeavesJobs
 	s.RunsGit = slices.ContainsFunc(found.Calls, func(call *facts.Call) bool { return call.Name == "git" })
-	s.EditsText = v.event.Tool.Kind == client.ChangeTool && !slices.ContainsFunc(v.event.Tool.Changes, func(c client.Change) bool { return c.Op != client.EditFile })
+	if tool := v.event.Tool; tool.Kind == client.ChangeTool {
+		s.EditsText = !slices.ContainsFunc(tool.Changes, func(c client.Change) bool { return c.Op != client.EditFile })
+		s.OnlyWrites = !slices.ContainsFunc(tool.Changes, func(c client.Change) bool { return c.Op == client.DeleteFile })
+	}
 	copiedTo := map[string]bool{}
 	for _, access := range found.Accesses {
 		copiedTo[access.CopiedTo.Text] = access.CopiedTo.Text != ""
@@ -52,6 +55,9 @@ func (v *visit) scopeOf(ctx context.Context, found *facts.Facts, extent action.E
 func (v *visit) name(s *scope, access *facts.Access, targets []facts.Target, isCopy bool) {
 	const many = 1000 // more paths than these are saved by their folders, which keeps the store's records small
 	isShallow := !access.Recursive && access.Filter == nil && (access.Role == program.Create || access.Role == program.Chmod)
+	if call := access.Call; call != nil && call.Name == "git" && call.Sub() == "worktree add" {
+		isShallow = false // an undo removes git's records of a new worktree, without which its files are of no use
+	}
 	destroys := access.Role == program.Write || access.Role == program.Delete && access.MovedTo.Text == ""
 	inGenerated := map[string]bool{}
 	for _, target := range targets {

@@ -25,6 +25,7 @@ func undosIn(found *facts.Facts) (undos []*facts.Call) {
 
 // judgeUndos lets an agent undo its own conversation's calls, and asks about any other.
 func (v *visit) judgeUndos(ctx context.Context, undos []*facts.Call) hook.Decision {
+	var undone []string
 	for _, call := range undos {
 		if !call.Dir.Known() || slices.ContainsFunc(call.Args, func(arg word.Word) bool { return !arg.Known() }) {
 			return foreignUndoRule.Decision(hook.Detail{Label: "Undoes", Text: "a call whose id is not known beforehand"})
@@ -35,7 +36,7 @@ func (v *visit) judgeUndos(ctx context.Context, undos []*facts.Call) hook.Decisi
 		}
 		since, _ := call.Value("--since")
 		choice := saved.NewChoice(call.Dir.Text, operands, since.Text)
-		choice.Session = client.SessionIn(v.event.Env)
+		choice.Session, choice.Undone = client.SessionIn(v.event.Env), undone
 		records, err := v.store.Choose(ctx, choice)
 		if err != nil && !errors.Is(err, saved.ErrNoCall) {
 			return foreignUndoRule.Decision(hook.Detail{Label: "Undoes", Text: "a call that cannot be looked up: " + err.Error()})
@@ -43,6 +44,9 @@ func (v *visit) judgeUndos(ctx context.Context, undos []*facts.Call) hook.Decisi
 		for _, record := range records {
 			if record.Session != v.event.SessionID {
 				return foreignUndoRule.Decision(hook.Detail{Label: "Undoes", Text: record.ID + ": " + record.Command})
+			}
+			if len(choice.Paths) == 0 {
+				undone = append(undone, record.ID)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package worksave_test
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -156,7 +157,7 @@ func TestTheAgentMayUndoOnlyItsOwnCalls(t *testing.T) {
 	for command, want := range map[string]hook.Verdict{
 		"hookctl undo " + own: hook.Pass, "hookctl undo draft.txt": hook.Pass, "hookctl undo --dry-run " + theirs: hook.Pass, "hookctl changes " + theirs: hook.Pass,
 		"hookctl undo " + theirs: hook.Ask, "hookctl undo": hook.Ask, "hookctl undo --since " + own: hook.Ask, "cd / && hookctl undo " + theirs: hook.Ask,
-		"hookctl undo $(./pick)": hook.Ask,
+		"hookctl undo $(./pick)": hook.Ask, "hookctl undo draft.txt; hookctl undo edited.txt": hook.Pass,
 	} {
 		if got := a.begin(command).before; got.Verdict != want {
 			t.Errorf("%s: got %s, want %s", command, got.Verdict, want)
@@ -266,5 +267,83 @@ func TestHardLinksComeBackAsLinks(t *testing.T) {
 				t.Errorf("they are one file: %t", c.isEdited)
 			}
 		})
+	}
+}
+
+func TestARepeatedUndoMayNotReachAnotherConversationsCall(t *testing.T) {
+	a := midWork(t)
+	a.other("second", ".").do(opaque, func() { a.remove("private") })
+	a.do(opaque, func() { a.remove("draft.txt") })
+	a.begin("hookctl undo").before.Want(t, hook.Pass, "")
+	a.begin("hookctl undo && hookctl undo").before.Want(t, hook.Ask, "undo.not-own")
+}
+
+func TestUndoWritesIntoNoLinkThatIsNewerThanTheFile(t *testing.T) {
+	a := midWork(t)
+	a.do(opaque, func() {
+		a.Write("draft.txt", "published")
+		must(t, os.Link(a.Path("draft.txt"), a.Path("../published.txt")))
+	})
+	a.mustHookctl("undo")
+	a.wantFile("draft.txt", lines("draft", 99))
+	a.wantFile("../published.txt", "published")
+}
+
+func TestUndoDestroysNothingThatItCannotSave(t *testing.T) {
+	large := kilobytes("large", 2000)
+	for name, c := range map[string]struct {
+		damage    func(*agent)
+		laterWork string
+		flags     []string
+	}{
+		"newer work, by force":       {func(a *agent) { a.Write("draft.txt", "") }, "draft.txt", []string{"--force"}},
+		"in a folder in the way":     {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt/large", large) }, "", nil},
+		"in such a folder, by force": {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt/small", "s") }, "draft.txt/large", []string{"--force"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := midWork(t)
+			a.box.Args = []string{"-max-size", "1MB"}
+			a.do(opaque, func() { c.damage(a) })
+			if c.laterWork != "" {
+				a.Write(c.laterWork, large)
+			}
+			output, _ := a.hookctl(append([]string{"undo"}, c.flags...)...)
+			hooktest.WantText(t, output, "cannot be saved")
+			a.wantFile(cmp.Or(c.laterWork, "draft.txt/large"), large)
+		})
+	}
+}
+
+func TestUndoMovesBackAHistoryThatIsNotSaved(t *testing.T) {
+	elsewhere, err := os.MkdirTemp("/dev/shm", "store")
+	if err != nil {
+		t.Skip("there is no other file system for the store")
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(elsewhere) })
+	a := midWork(t)
+	a.box.Args, a.box.Env = []string{"-max-size", "2MB"}, append(a.box.Env, "XDG_STATE_HOME="+elsewhere)
+	lib := a.Init("lib", "model.bin", kilobytes("model", 3000))
+	lib.Do("-c core.compression=0 repack -qadF")
+	before := a.snapshot()
+	move := a.begin("mv lib old")
+	a.rename("lib", "old")
+	move.end()
+	a.mustHookctl("undo")
+	before.check(t, a.snapshot(), "")
+}
+
+func TestUndoOfANewWorktree(t *testing.T) {
+	a := midWork(t)
+	a.do("git worktree add ../side side", func() { a.Do("worktree add -q ../side side") })
+	a.mustHookctl("undo")
+	a.wantGone("../side")
+}
+
+func TestUndoSaysThatAFolderStays(t *testing.T) {
+	a := midWork(t)
+	a.do("mkdir out", func() { must(t, os.Mkdir(a.Path("out"), 0o755)) })
+	a.Write("out/mine.txt", "mine")
+	if output := a.mustHookctl("undo"); strings.Contains(output, "removed") || !strings.Contains(output, "out, which holds other files") {
+		t.Error(output)
 	}
 }
