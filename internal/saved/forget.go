@@ -113,7 +113,7 @@ func (p *Project) forget(ctx context.Context, path string) (versions []Stored) {
 		maps.Copy(stored, p.retiredLinksAround(path, lines))
 	}
 	p.drop(stored)
-	p.takeStock(false)
+	p.takeStock(false, true)
 	p.writeState()
 	return versions
 }

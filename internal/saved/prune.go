@@ -14,38 +14,32 @@ import (
 	"github.com/hookrail/hookrail/internal/sys"
 )
 
-// worth orders what the store can drop. What is worth least goes first.
-type worth uint8
+// grace is how long the objects of a lost repository do not count towards the store's limit. They take no more of the disk
+// than before, and a large one would otherwise be dropped by the very next call.
+const grace = time.Hour
 
-const (
-	superseded  worth = iota // an earlier version of a file that lives on
-	stillOnDisk              // the copy of an idle project's file, which its next call saves again
-	lastVersion              // of a file that was removed, emptied, cut or told as lost; or whatever the latest call has replaced
-	needed                   // for the project's present state; never dropped
-)
-
-// item is one file in a project's store.
-type item struct {
-	project *Project
-	name    string // below the project's folder
-	size    int64  // that dropping it frees
-	worth   worth
-	seen    time.Time
-}
+// The modification time of this file in the store is that of the next pruning.
+const nextPruning = "/next-pruning"
 
 // expireIfDue drops what is older than the limit, in every project, a few times in that period and at most daily.
 func (p *Project) expireIfDue(ctx context.Context) {
-	stamp := p.store.Dir + "/pruned"
-	info, err := os.Lstat(stamp)
-	if p.failure != nil || err == nil && time.Since(info.ModTime()).Abs() < min(24*time.Hour, p.store.Limits.MaxAge/4) {
+	period := min(24*time.Hour, p.store.Limits.MaxAge/4)
+	info, err := os.Lstat(p.store.Dir + nextPruning)
+	isNotYet := err == nil && time.Until(info.ModTime()) > 0 && time.Until(info.ModTime()) <= period
+	if p.failure != nil || isNotYet {
 		return
 	}
-	p.fail(os.WriteFile(stamp, nil, 0o600))
-	_ = os.Chtimes(stamp, time.Now(), time.Now()) // writing nothing may leave the time alone
+	p.fail(p.store.pruneIn(period))
 	if err == nil {
 		state.Folder(p.store.Dir + "/calls").Prune(longestCall)
 		p.prune(ctx, need{upTo: lastVersion})
 	}
+}
+
+func (s *Store) pruneIn(wait time.Duration) error {
+	err, due := os.WriteFile(s.Dir+nextPruning, nil, 0o600), time.Now().Add(wait)
+	_ = os.Chtimes(s.Dir+nextPruning, due, due) // at worst it comes too early
+	return err
 }
 
 // need says how much a pruning is to free.
@@ -88,38 +82,32 @@ func (p *Project) prune(ctx context.Context, n need) bool {
 		}
 	}
 	var items []item
+	var used int64 // of the projects at hand
 	for _, project := range projects {
-		items = append(items, project.takeStock(project != p)...)
+		items = append(items, project.takeStock(project != p, n.overdraft == 0)...)
 		project.writeState()
+		used += project.state.Used + int64(project.manifest.size)
 	}
-	used := p.state.Used + p.store.usedExcept(p.dir)
-	freed := usedBefore - used
+	total := p.state.Used + p.store.usedExcept(p.dir)
+	freed := usedBefore - total
 	wanted := max(n.bytes-freed, used-limit)
-	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(cmp.Compare(a.worth, b.worth), a.seen.Compare(b.seen)) })
-	var available int64
-	for _, it := range items {
-		if it.worth <= n.upTo {
-			available += it.size
-		}
-	}
-	if used <= limit && freed+available <= n.overdraft {
+	items = slices.DeleteFunc(items, func(it item) bool { return it.worth > n.upTo || it.size == 0 })
+	switch available := sizeOf(items); {
+	case used > limit:
+	case total > limit:
+		items = nil // a project that is in use has just outgrown the store, and will make room itself
+	case freed+available <= n.overdraft:
 		items = nil // others have filled the disk so far that all of these would make no room
+	case available < wanted:
+		items = slices.DeleteFunc(items, func(it item) bool { return it.worth == lastVersion }) // too dear for a part of the room
 	}
-
 	dropped := map[*Project]map[string]bool{}
-	spare := limit / 10 // so that the next calls need not do this again
-	for _, it := range items {
-		isInVain := it.worth == lastVersion && available < wanted && used <= limit // it would not make enough room
-		isNeeded := wanted > 0 && it.worth <= n.upTo && !isInVain
-		isSpare := wanted+spare > 0 && len(dropped) > 0 && it.worth == superseded
-		if it.size > 0 && (isNeeded || isSpare) {
-			if dropped[it.project] == nil {
-				dropped[it.project] = map[string]bool{}
-			}
-			dropped[it.project][it.name] = true
-			it.project.state.Used -= it.size
-			wanted, available, used = wanted-it.size, available-it.size, used-it.size
+	for _, it := range leastWorth(items, wanted, limit/10) {
+		if dropped[it.project] == nil {
+			dropped[it.project] = map[string]bool{}
 		}
+		dropped[it.project][it.name] = true
+		it.project.state.Used, wanted = it.project.state.Used-it.size, wanted-it.size
 	}
 	for _, project := range projects {
 		project.drop(dropped[project])
@@ -130,6 +118,41 @@ func (p *Project) prune(ctx context.Context, n need) bool {
 		}
 	}
 	return wanted <= 0
+}
+
+func sizeOf(items []item) (bytes int64) {
+	for _, it := range items {
+		bytes += it.size
+	}
+	return bytes
+}
+
+// leastWorth chooses the items that free the wanted bytes at the least cost. It adds superseded
+// ones for some spare bytes, so that the next calls need not prune again.
+func leastWorth(items []item, wanted, spare int64) (chosen []item) {
+	if wanted <= 0 {
+		return nil
+	}
+	slices.SortStableFunc(items, func(a, b item) int { return cmp.Or(cmp.Compare(a.worth, b.worth), a.seen.Compare(b.seen)) })
+	isChosen, count := make([]bool, len(items)), 0
+	for ; count < len(items) && wanted > 0; count++ {
+		isChosen[count], wanted = true, wanted-items[count].size
+	}
+	// The last one may be so large that it makes others needless.
+	for i, it := range slices.Backward(items[:count]) {
+		if wanted+it.size <= 0 {
+			isChosen[i], wanted = false, wanted+it.size
+		}
+	}
+	for i, it := range items {
+		if isSpare := it.worth <= superseded && wanted+spare > 0; isSpare && !isChosen[i] {
+			isChosen[i], wanted = true, wanted-it.size
+		}
+		if isChosen[i] {
+			chosen = append(chosen, it)
+		}
+	}
+	return chosen
 }
 
 // hasExpired asks the journal too, since a state that was damaged has no time of last use.
@@ -158,7 +181,7 @@ func (p *Project) erase() {
 }
 
 // takeStock drops what has expired or is referred to by nothing, counts what is left, and returns it.
-func (p *Project) takeStock(isOther bool) (items []item) {
+func (p *Project) takeStock(isOther, grantsGrace bool) (items []item) {
 	lines, err := p.expireJournal()
 	if err != nil {
 		return nil // without the journal, nothing can be told to be unused
@@ -181,7 +204,7 @@ func (p *Project) takeStock(isOther bool) (items []item) {
 	})
 
 	p.state.Used = fileSize(p.path(journalName))
-	unused := map[string]bool{}
+	unused, isInGrace := map[string]bool{}, false
 	for _, folder := range [...]string{copiesFolder, linksFolder} {
 		entries, _ := os.ReadDir(p.path(folder)) // it is made by the first save
 		for _, entry := range entries {
@@ -192,6 +215,10 @@ func (p *Project) takeStock(isOther bool) (items []item) {
 				unused[name] = true
 				continue
 			}
+			if grantsGrace && it.isLostObject && time.Since(it.seen) < grace {
+				isInGrace = true
+				continue
+			}
 			// A file that git still has costs nothing.
 			if it.project, it.name = p, name; sys.StatOf(info).Links == 1 {
 				it.size = onDisk(info.Size())
@@ -199,132 +226,10 @@ func (p *Project) takeStock(isOther bool) (items []item) {
 			}
 		}
 	}
-	p.drop(unused)
+	if p.drop(unused); isInGrace {
+		_ = p.store.pruneIn(grace) // or else the daily pruning counts them
+	}
 	return items
-}
-
-func worthOfCopy(path string, e *entry) worth {
-	if info, err := os.Lstat(path); err == nil && info.Size() == e.Size && info.ModTime().UnixNano() == e.Modified {
-		return stillOnDisk
-	}
-	return lastVersion
-}
-
-// stock holds the worth of a project's stored files, by name.
-type stock map[string]item
-
-func (s stock) raise(name string, to item) {
-	if it, found := s[name]; name != "" && (!found || to.worth >= it.worth) {
-		s[name] = to
-	}
-}
-
-// storedName returns the file that holds a version, or "".
-func storedName(path Name, v Version) string {
-	switch {
-	case v.Held == Linked:
-		return relativeLinkPath(path)
-	case v.Held == Copied && v.Size > 0:
-		return relativeCopyPath(v.ID)
-	}
-	return ""
-}
-
-func worthOfHistory(lines []line) stock {
-	result, hasLastVersion := stock{}, map[Name]bool{}
-	type toldLoss struct {
-		call string
-		path Name
-	}
-	wasTold := map[toldLoss]bool{}
-	var latestCall string
-	for _, l := range slices.Backward(lines) {
-		if l.Call != nil && latestCall == "" {
-			latestCall = l.Call.ID
-		}
-		group, repacked := l.group(), repackedBy(l.Changes)
-		for _, path := range l.Lost {
-			wasTold[toldLoss{group, path}] = true
-		}
-		for _, c := range l.Changes {
-			before := item{worth: superseded, seen: l.Seen}
-			isLossy := c.isLossy() && !repacked[c.GitDir]
-			isLost := wasTold[toldLoss{group, c.Path}] || wasTold[toldLoss{group, c.GitDir}]
-			if isLossy && !hasLastVersion[c.Path] || isLost || group == latestCall {
-				before.worth, hasLastVersion[c.Path] = lastVersion, hasLastVersion[c.Path] || isLossy
-			}
-			if name := storedName(c.Path, c.Before); before.worth == lastVersion || result[name].seen.IsZero() {
-				result.raise(name, before)
-			}
-			if name := storedName(c.Path, c.After); result[name].seen.IsZero() {
-				result.raise(name, item{worth: superseded, seen: l.Seen})
-			}
-		}
-	}
-	return result
-}
-
-// expireJournal drops the lines that are too old, and the oldest ones of a journal that takes over a tenth of the store.
-// A call's lines go together, since the undo of a part could remove a moved file without bringing it back.
-func (p *Project) expireJournal() ([]line, error) {
-	lines, err := readJournal(p.dir, "")
-	if err != nil {
-		return nil, err
-	}
-	count, isRecent := len(lines), map[string]bool{}
-	for _, l := range lines {
-		if time.Since(l.Seen) <= p.store.Limits.MaxAge {
-			isRecent[l.group()] = true
-		}
-	}
-	lines = slices.DeleteFunc(lines, func(l line) bool { return !isRecent[l.group()] })
-	if fileSize(p.path(journalName)) > p.store.Limits.MaxSize/10 && len(lines) == count {
-		lines = withoutOlderHalf(lines)
-	}
-	if len(lines) < count {
-		err = p.rewriteJournal(lines)
-	}
-	return lines, err
-}
-
-// withoutOlderHalf drops about half of the changes, the oldest first. The calls that destroyed a file go only
-// when little else is left, and the latest call stays.
-func withoutOlderHalf(lines []line) []line {
-	var groups []string
-	var total, dropped int
-	var latestCall string
-	weight, isLossy := map[string]int{}, map[string]bool{}
-	for _, l := range lines {
-		group := l.group()
-		if weight[group] == 0 {
-			groups = append(groups, group)
-		}
-		if l.Call != nil {
-			latestCall = group
-		}
-		weight[group], total = weight[group]+1+len(l.Changes), total+1+len(l.Changes)
-		isLossy[group] = isLossy[group] || len(l.Lost) > 0 || slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Part == Work && c.isLossy() })
-	}
-	isDropped := map[string]bool{}
-	dropOldest := func(lossy bool) {
-		for _, group := range groups {
-			if isLossy[group] == lossy && group != latestCall && dropped < total/2 {
-				isDropped[group], dropped = true, dropped+weight[group]
-			}
-		}
-	}
-	if dropOldest(false); dropped < (total-weight[latestCall])/4 {
-		dropOldest(true)
-	}
-	return slices.DeleteFunc(lines, func(l line) bool { return isDropped[l.group()] })
-}
-
-func (p *Project) rewriteJournal(lines []line) error {
-	data, err := encodeLines(lines)
-	if err != nil {
-		return err
-	}
-	return replaceFile(p.path(journalName), onePiece(data))
 }
 
 // dropOutsideListings forgets the files beyond the project that earlier calls named. A call that names one again saves it again.

@@ -28,7 +28,9 @@ type Report struct {
 
 // Begin makes sure that all that a call can change could be put back. key must be the same for [Store.End].
 func (p *Project) Begin(ctx context.Context, key string, call Call, reach Reach) Report {
-	p.expireIfDue(ctx)
+	if !reach.RunsUndo {
+		p.expireIfDue(ctx)
+	}
 	if !slices.Contains(p.state.Roots, call.Root) {
 		p.state.Roots = append(p.state.Roots, call.Root)
 	}
@@ -73,7 +75,7 @@ func (p *Project) unsavedWithoutRecord(ctx context.Context, reach Reach, unsaved
 func (p *Project) closeUnended(ctx context.Context, next *Call) {
 	for _, r := range p.state.Running {
 		if r.Ended.IsZero() && !r.Passed && r.isAgentOf(next) {
-			_, _ = p.update(ctx, request{reach: &r.Reach, next: next}) // too many files were reported when it began
+			_, _ = p.update(ctx, request{reach: &r.Reach, next: next, keepsAll: true}) // too many files were reported when it began
 			r.Passed = true
 		}
 	}
@@ -84,7 +86,7 @@ const retryHuge = 24 * time.Hour
 
 // saveBefore saves all that a call can reach. If that is too many files, it narrows the reach to what can be saved.
 func (p *Project) saveBefore(ctx context.Context, call *Call, reach *Reach) (found outcome, report Report) {
-	named := Reach{Named: reach.Named}
+	named := Reach{Named: reach.Named, RunsUndo: reach.RunsUndo}
 	// The named paths get their turn even if the project takes all the time there is.
 	wholeCtx := ctx
 	if deadline, ok := ctx.Deadline(); ok && len(reach.Named) > 0 {
@@ -92,14 +94,19 @@ func (p *Project) saveBefore(ctx context.Context, call *Call, reach *Reach) (fou
 		wholeCtx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
 		defer cancel()
 	}
-	err := ErrTooManyFiles
+	err, isHuge := ErrTooManyFiles, false
 	if len(reach.Whole) == 0 || time.Since(p.state.HugeSince) > retryHuge {
 		found, err = p.update(wholeCtx, request{reach: reach, next: call})
+		if len(reach.Whole) > 0 {
+			// One slow scan proves nothing: the disk may have been busy, or the computer asleep.
+			isSlow := errors.Is(err, errSlowScan)
+			isHuge, p.state.WasSlow = err != nil && (!isSlow || p.state.WasSlow), isSlow
+		}
 	}
 	if err != nil && len(reach.Whole) > 0 {
 		if found, err = p.update(ctx, request{reach: &named, next: call}); err == nil {
 			report.OnlyNamed, reach.Whole = true, nil
-			if time.Since(p.state.HugeSince) > retryHuge {
+			if isHuge {
 				p.state.HugeSince = time.Now()
 			}
 		}
@@ -248,7 +255,7 @@ func (p *Project) catchUp(ctx context.Context) (outcome, error) {
 	if len(reach.Named)+len(reach.Whole) == 0 {
 		return outcome{}, nil
 	}
-	found, err := p.update(ctx, request{reach: &reach})
+	found, err := p.update(ctx, request{reach: &reach, keepsAll: true}) // an undo may follow
 	if err == nil {
 		p.passKilledUndos()
 		p.retire(reach.Whole)

@@ -22,6 +22,8 @@ import (
 // ErrTooManyFiles ends a scan that has passed [Limits.MaxFiles].
 var ErrTooManyFiles = errors.New("too many files")
 
+var errSlowScan = errors.New("too many files to look at in time")
+
 // Target is a path that a scan looks at.
 type Target struct {
 	Path    Name `json:"path"`              // absolute, behind symlinks, except for one at its end
@@ -184,7 +186,7 @@ func (s *scan) next(finishedOne bool) *folderJob {
 	case s.files.Load() > int64(limit):
 		s.err = fmt.Errorf("%w: more than %d", ErrTooManyFiles, limit)
 	case s.ctx.Err() != nil:
-		s.err = fmt.Errorf("%w to look at in time", ErrTooManyFiles)
+		s.err = errSlowScan
 	}
 	if s.err != nil || len(s.queue) == 0 {
 		s.queue = nil

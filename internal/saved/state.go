@@ -29,6 +29,7 @@ type projectState struct {
 	CountedAt  int64     `json:"counted_at"`           // as they were when Used had this value
 	Squeezed   time.Time `json:"squeezed,omitzero"`    // when room was last made
 	HugeSince  time.Time `json:"huge_since,omitzero"`  // when a scan last met too many files
+	WasSlow    bool      `json:"was_slow,omitempty"`   // the last scan of the whole project ran out of time
 	Forgotten  []Name    `json:"forgotten,omitempty"`  // paths that the user does not want saved
 	WasInGit   []Name    `json:"was_in_git,omitempty"` // those of them that git still had
 

@@ -25,7 +25,8 @@ type outcome struct {
 // A failure to write is not an error here: see Project.failure.
 func (p *Project) update(ctx context.Context, r request) (outcome, error) {
 	s, shortfall, err := p.scanAndPlan(ctx, r)
-	if err == nil && shortfall > 0 && !r.keepsAll && p.makeRoom(ctx, shortfall, s.overdraft, r) {
+	mayDrop := !r.keepsAll && !r.reach.RunsUndo // an undo may need any of the older versions
+	if err == nil && shortfall > 0 && mayDrop && p.makeRoom(ctx, shortfall, s.overdraft, r) {
 		s, _, err = p.scanAndPlan(ctx, r) // making room may have changed the manifest
 	}
 	if err != nil {
