@@ -104,7 +104,7 @@ func TestListsThatCannotBeWorkedOutStayUnknown(t *testing.T) {
 		{"", "git branch -v"},
 		{"", "git branch new"},
 		{"", "git branch --merged missing"},
-		{"", "git branch --format='%(signature)'"},
+		{"", "git branch --format='%(subject)'"},
 		{"", "git for-each-ref"},
 		{"", "git for-each-ref --count=1 --format='%(refname)'"},
 		{"", "git for-each-ref --format='%(describe)'"},

@@ -109,7 +109,7 @@ func (e *Evaluator) awaited(f *frame, st *state, run body) flow {
 func (e *Evaluator) notingEnd(ended *flow, run body) body {
 	return func(f *frame, st *state) flow {
 		result := run(f, st)
-		if mayStopEarly := !st.errexit && e.orElse(result, st).errexit; mayStopEarly || f.InScript() {
+		if mayStopEarly := !st.errexit && e.orElse(result, st).errexit; mayStopEarly {
 			return result
 		}
 		if f.process.exits.ok == nil {

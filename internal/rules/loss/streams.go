@@ -12,7 +12,7 @@ import (
 // writesOfOutput returns the steps that put all that a call prints into a file, as it is or compressed.
 func (j *Judge) writesOfOutput(call *facts.Call) (writes []*facts.Access) {
 	for _, write := range j.facts.Accesses {
-		if write.Role != program.Write && write.Role != program.Append || write.Content == nil || write.Step < call.Number {
+		if write.Role != program.Write && write.Role != program.Append || write.Content == nil {
 			continue
 		}
 		if passesOn := write.Call == nil || write.Call.Name == "tee"; passesOn && j.holdsOutput(*write.Content, call) {
