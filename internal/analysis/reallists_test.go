@@ -34,6 +34,7 @@ func TestOnlySomeCommandsGetRealLists(t *testing.T) {
 		"git ls-files | tar cf a.tar -T -",
 		"ls | xargs -I{} cp {} /tmp/",
 		"xargs rm < old.txt",
+		"sh find.sh; git ls-files | xargs rm",
 		"touch n/x; find d | sort | xargs rm",
 		"sh -c true; git ls-files | xargs rm",
 		"git ls-files | head -1 | xargs rm",
@@ -70,7 +71,7 @@ func TestOnlySomeCommandsGetRealLists(t *testing.T) {
 		"ssh host 'git ls-files | xargs rm'",
 		"touch d/x; find d | sort | xargs rm",
 		"touch $X; find d | sort | xargs rm",
-		"sh find.sh; git ls-files | xargs rm",
+
 		"git ls-files | xargs rm; echo > \"$(x | y)\"",
 		"git ls-files | while read f; do (cd \"$(x | y)\" && rm $f); done",
 		"find d n | sort | xargs rm; sh -c 'f() { f; }; eval \"$(yes | head -1)\"'; ls d* n* | xargs rm",

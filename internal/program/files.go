@@ -90,10 +90,31 @@ var fileTools = []Spec{
 		Names: "7z|7za|7zz", Options: "-sdel", Style: SingleDash,
 		Subs: []Spec{{Names: "a u", Operands: []Role{Edit, Read}, Recursive: Always, Refine: refineZip}},
 	},
+	{
+		Names: duplicateFinders, Options: "-d|--delete -N|--noprompt|--no-prompt -I|--immediate -r|--recurse -o|--order= -G|--minsize= -L|--maxsize=",
+		Refine: func(e *Effects) { e.deletesSomeIf(e.Has("--delete")) },
+	},
+	{Names: "rdfind", Options: "-deleteduplicates= -dryrun|-n= -outputname= -minsize=", Style: SingleDash, Refine: func(e *Effects) {
+		e.deletesSomeIf(e.valueOr("-deleteduplicates", word.Word{}).Text == "true" && e.valueOr("-dryrun", word.Word{}).Text != "true")
+	}},
 	{Names: "sponge", Options: "-a", Operands: []Role{Edit}, Prints: Nothing},
 }
 
 const modeOptions = "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h|--no-dereference -H -L -P --reference= --no-preserve-root --preserve-root"
+
+const duplicateFinders = "fdupes jdupes"
+
+// FindsDuplicates reports whether a program lists the files in its folders that have a twin.
+func FindsDuplicates(name string) bool { return utils.HasField(duplicateFinders, name) }
+
+// deletesSomeIf records that the program deletes the files of its own choice in each operand.
+func (e *Effects) deletesSomeIf(holds bool) {
+	for _, folder := range e.Operands {
+		if holds {
+			e.Indirect = append(e.Indirect, FileUse{Role: Delete, Path: folder, Recursive: true, Means: Filtering})
+		}
+	}
+}
 
 func refineVenv(e *Effects) {
 	if folder := e.Operand(0); e.Has("--clear") && folder.Text != "" && e.IsDir(folder) &&

@@ -133,7 +133,7 @@ func (e *Effects) findAction(action *findNode, found word.Word) (printed word.Wo
 	case "-print", "-print0", "-printx":
 		return line(found)
 	case "-printf", "-ls":
-		return e.Unknown(word.Computed)
+		return e.Unknown(word.Computed, found)
 	case "-exec", "-execdir", "-ok", "-okdir":
 		e.runPerItem(e.substitute(action.argv, "{}", found))
 	default:

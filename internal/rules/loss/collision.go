@@ -26,7 +26,7 @@ func (j *Judge) movedOverEachOther(first *facts.Access) (lost Loss) {
 		case access.Step < first.Step || len(files) > maxItems:
 		case j.newName(access) == name:
 			files = append(files, j.regularFiles(access)...)
-		case access.Role != program.Write && filepath.Clean(access.Path.Text) == name:
+		case access.Role != program.Write && access.Role != program.List && filepath.Clean(access.Path.Text) == name:
 			return Loss{} // the command takes each file away again, or uses it
 		}
 	}

@@ -25,6 +25,9 @@ func (j *Judge) overwrite(access *facts.Access) (lost Loss) {
 		}
 		return Loss{}
 	}
+	if access.Path.Hole() != nil && j.wipes(access) {
+		return j.pickedFromOutside(access)
+	}
 	targets, _ := access.Targets()
 	for _, target := range targets {
 		path := target.Real

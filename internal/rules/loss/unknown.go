@@ -29,10 +29,13 @@ func (j *Judge) unknownDeletion(access *facts.Access) Loss {
 		}
 		return j.deletion(access.At(path.Fill(func(*word.Hole) string { return word.Star }))).doubtful()
 	}
+	if lost := j.pickedFromOutside(access); lost.Kind != Nothing {
+		return lost
+	}
 	switch {
 	case startsAtHome(path) && takesWholeTree(access) && !place.IsGenerated(path.Text, false):
 		return Sure(Outside, Unseen, path.String())
-	case !takesWholeTree(access) && !listsProject(j.facts, path) || place.IsGenerated(path.Text, true):
+	case !takesWholeTree(access) && !j.listsProject(path) || place.IsGenerated(path.Text, true):
 		return Loss{}
 	}
 	return Sure(UnknownTarget, Unseen, path.String()).doubtful()
@@ -104,18 +107,6 @@ func (j *Judge) mayBeGiven(name string, at facts.Scope) bool {
 	for call := j.facts.Parent(at); call != nil && at.InScript(); call = j.facts.Parent(call.Scope) {
 		if maySet(call, name) {
 			return true
-		}
-	}
-	return false
-}
-
-// listsProject reports whether a path comes from git's list of the project's files.
-func listsProject(f *facts.Facts, path word.Word) bool {
-	for hole := range path.Sources() {
-		if hole.Call > 0 {
-			if call := f.Calls[hole.Call-1]; call.Name == "git" && utils.HasField("ls-files diff status", call.Sub()) && !call.Has("-d --deleted") {
-				return true
-			}
 		}
 	}
 	return false
