@@ -63,6 +63,10 @@ type folderJob struct {
 	isNew    bool   // it was not there at the last scan, so neither was anything in it
 	gitDir   string // the .git folder that it is or lies in
 	worktree string // the checkout that it lies in
+
+	// arrived is the ctime of the folder, this one or one above, that has come to stand at its path since the last scan.
+	// What is moved along in a folder keeps its own ctime.
+	arrived int64
 }
 
 // pendingFile is a file that differs from the manifest, or whose content is not held yet.

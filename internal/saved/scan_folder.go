@@ -36,6 +36,9 @@ func (f *folderScan) scanWhole(job *folderJob) {
 	f.job, f.old = job, f.scan.project.manifest.get(job.path, f.old.entries)
 	f.now = listing{stamp: f.scan.stampOf(&job.stat), complete: true, entries: f.now.entries[:0]}
 	f.sameNames = f.old.complete && f.old.stamp == stamp{job.stat.Ctime, job.stat.ID.Inode}
+	if f.old.stamp.inode != job.stat.ID.Inode {
+		job.arrived = max(job.arrived, job.stat.Ctime)
+	}
 	dir, err := sys.OpenDir(job.path)
 	if err != nil {
 		return // what was known of a folder that cannot be read still stands
@@ -150,7 +153,7 @@ func (f *folderScan) compareFound(old *entry, isKnown bool, stat *sys.Stat) {
 		isPassedOver := f.only == nil && f.scan.project.manifest.needsNoLook(path, stamp{stat.Ctime, stat.ID.Inode}, f.scan.quick)
 		if !f.only[old.name] && !isPassedOver {
 			f.subfolders = append(f.subfolders, folderJob{
-				path: path, stat: *stat, isNew: isKnown && !old.isFolder(), gitDir: f.job.gitDir, worktree: f.job.worktree,
+				path: path, stat: *stat, isNew: isKnown && !old.isFolder(), gitDir: f.job.gitDir, worktree: f.job.worktree, arrived: f.job.arrived,
 			})
 		}
 	}
@@ -206,6 +209,7 @@ func partIn(folder *folderJob, path string, isFolder bool) Part {
 }
 
 func newChange(folder *folderJob, path string, part Part, old *entry, after Version, at int64) Change {
+	at = max(at, folder.arrived)
 	return Change{Path: Name(path), Part: part, GitDir: Name(folder.gitDir), Before: old.Version, After: after, Inode: old.sharedInode(), at: at}
 }
 
@@ -225,7 +229,7 @@ func (f *folderScan) removed(folder *folderJob, old *entry) {
 
 // removedBelow drops the listings at and below path, and notes that their files are gone.
 func (f *folderScan) removedBelow(parent *folderJob, path string) {
-	l, folder := f.scan.project.manifest.get(path, nil), &folderJob{path: path, gitDir: parent.gitDir}
+	l, folder := f.scan.project.manifest.get(path, nil), &folderJob{path: path, gitDir: parent.gitDir, arrived: parent.arrived}
 	if l.isGitDir {
 		folder.gitDir = path
 	}

@@ -102,6 +102,7 @@ func (plan *Plan) build(ctx context.Context) error {
 	for _, wish := range planner.wishes {
 		planner.consider(wish)
 	}
+	planner.checkNewRepositories()
 	planner.addPrunedObjects()
 	planner.checkFolders()
 	slices.SortStableFunc(plan.Steps, func(a, b Step) int { return strings.Compare(string(a.Path), string(b.Path)) })

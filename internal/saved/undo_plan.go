@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookrail/hookrail/pkg/utils"
 )
 
 const changedAgain = "has changed again since"
@@ -85,8 +87,10 @@ func (p *planner) consider(w *wish) {
 	step.ThroughLink, step.isForced = w.ThroughLink && isAsLeft, !isAsLeft
 	switch {
 	case now.Same(w.Before):
+	case slices.Contains(p.newRepos, w.Path):
+		p.Steps = append(p.Steps, step)
 	case anyHolds(p.newRepos, string(w.Path)):
-		p.considerInNewRepository(w, step)
+		p.inNewRepos = append(p.inNewRepos, step)
 	case w.Part == GitIndex && (!isAsLeft || !p.isChosen(w.Change)):
 		p.considerIndex(w, step)
 	case !p.isChosen(w.Change):
@@ -120,19 +124,28 @@ func (p *planner) needsBookkeeping(w *wish, now Version) bool {
 	return p.damaged[w.GitDir] || now.Kind == Absent && strings.HasPrefix(w.RefName(), "logs/")
 }
 
-// considerInNewRepository lets a repository that the calls made go as a whole, unless somebody has worked in it since.
-func (p *planner) considerInNewRepository(w *wish, step Step) {
-	if !slices.Contains(p.newRepos, w.Path) {
-		p.inNewRepos = append(p.inNewRepos, step)
+// checkNewRepositories keeps a repository that the calls made from going as a whole, if somebody has worked in it since.
+func (p *planner) checkNewRepositories() {
+	if len(p.newRepos) == 0 || p.undo.Force {
 		return
 	}
-	isInUse := slices.ContainsFunc(p.later, func(c Change) bool {
-		return c.Part != GitObject && c.Part != GitDetail && anyHolds([]Name{w.Path}, string(c.Path))
-	})
-	if isInUse && !p.undo.Force {
-		p.Conflicts = append(p.Conflicts, Obstacle{string(w.Path), changedAgain})
-	} else {
-		p.Steps = append(p.Steps, step)
+	var differences []Change // from what the calls have left
+	for _, c := range merge(p.later) {
+		if c.Part != GitObject && c.Part != GitDetail {
+			differences = append(differences, c)
+		}
+	}
+	// Outside the project, later changes may have come about unseen.
+	for _, step := range p.inNewRepos {
+		isWork := step.Part == GitState || step.Part == GitIndex || isOwnRef(step.Change)
+		if isWork && step.isForced {
+			differences = append(differences, step.Change)
+		}
+	}
+	for _, gitDir := range p.newRepos {
+		if slices.ContainsFunc(differences, func(c Change) bool { return utils.Within(string(c.Path), string(gitDir)) }) && utils.Exists(string(gitDir)) {
+			p.Conflicts = append(p.Conflicts, Obstacle{string(gitDir), changedAgain})
+		}
 	}
 }
 

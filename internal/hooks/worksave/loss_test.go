@@ -158,11 +158,34 @@ func TestACommandThatTimedOutGoesOnInTheBackground(t *testing.T) {
 	hooktest.WantText(t, a.box.Raw(a.payload(hook.Stop, "")).Notice, "ran in the background", "draft.txt")
 }
 
-func TestAQuickScanStillFindsEverything(t *testing.T) {
+// largeMidWork returns a project in which the scan after a call is a quick one.
+func largeMidWork(t *testing.T) *agent {
+	t.Helper()
 	a := midWork(t)
 	for i := range 2000 {
 		must(t, os.WriteFile(a.Path(fmt.Sprintf("private/a-file-with-a-rather-long-name-%d", i)), nil, 0o600))
 	}
+	return a
+}
+
+// The files in a folder keep their times when it is moved, so they seem older than the end of the call.
+func TestAFolderThatIsMovedAfterAQuickScanIsNotTheCallsWork(t *testing.T) {
+	a := largeMidWork(t)
+	a.Commit("lib/deep/a.txt", "a", "lib/deep/b.txt", "b")
+	a.Write("draft.txt", "newer", "notes/deep/plan.txt", "plan", "../other/deep/a.txt", "the user's")
+	loss := undoID(t, a.do(opaque, func() { a.remove("draft.txt") }).Context)
+	settle()
+	a.rename("notes", "papers")
+	a.remove("lib")
+	a.rename("../other", "lib")
+	a.mustHookctl("undo", loss)
+	a.wantFile("papers/deep/plan.txt", "plan")
+	a.wantFile("lib/deep/a.txt", "the user's")
+	a.wantGone("lib/deep/b.txt")
+}
+
+func TestAQuickScanStillFindsEverything(t *testing.T) {
+	a := largeMidWork(t)
 	a.Commit("lib/a.txt", "a", "lib/b.txt", "b", "gone/c.txt", "c")
 	a.Write("lib/draft.txt", "draft")
 	settle()

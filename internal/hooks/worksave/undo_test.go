@@ -347,3 +347,23 @@ func TestUndoSaysThatAFolderStays(t *testing.T) {
 		t.Error(output)
 	}
 }
+
+func TestUndoRemovesANewRepositoryUnlessItHoldsLaterWork(t *testing.T) {
+	t.Run("that was removed and put back", func(t *testing.T) {
+		a := midWork(t)
+		a.do(opaque, func() { a.Init("lib", "lib.c", "c") })
+		a.do(opaque, func() { a.remove("lib") })
+		a.mustHookctl("undo")
+		a.mustHookctl("undo")
+		a.wantGone("lib")
+	})
+	t.Run("with a commit that no scan has seen happen", func(t *testing.T) {
+		a := midWork(t)
+		a.do("cp -r ~/template ~/lib", func() { a.Init("../lib", "lib.c", "c") })
+		a.pruneFromElsewhere()
+		a.In("../lib").Commit("later.c", "later")
+		if output, status := a.hookctl("undo"); status != 1 || !strings.Contains(output, "lib/.git has changed again") {
+			t.Errorf("status %d: %s", status, output)
+		}
+	})
+}
