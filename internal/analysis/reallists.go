@@ -153,6 +153,9 @@ func (a *analysis) printRealList(call *facts.Call, effects *program.Effects) {
 
 // printFolder is for ls. An earlier step may have changed the folder, and a file that ls is given may not be there.
 func (a *analysis) printFolder(call *facts.Call, effects *program.Effects) {
+	if strings.HasSuffix(call.Operand(0).Text, word.NoFile) {
+		return
+	}
 	isWildcard := effects.Output.IsGlob()
 	a.lists.mayOvercount = a.lists.mayOvercount || !isWildcard || !a.isTreeAsOnDisk(call.Scope, call.Dir)
 	if !isWildcard {
