@@ -181,7 +181,7 @@ func (b *builder) conditional(exp *syntax.Expansion, v *value, name string, quot
 	switch exp.Op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		b.text(exp.Word)
-		if v.kind == isInherited {
+		if v.kind == isInherited || missing { // the shell ends rather than go on with an empty value
 			*v = b.vouchFor(name)
 		}
 		return false

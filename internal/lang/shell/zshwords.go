@@ -214,7 +214,7 @@ func takeWordAfter(stmt *syntax.Stmt, after syntax.Pos) *syntax.Word {
 func mendZsh(text string, at int) (mended string, ok bool) {
 	before, rest := text[:at], text[at:]
 	switch last := strings.TrimRight(before, " \t"); {
-	case strings.HasPrefix(rest, ";") && strings.HasSuffix(last, "&"):
+	case strings.HasPrefix(rest, ";") && strings.HasSuffix(strings.TrimRight(last, "!|"), "&"): // &! and &| also disown the job
 		return before + " " + rest[1:], true
 	case strings.HasSuffix(last, ">!"):
 		return strings.TrimSuffix(last, "!") + " " + rest, true
