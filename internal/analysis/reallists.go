@@ -69,7 +69,8 @@ func (a *analysis) noteLists(call *facts.Call, effects *program.Effects, readsCo
 	cutsNames := utils.HasField("dirname basename", call.Name) && !call.Operand(0).Known() && a.takesList(call)
 	a.lists.usesFolders = a.lists.usesFolders || cutsNames || call.Name == "find" && call.Has("-execdir")
 	worksInEach := call.Effect != program.ReadOnly && call.Dir.Has(word.Paths)
-	needsEachName := readsCode || worksInEach || slices.ContainsFunc(effects.Files, keepsContent)
+	runsFileInEach := a.lists.usesFolders && slices.ContainsFunc(effects.Runs, func(run program.Run) bool { return run.File.Text != "" })
+	needsEachName := readsCode || worksInEach || runsFileInEach || slices.ContainsFunc(effects.Files, keepsContent)
 	if needsEachName || !call.Wraps && mayDoHarm(call, effects) {
 		a.lists.acting = append(a.lists.acting, call)
 	}

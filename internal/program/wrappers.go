@@ -52,6 +52,7 @@ var wrappers = []Spec{
 		Options: "-f|--foreground -p|--preserve-status -v|--verbose -k|--kill-after= -s|--signal=",
 	},
 	{Names: "nice", Proof: Proof{Words: ManyFiles}, Options: "-n|--adjustment= -NUM", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing},
+	{Names: "winpty", Operands: command, Prints: Nothing},
 	{Names: "nohup", Operands: command, Prints: Nothing},
 	{Names: "setsid", Options: "-c|--ctty -f|--fork -w|--wait", Operands: command, Prints: Nothing},
 	{Names: "stdbuf|gstdbuf", Options: "-i|--input= -o|--output= -e|--error=", Operands: command, Style: Prefixes, Effect: ReadOnly, Prints: Nothing},

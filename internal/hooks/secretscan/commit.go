@@ -110,13 +110,34 @@ func (in *inspection) checkCommit(ctx context.Context, p pendingCommit) (hook.De
 		found.addLines("the commit's "+c.Relative(source.Path), c.Unmarked(source))
 	}
 	d := found.decide(commitAdvice)
-	if d.Verdict != hook.Pass && p.followsRefusedAdd(ctx) {
+	if d.Verdict != hook.Pass && (p.isRefused(ctx) || p.followsRefusedAdd(ctx)) {
 		return hook.Decision{}, err
 	}
 	if slices.ContainsFunc(p.calls.Before(p.call), gitcall.Guesses) || gitcall.Guesses(p.call) {
 		d.Verdict = min(d.Verdict, atLeastAsk)
 	}
 	return d, err
+}
+
+// isRefused reports whether git rejects the commit's own paths: any beside -a, or one that does not exist.
+func (p pendingCommit) isRefused(ctx context.Context) bool {
+	call := p.call
+	hasPlainPaths := call.Sub() == "commit" && len(call.Globals) == 0 && program.OnlyOf(call.Options, "-a -m -q -v -s")
+	if !hasPlainPaths {
+		return false
+	}
+	mayMakeFiles := func(earlier *facts.Call) bool { return earlier.Effect != program.ReadOnly }
+	changesFiles := func(access *facts.Access) bool { return access.Role.Changes() }
+	isFirstStep := !slices.ContainsFunc(p.facts.Calls[:call.Number-1], mayMakeFiles) && !slices.ContainsFunc(p.facts.Accesses, changesFiles)
+	return slices.ContainsFunc(call.Operands, func(name word.Word) bool {
+		if !name.Known() || name.IsGlob() {
+			return false // it may stand for no word
+		}
+		if call.Has("-a") {
+			return true
+		}
+		return isFirstStep && !utils.Exists(utils.Abs(call.Dir.Text, name.Text)) && p.cannotAdd(ctx, call, name)
+	})
 }
 
 // followsRefusedAdd reports whether the commit runs only if a git add succeeds that names an ignored or a missing file.
@@ -161,13 +182,7 @@ func (in *inspection) unplacedCommit(p pendingCommit) hook.Decision {
 
 // withSafeDirectories trusts the repositories of other users that the command itself tells git to trust.
 func (p pendingCommit) withSafeDirectories(env utils.Env) utils.Env {
-	settings := program.GitSettings(p.call.Invocation, p.call.World.Getenv)
-	for _, call := range p.calls.Before(p.call) {
-		if strings.HasPrefix(call.Sub(), "config") && len(call.Operands) == 2 {
-			settings = append(settings, program.Setting{Key: strings.ToLower(call.Operands[0].Text), Value: call.Operands[1]})
-		}
-	}
-	for _, setting := range settings {
+	for _, setting := range p.calls.Settings(p.call) {
 		if setting.Key == "safe.directory" && setting.Value.Known() {
 			env = git.WithSetting(env, setting.Key, setting.Value.Text)
 		}

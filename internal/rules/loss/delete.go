@@ -75,7 +75,9 @@ func (j *Judge) deletion(access *facts.Access) Loss {
 // filteredDeletion judges code that deletes some of a folder's files, by a test that is not followed. In the project work-save can put them back.
 func (j *Judge) filteredDeletion(access *facts.Access) Loss {
 	if lost := j.deletion(access); access.Path.Known() && (lost.Kind == Outside || lost.Kind == Everything) {
-		lost.Kind = Outside
+		if lost.Kind = Outside; access.InScript() {
+			return lost // a script's doubtful steps pass, but here the files are known and nothing can put them back
+		}
 		return lost.doubtful()
 	}
 	return Loss{}

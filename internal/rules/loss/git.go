@@ -252,7 +252,23 @@ func (r Repository) Worktree(name word.Word, force bool) (lost Loss, err error) 
 			lost.add(own)
 		}
 	}
+	lost.add(r.movedToWorktree(path, force))
 	return lost, nil
+}
+
+// movedToWorktree judges what earlier steps have moved into a working tree that is then removed. The disk cannot show that yet.
+func (r Repository) movedToWorktree(root string, force bool) (lost Loss) {
+	for _, move := range r.movedInto(root, r.call.Number) {
+		moved := *move
+		moved.MovedTo = word.Word{}
+		lost.add(r.Of(&moved))
+		r.addMovedFiles(&lost, move, r.call.Number)
+	}
+	isNewFile := func(item Item) bool { return item.Form != IgnoredFile }
+	if !force && slices.ContainsFunc(lost.Items, isNewFile) {
+		return Loss{}
+	}
+	return lost
 }
 
 // InSameRepository reports whether two calls of git work in one working tree.

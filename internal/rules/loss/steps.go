@@ -83,7 +83,7 @@ func (j *Judge) movedUnder(deletion *facts.Access) (lost Loss) {
 		if earlier.move.Step >= deletion.Step || !strings.HasPrefix(earlier.to, start) || j.ctx.Err() != nil {
 			continue
 		}
-		if j.destroys(deletion, earlier.to) && !j.isTakenOut(earlier.to, earlier.move, deletion) {
+		if j.destroys(deletion, earlier.to) && !j.isTakenOut(earlier.to, earlier.move, deletion.Step) {
 			moved := *earlier.move
 			moved.MovedTo = word.Word{}
 			lost.add(j.Of(&moved))
@@ -93,9 +93,9 @@ func (j *Judge) movedUnder(deletion *facts.Access) (lost Loss) {
 }
 
 // isTakenOut reports whether a step between a move and a deletion copies or moves something out of the folder of the move's target.
-func (j *Judge) isTakenOut(to string, move, deletion *facts.Access) bool {
+func (j *Judge) isTakenOut(to string, move *facts.Access, deletedAt int) bool {
 	return slices.ContainsFunc(j.facts.Accesses, func(step *facts.Access) bool {
-		isBetween := move.Step < step.Step && step.Step < deletion.Step
+		isBetween := move.Step < step.Step && step.Step < deletedAt
 		keepsContent := step.MovedTo.Text != "" || step.CopiedTo.Text != ""
 		return isBetween && keepsContent && utils.Within(utils.Resolve(step.Path.Text), filepath.Dir(to))
 	})
@@ -108,7 +108,12 @@ func (j *Judge) addMovedIn(lost *Loss, move, deletion *facts.Access, folder fact
 	if reached, _ := folder.Reaches(to, false); !reached || isNamed {
 		return
 	}
-	if j.ctx.Err() != nil || j.isTakenOut(to, move, deletion) {
+	j.addMovedFiles(lost, move, deletion.Step)
+}
+
+// addMovedFiles adds the project's files that a move has taken to a place which a later step deletes.
+func (j *Judge) addMovedFiles(lost *Loss, move *facts.Access, deletedAt int) {
+	if j.ctx.Err() != nil || j.isTakenOut(utils.Resolve(move.MovedTo.Text), move, deletedAt) {
 		return
 	}
 	sources, _ := move.Targets()

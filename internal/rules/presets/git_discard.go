@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/git"
 	"github.com/hookrail/hookrail/internal/git/gitcall"
 	"github.com/hookrail/hookrail/internal/lang/word"
 	"github.com/hookrail/hookrail/internal/program"
@@ -246,7 +247,11 @@ func cleansWork(c *Case, call *facts.Call) Finding {
 
 func (c *Case) cleansWithoutForce(call *facts.Call) bool {
 	const key = "clean.requireforce"
-	if slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool { return s.Key == key }) {
+	switchesOff := func(s program.Setting) bool {
+		staysOn := s.Value.Known() && git.Setting{Value: s.Value.Text}.IsTrue()
+		return s.Key == key && !staysOn
+	}
+	if slices.ContainsFunc(gitcall.Of(c.Facts).Settings(call), switchesOff) {
 		return true
 	}
 	return c.loss().Setting(call, key) == "false"

@@ -77,7 +77,8 @@ func appliesUnseen(c *Case, call *facts.Call) Finding {
 	mayBeRenamed := err != nil
 	plannedHere := slices.ContainsFunc(c.Calls[:call.Number-1], func(earlier *facts.Call) bool {
 		plan, saves := earlier.Value("-out")
-		return earlier.Name == "terraform" && saves && (plan.Base().Text == call.Operand(0).Base().Text || mayBeRenamed)
+		plansChanges := earlier.Name == "terraform" && !earlier.IsOn("-refresh-only")
+		return plansChanges && saves && (plan.Base().Text == call.Operand(0).Base().Text || mayBeRenamed)
 	})
 	return when(!call.IsOn("-refresh-only") && (len(call.Operands) == 0 || call.Has("-auto-approve") || plannedHere))
 }
