@@ -3,6 +3,7 @@ package loss
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/git"
@@ -24,7 +25,7 @@ func (r Repository) Stashes() (lost Loss, err error) {
 		}
 	}
 	m := r.momentOf(r.call.Scope, r.call.Number, t)
-	files := r.filesOf(t)
+	files := r.filesOf(t) // this also reads t.stashes
 	if isKnown && len(m.steps) == 0 && r.isKeptAside(drop.Number, t, m) {
 		return lost, t.err
 	}
@@ -50,20 +51,33 @@ func (r Repository) Stashes() (lost Loss, err error) {
 
 // isKeptAside reports whether an earlier step has written a stash to a patch that lasts, or given it a branch or a tag.
 func (r Repository) isKeptAside(number int, t *tree, m *moment) bool {
-	escapesPatch := func(entry git.StashEntry) bool {
-		return entry.Number == number && slices.ContainsFunc(entry.Files, func(file git.StashedFile) bool { return file.IsAdded || isBinary(file.Path) })
-	}
 	return slices.ContainsFunc(r.gitCalls(), func(call *facts.Call) bool {
 		if call.Number >= r.call.Number || !r.InSameRepository(call, r.call) {
 			return false
 		}
 		if call.Sub() == "stash show" {
 			shown, isKnown := gitcall.StashNumber(call)
-			isIt := isKnown && shown == number
-			isWhole := call.Has("-p") && program.OnlyOf(call.Options, wholePatchOptions) && number < git.MaxStashes
-			return isIt && isWhole && !slices.ContainsFunc(t.stashes, escapesPatch) && r.keepsOutput(call, m)
+			showsThisStash := isKnown && shown == number
+			isWholePatch := call.Has("-p") && program.OnlyOf(call.Options, wholePatchOptions)
+			return showsThisStash && isWholePatch && r.keepsOutput(call, m) && r.fitsInPatch(number, t, call.Has("--binary"))
 		}
-		namesIt := call.Operand(1).Text == fmt.Sprintf("stash@{%d}", number) && len(call.Options) == 0
+		namesIt := call.Operand(1).Text == stashName(number) && len(call.Options) == 0
 		return namesIt && utils.HasField("branch tag", call.Sub()) && r.call.After(call)
 	})
+}
+
+func stashName(number int) string { return fmt.Sprintf("stash@{%d}", number) }
+
+// fitsInPatch reports whether git stash show -p prints all of a stash. It leaves out untracked files, and binary ones unless it is asked for them.
+func (r Repository) fitsInPatch(number int, t *tree, withBinary bool) bool {
+	hasUntracked := func(entry git.StashEntry) bool {
+		return entry.Number == number && slices.ContainsFunc(entry.Files, func(file git.StashedFile) bool { return file.IsUntracked })
+	}
+	if number >= git.MaxStashes || slices.ContainsFunc(t.stashes, hasUntracked) {
+		return false
+	}
+	// For a binary file, git prints dashes in place of the numbers of lines.
+	counts, err := git.Query(r.ctx, r.env, t.Root, "log", "-1", "--first-parent", "-m", "--numstat", "--no-textconv", "--no-ext-diff", "--no-relative",
+		"--format=", stashName(number), "--")
+	return err == nil && (withBinary || !strings.Contains(counts, "-\t-\t"))
 }

@@ -143,3 +143,34 @@ func TestAConfiguredRefspecForcesTheBranchesThatItCovers(t *testing.T) {
 		git push origin topic
 		git push origin wip/a:wip/a`)
 }
+
+func TestAStashMayBeDroppedOnceAWholePatchOfItIsKept(t *testing.T) {
+	r := edited(t)
+	r.Do("stash push -q README.md", "stash push -q b.txt")
+	wantStakes(t, r, `
+		git stash show -p > kept.patch && git stash drop
+		git stash show -p stash@{1} > kept.patch && git stash drop stash@{1}
+		git stash show -p stash@{1} > kept.patch && git stash drop => git.stash-drop
+		git stash show > kept.patch && git stash drop => git.stash-drop
+		git stash show -p && git stash drop => git.stash-drop`)
+	r.Write("b.txt", "binary\x00", "new.txt", "new")
+	r.Do("stash push -q -u new.txt", "stash push -q b.txt")
+	wantStakes(t, r, `
+		git stash show -p > kept.patch && git stash drop => git.stash-drop
+		git stash show -p stash@{1} > kept.patch && git stash drop stash@{1} => git.stash-drop
+		git stash show -p --binary > kept.patch && git stash drop`)
+	r.Write("added.txt", "new")
+	r.Do("add added.txt", "stash -q")
+	wantStakes(t, r, "git stash show -p > kept.patch && git stash drop")
+}
+
+func TestAScriptsUnsetVariableWidensAPathspecToItsFolder(t *testing.T) {
+	r := edited(t)
+	r.Write("unset.sh", `git checkout -- "./$FILE"`, "computed.sh", `git checkout -- "./$FILE$(fetch-name)"`, "named.sh", "git checkout -- b.txt")
+	wantStakes(t, r, `
+		sh unset.sh => b.txt$
+		sh named.sh => 1 modified file: b.txt$
+		sh computed.sh => (maybe)
+		direnv exec . sh unset.sh => (maybe)
+		git checkout -- "./$FILE" => (maybe)`)
+}
