@@ -42,7 +42,9 @@ func refineMake(e *Effects) {
 	for _, operand := range e.Operands {
 		switch {
 		case strings.Contains(operand.Text, "="):
-			request.Overrides, env = append(request.Overrides, operand.Text), append(env, operand)
+			// NAME:=value and NAME+=value reach the recipes' environment as NAME=value does.
+			name, value, _ := strings.Cut(operand.Raw(), "=")
+			request.Overrides, env = append(request.Overrides, operand.Text), append(env, operand.With(strings.TrimRight(name, ":+?")+"="+value))
 		case strings.Trim(operand.Text, "0123456789") != "" && !operand.Has(word.Output): // and not the number after -j
 			request.Goals = append(request.Goals, operand.Text)
 		}

@@ -84,3 +84,12 @@ func TestAKeyThatTheCommandWritesOutIsNoSecret(t *testing.T) {
 		python3 -c 'open("app/id_rsa", "w").write(fetch())'; cat app/id_rsa
 		exec 3> app/id_rsa; fetch-key >&3; cat app/id_rsa`)
 }
+
+func TestAListOfTheEnvironmentCountsOnlyIfItShowsALoadedSecret(t *testing.T) {
+	box := newWorld(t, "-preset", "default")
+	box.WriteFile(".env", "PORT=1\nAPI_KEY=correct-horse-battery\n")
+	wantEach(t, box, hook.Pass, "", `
+		env; set -a; source .env
+		set -a; source .env; env | grep PORT`)
+	wantEach(t, box, hook.Ask, "secrets.env", "set -a; source .env; env | grep KEY")
+}

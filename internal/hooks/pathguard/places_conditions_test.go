@@ -71,3 +71,11 @@ func TestScratchMovesEveryUseOfANewFile(t *testing.T) {
 		t.Errorf("the write and the read both move, but got %s", got.Stdout)
 	}
 }
+
+func TestAScriptMayHandAKeyToAnUnknownProgram(t *testing.T) {
+	box := newWorld(t, "-preset", "default")
+	box.WriteFile("app/id_rsa", "key")
+	box.WriteFile("sign.sh", "sign-release app/id_rsa\n")
+	wantEach(t, box, hook.Ask, "secrets.key", "sign-release app/id_rsa")
+	wantEach(t, box, hook.Pass, "", "sh sign.sh")
+}

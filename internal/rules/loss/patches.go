@@ -17,8 +17,8 @@ const wholePatchOptions = "--cached --staged --binary --full-index -p -R -U -a -
 
 // patchSteps returns what a call of git diff has saved by a moment, if its output has gone into a file that lasts.
 func (j *Judge) patchSteps(diff *facts.Call, m *moment, t *tree) []git.Step {
-	at, err := j.calls.Place(diff)
-	if err != nil || at.Root != t.Root || !program.OnlyOf(diff.Options, wholePatchOptions) || !j.keepsOutput(diff, m) {
+	at, _ := j.calls.Place(diff) // an unknown place has no root
+	if at.Root != t.Root || !program.OnlyOf(diff.Options, wholePatchOptions) || !j.keepsOutput(diff, m) {
 		return nil
 	}
 	step, paths := git.Step{Action: git.ExportUnstaged}, diff.Operands

@@ -55,3 +55,37 @@ func TestALossOfSingleFilesIsToldFromOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptsUnsetVariableLeavesAPathInItsWorkingFolder(t *testing.T) {
+	s := dirty(t)
+	s.Write("prefix.sh", "cd src && rm -r $PREFIX*\n", "whole.sh", "cd src && rm -r $PREFIX\n", "computed.sh", "cd src && rm -r $PREFIX$(fetch-name)\n",
+		"find.sh", "find $DIR -name '*.go' -delete\n", "quoted.sh", "find \"$DIR\" -name '*.go' -delete\n")
+	s.want(t, `
+		sh prefix.sh => unset
+		sh find.sh => unset
+		sh quoted.sh
+		sh whole.sh => unknown?
+		sh computed.sh => unknown?
+		cd src && rm -r $PREFIX* => unknown?`)
+}
+
+func TestAVariableIsCertainlyUnsetOnlyIfMakeCannotExportIt(t *testing.T) {
+	s := dirty(t)
+	const plain = "clean:\n\tsh clean.sh\n"
+	const exporting = "export NAME = $(shell fetch-name)\n" + plain
+	s.Write("clean.sh", "rm -rf src/$NAME\n", "GNUmakefile", plain)
+	s.want(t, "make clean => unset? ")
+	s.Write("Makefile", plain, "other.mk", plain)
+	s.want(t, `
+		make clean => unset $NAME is not set
+		make -f other.mk clean => unset?
+		make clean NAME=old
+		make clean NAME:=old
+		make clean NAME+=old
+		make clean OTHER_NAME=old => unset $NAME is not set
+		make -E 'export NAME=old' clean => unset?`)
+	s.Write("tools/Makefile", "export NAME = old\nclean:\n\tcd .. && sh clean.sh\n")
+	s.want(t, "make -C tools clean => unset?")
+	s.Write("Makefile", exporting)
+	s.want(t, "make clean => unset?")
+}

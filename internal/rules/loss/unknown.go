@@ -94,9 +94,13 @@ func maySet(call *facts.Call, name string) bool {
 	case "npm", "pnpm", "yarn":
 		return strings.HasPrefix(name, "npm_") || utils.HasField("NODE INIT_CWD PROJECT_CWD PNPM_SCRIPT_SRC_DIR", name)
 	case "make":
-		text, isRead := call.World.ReadFile(word.Under(call.Dir, word.Plain("Makefile")))
+		dir := call.Dir
+		for _, next := range call.Values("-C") {
+			dir = word.Under(dir, next)
+		}
+		text, isRead := call.World.ReadFile(word.Under(dir, word.Plain("Makefile")))
 		mayExport := strings.Contains(strings.ToLower(text), "export") || strings.Contains(text, "include")
-		return !isRead || mayExport || call.Has("-f") || strings.Contains(call.String(), name+"=")
+		return !isRead || mayExport || call.Has("-f -E")
 	}
 	isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0
 	return !isScript && !utils.HasField("sh bash dash zsh ksh source . sudo env time nice timeout exec", call.Name)
