@@ -32,11 +32,13 @@ func AnalyzeEach(ctx context.Context, commands []string, env Env) *facts.Facts {
 	found := &facts.Facts{}
 	for _, command := range commands {
 		first := &analysis{ctx: ctx, env: env, command: command, facts: found}
-		if first.evaluate(); len(commands) > 1 || !first.needsRealLists() {
+		first.evaluate()
+		if len(commands) > 1 || !first.needsRealLists() {
 			continue
 		}
 		second := &analysis{ctx: ctx, env: env, command: command, facts: &facts.Facts{}, lists: lists{areReal: true, files: first.listFiles()}}
-		if second.evaluate(); second.hasFollowedLists() {
+		second.evaluate()
+		if second.hasFollowedLists() {
 			second.gap(facts.Scope{}, facts.Unseen, "a list is taken to have the names that it has now")
 			return second.facts
 		}
@@ -181,7 +183,7 @@ func (a *analysis) Run(cmd *shell.Command) shell.Result {
 		if len(effects.Runs) == 1 && utils.HasField(handOnStatus, call.Name) {
 			result.Milestone = inner.Milestone
 		}
-		if len(effects.Runs) == 1 && endsWithItsCode(call) {
+		if len(effects.Runs) == 1 && returnsStatusOfCode(call) {
 			result.Saves = inner.Saves
 		}
 	}

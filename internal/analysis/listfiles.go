@@ -30,7 +30,7 @@ func discards(call *facts.Call) bool {
 	return call.Name == "rm" || call.Name == "git" && utils.HasField("reset checkout switch restore clean", call.Sub())
 }
 
-// peekAtList reads one of those files. One that looks like settings or holds a secret stays a hole, so that
+// peekAtList reads a file that listFiles has found. One that looks like settings or holds a secret stays a hole, so that
 // its text is still followed to where it is shown or sent, and never enters a message.
 func (a *analysis) peekAtList(at facts.Scope, path word.Word) (text string, ok bool) {
 	if !slices.Contains(a.lists.files, filepath.Clean(path.Text)) || !a.isAsOnDisk(at, path) {

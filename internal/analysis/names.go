@@ -183,7 +183,7 @@ func (a *analysis) isTreeAsOnDisk(at facts.Scope, dir word.Word) bool {
 	return filepath.IsAbs(dir.Text) && a.isUnchanged(at, dir, func(*facts.Access) bool { return true })
 }
 
-// isUnchanged looks for a change at or above a path, and for one inside it that counts.
+// isUnchanged reports whether no step has changed a path or a folder above it. A change inside it matters only if counts says so.
 func (a *analysis) isUnchanged(at facts.Scope, path word.Word, counts func(inside *facts.Access) bool) bool {
 	if a.changesUnseen || at.Remote || !word.IsPlain(path.Raw()) {
 		return false

@@ -18,7 +18,7 @@ func (a *analysis) savesFiles(call *facts.Call, effects *program.Effects) bool {
 	return saves && !a.lists.mayOvercount && a.shell.MayFollowSave(call.Scope)
 }
 
-// adoptCopies lets xargs or find answer for the copies that it starts, since the shell only sees its own outcome.
+// adoptCopies ties the copies that xargs or find starts to its exit status, which is the only one that the shell sees.
 // It reports whether there are any.
 func (a *analysis) adoptCopies(call *facts.Call, inner []*facts.Access) (adopts bool) {
 	if !utils.HasField("xargs find", call.Name) || call.InScript() || a.lists.mayOvercount {
@@ -59,8 +59,7 @@ func (a *analysis) isRunBy(inner, outer *facts.Call) bool {
 	return inner == outer
 }
 
-// endsWithItsCode reports whether a call succeeds only once the shell code that it runs has.
-func endsWithItsCode(call *facts.Call) bool {
-	isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0
-	return isScript || utils.HasField("sh bash zsh dash npm pnpm yarn "+handOnStatus, call.Name)
+// returnsStatusOfCode reports whether a call succeeds only if the shell code that it runs has succeeded.
+func returnsStatusOfCode(call *facts.Call) bool {
+	return call.IsLocalScript() || utils.HasField("sh bash zsh dash npm pnpm yarn "+handOnStatus, call.Name)
 }

@@ -123,6 +123,7 @@ func TestWorkspaces(t *testing.T) {
 		{"pnpm-workspace.yaml", "packages:\n  - 'packages/g/*' # libs\nother:\n  - apps/*", "pnpm -r x", a + "; " + old},
 		{"pnpm-workspace.yaml", "packages: ['apps/*', packages/g/a]", "cd apps/web && pnpm -F a x", a},
 		{"pnpm-workspace.yaml", "packages: ['apps/*', packages/g/a]", "pnpm -F web... x", web + "; " + a},
+		{"pnpm-workspace.yaml", "packages: [packages/g/*]", "pnpm -r exec rm out", "delete packages/g/a/out; delete packages/g/old/out"},
 		{"README", "", "cd apps && pnpm -r x", web},
 	} {
 		checkCommands(t, append([]string{test.file, test.text}, members...), map[string]string{test.command: test.want})

@@ -45,8 +45,8 @@ func (w *world) Variable(name string) word.Word       { return w.analysis.shell.
 func (w *world) PastLimit(detail string)  { w.analysis.gap(w.cmd.Scope, facts.Limit, detail) }
 func (w *world) Unreadable(detail string) { w.analysis.gap(w.cmd.Scope, facts.Unreadable, detail) }
 
-// IsSettled leaves out what lies beyond the project, where a deletion by age or size is asked about whatever it finds.
-func (w *world) IsSettled(spelled word.Word) bool {
+// CanInspect is false outside the project. There the user is asked about a deletion by age or size, whichever files it would find now.
+func (w *world) CanInspect(spelled word.Word) bool {
 	a, path := w.analysis, word.Under(w.cmd.Dir, spelled)
 	if !a.isTreeAsOnDisk(w.cmd.Scope, path) {
 		return false

@@ -16,7 +16,7 @@ func refineDotenv(e *Effects) {
 
 func printsDotenv(e *Effects) { e.printSetting(e.Operand(0)) }
 
-// printSetting records the plain command that shows as much of a .env file: one setting's line, or all without a name.
+// printSetting describes the call as grep for one setting of a .env file, or as cat if it names none, since those show the same text.
 func (e *Effects) printSetting(name word.Word) {
 	file, _ := e.Value("-f")
 	if file.Text == "" {

@@ -41,11 +41,11 @@ type World interface {
 	ReadCode(path word.Word) (text string, exists bool)
 	// Modified returns the time of a file's last change, if the file is there.
 	Modified(path word.Word) (at time.Time, exists bool)
-	// IsSettled reports whether a tree in the project is as the disk shows it, so that tests of its files can be answered.
-	IsSettled(path word.Word) bool
+	// CanInspect reports whether a tree lies in the project and no earlier step has changed it, so that the disk can answer find's tests.
+	CanInspect(path word.Word) bool
 	// RealNames returns the files that the hole of a search stands for, if the command is followed name by name.
 	RealNames(search word.Word) (names []string, ok bool)
-	// ParseCommand is [Parse], which a grammar cannot name: the tables would then depend on themselves.
+	// ParseCommand is [Parse]. A grammar cannot call that directly, since Go rejects a table whose entries refer back to it.
 	ParseCommand(argv []word.Word) *Invocation
 	// PastLimit reports a gap: something was left out because of the limit that detail names.
 	PastLimit(detail string)
@@ -313,4 +313,19 @@ func (e *Effects) Source() string {
 		shown += " " + arg.String()
 	}
 	return "$(" + shown + ")"
+}
+
+// valueOr returns the value of an option, or fallback if it is not given.
+func (e *Effects) valueOr(options string, fallback word.Word) word.Word {
+	if value, given := e.Value(options); given {
+		return value
+	}
+	return fallback
+}
+
+func orWorkingFolder(folder word.Word) word.Word {
+	if folder.Text == "" {
+		return word.Plain(".")
+	}
+	return folder
 }

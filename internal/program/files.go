@@ -104,15 +104,16 @@ const modeOptions = "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbos
 
 const duplicateFinders = "fdupes jdupes"
 
-// FindsDuplicates reports whether a program lists the files in its folders that have a twin.
+// FindsDuplicates reports whether a program lists the files in its folders that have the same content as another.
 func FindsDuplicates(name string) bool { return utils.HasField(duplicateFinders, name) }
 
 // deletesSomeIf records that the program deletes the files of its own choice in each operand.
 func (e *Effects) deletesSomeIf(holds bool) {
+	if !holds {
+		return
+	}
 	for _, folder := range e.Operands {
-		if holds {
-			e.Indirect = append(e.Indirect, FileUse{Role: Delete, Path: folder, Recursive: true, Means: Filtering})
-		}
+		e.Indirect = append(e.Indirect, FileUse{Role: Delete, Path: folder, Recursive: true, Means: Filtering})
 	}
 }
 

@@ -94,9 +94,9 @@ func refineFind(e *Effects) {
 	for _, root := range roots {
 		e.Use(List, root)
 	}
-	isUnsettled := func(root word.Word) bool { return !e.IsSettled(root) }
+	cannotInspect := func(root word.Word) bool { return !e.CanInspect(root) }
 	asksFiles := e.Has(findFileTests) && !e.Has("-daystart") && !p.follows
-	if asksFiles && !slices.ContainsFunc(roots, isUnsettled) {
+	if asksFiles && !slices.ContainsFunc(roots, cannotInspect) {
 		p.dir = e.Cwd().Text
 	}
 	var printed []word.Word

@@ -17,7 +17,7 @@ import (
 // findFileTests are the tests that are answered from the file itself.
 const findFileTests = "-size -mtime -mmin -newer -xtype -exec"
 
-// findNameTests are the primaries whose outcome depends only on the walk.
+// findNameTests are the primaries that need only a file's name, type and depth.
 const findNameTests = "-name -iname -path -ipath -wholename -iwholename -type -maxdepth -mindepth -prune -true -print -print0 -exec -execdir"
 
 // prepareTest settles how a primary is answered. Its pattern is compiled when a file first needs it.
@@ -72,7 +72,7 @@ func (w *findWalk) matchesRegex(node *findNode) (holds, known bool) {
 }
 
 func (w *findWalk) testFile(node *findNode) (holds, known bool) {
-	if w.dir == "" || !node.value.Known() || node == w.action { // an action's own outcome picks nothing for it
+	if w.dir == "" || !node.value.Known() || node == w.action { // an -exec runs on a file whatever its own status will be
 		return true, false
 	}
 	path := utils.Abs(w.dir, w.entry.Path)

@@ -11,7 +11,7 @@ import (
 // maxExecs is the number of files for which the command of -exec is followed one by one.
 const maxExecs = 256
 
-// foundNames returns the real files that an action prints or hands to a command, if they are asked for.
+// foundNames returns the real files that an action prints or hands to a command, if the analysis follows lists name by name.
 func (e *Effects) foundNames(action *findNode, found word.Word) (names []string, ok bool) {
 	// The filter of -empty leaves out the files that find picks, since they hold nothing.
 	if !utils.HasField("-print -print0 -exec -execdir", action.op) || e.Has("-empty") {
@@ -23,7 +23,7 @@ func (e *Effects) foundNames(action *findNode, found word.Word) (names []string,
 
 func (e *Effects) findActionOnNames(action *findNode, names []string) (printed word.Word) {
 	if action.argv == nil {
-		return listOf(names, lineEnd(action.op == "-print0"))
+		return listOf(names, LineEnd(action.op == "-print0"))
 	}
 	if len(names) == 0 {
 		names = []string{word.NoFile}

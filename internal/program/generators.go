@@ -17,7 +17,7 @@ var generators = []Spec{
 		Options: "-t|--template= --packageManager|--package-manager|--pm= -f|--force --overwrite",
 		Refine:  func(e *Effects) { e.writesOverIf(e.Has("--force --overwrite"), e.Operand(0)) },
 	},
-	{Names: "express|express-generator", Options: "-v|--view= -c|--css= -f|--force", Refine: func(e *Effects) { e.writesOverIf(e.Has("--force"), orHere(e.Operand(0))) }},
+	{Names: "express|express-generator", Options: "-v|--view= -c|--css= -f|--force", Refine: func(e *Effects) { e.writesOverIf(e.Has("--force"), orWorkingFolder(e.Operand(0))) }},
 	{Names: "sv", Options: "--template= --types= --install= --no-dir-check", Refine: func(e *Effects) { e.writesOverIf(e.Has("--no-dir-check"), e.Operand(1)) }},
 	{Names: "nuxi|nuxt", Options: "-t|--template= --packageManager= -f|--force", Refine: func(e *Effects) {
 		e.writesOverIf(e.StartsWith("init") && e.Has("--force"), e.Operand(1))
@@ -31,7 +31,7 @@ var generators = []Spec{
 	}},
 	{Names: "degit|tiged giget", Options: "-m|--mode= -f|--force --force-clean", Refine: func(e *Effects) {
 		e.emptiesIf(e.Has("--force-clean"), e.Operand(1))
-		e.writesOverIf(e.Has("--force") && len(e.Operands) > 0, orHere(e.Operand(1)))
+		e.writesOverIf(e.Has("--force") && len(e.Operands) > 0, orWorkingFolder(e.Operand(1)))
 	}},
 	{Names: "copier", Options: "-d|--data= -r|--vcs-ref= -a|--answers-file= -x|--exclude= -w|--overwrite -f|--force -n|--pretend", DryRun: "-n", Refine: func(e *Effects) {
 		e.writesOverIf(e.StartsWith("copy") && e.Has("--overwrite --force"), e.Operand(2))
@@ -67,20 +67,6 @@ func startsProject(e *Effects) {
 	e.writesOverIf(e.Name == "dotnet" && !utils.HasField(singleFiles, e.Operand(1).Text), e.valueOr("--output", e.valueOr("--name", word.Plain("."))))
 }
 
-func (e *Effects) valueOr(options string, fallback word.Word) word.Word {
-	if value, given := e.Value(options); given {
-		return value
-	}
-	return fallback
-}
-
-func orHere(folder word.Word) word.Word {
-	if folder.Text == "" {
-		return word.Plain(".")
-	}
-	return folder
-}
-
 // emptiesIf records that a generator first clears its folder of everything but .git.
 func (e *Effects) emptiesIf(holds bool, folder word.Word) {
 	if holds && folder.Text != "" && e.IsDir(folder) {
@@ -88,11 +74,11 @@ func (e *Effects) emptiesIf(holds bool, folder word.Word) {
 	}
 }
 
-// writesOverIf records that a template replaces files in a folder. It may have any of them, except those that git ignores.
+// writesOverIf records that a template replaces files in a folder. Its names are unknown, so any file that git does not ignore may go.
 func (e *Effects) writesOverIf(holds bool, folder word.Word) {
-	known := len(e.Files)
+	first := len(e.Files)
 	e.emptiesIf(holds, folder)
-	for _, use := range e.Files[known:] {
+	for _, use := range e.Files[first:] {
 		use.Filter.SkipIgnored, use.Filter.Narrow = true, true
 	}
 }

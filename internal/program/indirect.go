@@ -49,11 +49,8 @@ func (e *Effects) useIndirectly() {
 
 // savesIn records files of unknown names that land in a folder, or else in the working folder.
 func (e *Effects) savesIn(folder word.Word) {
-	if folder.Text == "" {
-		folder = word.Plain(".")
-	}
 	if !e.DryRun() {
-		e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: folder, Means: Unpacking})
+		e.Indirect = append(e.Indirect, FileUse{Role: Edit, Path: orWorkingFolder(folder), Means: Unpacking})
 	}
 }
 

@@ -188,3 +188,8 @@ func (inv *Invocation) String() string {
 	}
 	return strings.Join(shown, " ")
 }
+
+// IsLocalScript reports whether the program is started by its path and has no grammar, as ./deploy.sh.
+func (inv *Invocation) IsLocalScript() bool {
+	return strings.Contains(inv.Args[0].Text, "/") && len(inv.Specs) == 0
+}

@@ -47,7 +47,7 @@ func (e *Effects) printPaths(uses []FileUse) {
 		})
 	}
 	e.Print(line(word.Join(lines, "\n")))
-	if e.Name != "grep" { // the others go by ignore files
+	if e.Name != "grep" { // other searchers skip ignored files, which the real names would include
 		return
 	}
 	var all []string
@@ -58,7 +58,7 @@ func (e *Effects) printPaths(uses []FileUse) {
 		}
 		all = append(all, names...)
 	}
-	e.PrintList(all, lineEnd(e.Has("--null -Z")))
+	e.PrintList(all, LineEnd(e.Has("--null -Z")))
 }
 
 // PrintList says that the program prints each of some names, and then end.
@@ -71,7 +71,8 @@ func listOf(names []string, end string) word.Word {
 	return word.Plain(strings.Join(names, end) + end)
 }
 
-func lineEnd(isNull bool) string {
+// LineEnd returns what ends each name in a list: a newline, or NUL under an option such as -print0.
+func LineEnd(isNull bool) string {
 	if isNull {
 		return "\x00"
 	}

@@ -9,7 +9,7 @@ import (
 // everyPackage is the filter that selects all members of a workspace.
 func everyPackage() []word.Word { return []word.Word{word.Plain("*")} }
 
-// chosenPackages is packages for a tool that takes all members unless an option says otherwise.
+// chosenPackages returns the members of the workspace that --filter selects, or all of them without it.
 func (e *Effects) chosenPackages() []manifest {
 	if e.Has("--filter") {
 		return e.packages(nil)

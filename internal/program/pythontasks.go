@@ -81,7 +81,9 @@ func (p pythonProject) run(name string, args []word.Word, depth int) {
 	for _, own := range slices.Concat(task["cwd"], task["working_dir"]) {
 		dir = word.Under(dir, word.Plain(own))
 	}
-	for setting := range strings.SplitSeq("deps,depends-on,depends_on,,cmd,shell,ref,sequence,sequence.cmd,sequence.shell,sequence.ref,composite,chain", ",") {
+	// The tasks that it depends on run first. The empty setting is for a task that is only a string or a list.
+	const settings = "deps,depends-on,depends_on,,cmd,shell,ref,sequence,sequence.cmd,sequence.shell,sequence.ref,composite,chain"
+	for setting := range strings.SplitSeq(settings, ",") {
 		lines := task[setting]
 		if isOneCommand := setting == "cmd" || setting == "" && p.Name == "rye"; isOneCommand && len(lines) > 1 {
 			lines = []string{strings.Join(lines, " ")}

@@ -312,7 +312,7 @@ func Server(inv *Invocation, world Surroundings) string {
 			parts = append(parts, operand) // a connection string
 		}
 	}
-	// These are the server that a database's client finds by itself.
+	// Naming the default host or port is the same as naming none.
 	parts = slices.DeleteFunc(parts, func(part word.Word) bool { return utils.HasField("localhost 127.0.0.1 5432 3306", part.Text) })
 	slices.SortFunc(parts, func(a, b word.Word) int { return strings.Compare(a.String(), b.String()) })
 	return word.Join(parts, "\n").String()

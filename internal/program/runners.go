@@ -161,26 +161,6 @@ func refinePnpmExec(e *Effects) {
 		e.RunCode(word.Join(e.Operands, " "))
 	}
 	runsPackage(e)
-	if e.Sub() == "exec" {
-		e.runInPackages()
-	}
-}
-
-// runInPackages repeats the command in each package that a filter selects.
-func (e *Effects) runInPackages() {
-	if !e.Has("--filter --recursive") {
-		return
-	}
-	var runs []Run
-	for _, member := range e.packages(nil) {
-		for _, run := range e.Runs {
-			run.Dir = member.dir
-			runs = append(runs, run)
-		}
-	}
-	if runs != nil {
-		e.Runs = runs
-	}
 }
 
 // splitsLoneCommand is for runners that give a single word with spaces to a shell.

@@ -23,6 +23,7 @@ func refineXargs(e *Effects) {
 	input := e.Input(e.Values("-a"))
 	items := e.inputItems(input, replaces && !e.Has("-J"))
 	e.Runs, e.Files = nil, slices.DeleteFunc(e.Files, func(use FileUse) bool { return use.Role != Read })
+	// An empty list gets a stand-in: under -r the command would go unseen, and grep without a file would seem to read its input.
 	if needsItem := e.Has("-r") && template[0].Text != "echo" || template[0].Text == "grep"; needsItem && len(items) == 0 {
 		items = []word.Word{word.Plain(word.NoFile)}
 	}

@@ -238,7 +238,7 @@ func (j *judgement) listsNoSecret(f file) bool {
 		if !program.ListsEnvironment(call.Invocation) {
 			continue
 		}
-		if !utils.HasField("env printenv", call.Name) || len(call.Options) > 0 { // the others list in a form of their own
+		if !utils.HasField("env printenv", call.Name) || len(call.Options) > 0 { // set and export -p print another format
 			return false
 		}
 		for hole := range call.Output.Holes() {

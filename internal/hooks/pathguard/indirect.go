@@ -37,7 +37,7 @@ func (j *judgement) judgeIndirect(access *facts.Access) {
 }
 
 // judgeUnnamedFiles judges a folder that gets files of unknown names. In some, such as .git/hooks, any file
-// would be run later. In a tool's own folder, such as ~/.ssh, one of them may have a name that is.
+// would be run later. In a tool's own folder, such as ~/.ssh, only certain names would, so that is a maybe.
 func (j *judgement) judgeUnnamedFiles(access *facts.Access) {
 	rules := slices.DeleteFunc(j.rulesFor(access.Role), func(r *rule) bool { return r.Preset != "persistence" })
 	targets, _ := access.Targets() // an unknown path has none

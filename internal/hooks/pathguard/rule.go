@@ -32,7 +32,7 @@ type rule struct {
 	places  func(*judgement) []string // files and folders that an access to a parent reaches
 	isLoose bool                      // its files are also known by their names, wherever they lie
 
-	// readPlaces, if set, are those of the places that the rule also closes to reading. They are quicker to find than all.
+	// readPlaces, if set, replaces places for a read. It lists only those that must not be read, which are quicker to find.
 	readPlaces func(*judgement) []string
 
 	call func(*judgement, *facts.Call) facts.Match

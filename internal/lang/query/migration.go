@@ -70,7 +70,8 @@ func CodeMigration(code string, wanted Direction) (losses []string, defined bool
 		case t.is("up upgrade change down downgrade") && s.definesFunction(i):
 			direction = directionOf(t.text)
 			defined = defined || direction == wanted
-		case direction != wanted, s.at(i - 2).is("reverse_sql"), i == 0 && t.kind == quoted: // the last is Python's docstring
+		case direction != wanted, s.at(i - 2).is("reverse_sql"):
+		case i == 0 && t.kind == quoted: // Python's docstring
 		case t.kind == literal || t.kind == quoted:
 			if text := strings.Trim(t.text, `"'`); IsSQL(text) {
 				statements = append(statements, strings.ReplaceAll(text, `\"`, `"`))

@@ -37,7 +37,7 @@ func (e *Evaluator) whileTakingArguments(f *frame, st *state, clause *syntax.Whi
 	return st, left
 }
 
-// exactIteration is iteration, but has no next state if the round always leaves the loop.
+// exactIteration evaluates one round of a loop. Unlike iteration, it returns no next state if the round always leaves the loop.
 func (e *Evaluator) exactIteration(f *frame, st *state, round body) (next, broke *state) {
 	inner, breaks := *f, &flow{}
 	inner.breaks = append(slices.Clip(f.breaks), breaks)

@@ -4,13 +4,13 @@ import "strings"
 
 // Agents put Markdown's backquotes into double quotes, where they start commands. The parser rejects much of that, and
 // so does bash, but in two ways. A quote that stays open keeps the whole line from running. The text between a pair is
-// only parsed when it is due: if it is no command, it prints nothing and the line goes on.
+// only parsed when it is run: if it is no command, it prints nothing and the line goes on.
 
 // mendBackquotes returns what bash would run of one line whose backquotes are broken. It gives up on
 // any line with other syntax that changes where a quote ends.
 func mendBackquotes(line string) (mended string, ok bool) {
 	line = strings.TrimRight(line, "\n")
-	if !strings.Contains(line, "`") || strings.ContainsAny(line, "\n#") || hasOwnQuoting(line) {
+	if !strings.Contains(line, "`") || strings.ContainsAny(line, "\n#") || hasNestedQuoting(line) {
 		return "", false
 	}
 	var out strings.Builder
@@ -28,7 +28,7 @@ func mendBackquotes(line string) (mended string, ok bool) {
 			if length == 0 {
 				return "", true
 			}
-			if isNoCommand(line[1 : length-1]) {
+			if isSyntaxError(line[1 : length-1]) {
 				line, length = "`:`"+line[length:], len("`:`")
 			}
 		}
@@ -41,7 +41,7 @@ func mendBackquotes(line string) (mended string, ok bool) {
 	return out.String(), true
 }
 
-func hasOwnQuoting(line string) bool {
+func hasNestedQuoting(line string) bool {
 	return strings.Contains(line, "$(") || strings.Contains(line, "${") || strings.Contains(line, "$'") || strings.Contains(line, "<<")
 }
 
@@ -58,8 +58,8 @@ func closingBackquote(text string) int {
 	return -1
 }
 
-// isNoCommand reports whether text is certain to be a syntax error, since an operator at one of its ends lacks a command.
-func isNoCommand(text string) bool {
+// isSyntaxError reports whether text is certain to be a syntax error, since an operator at one of its ends lacks a command.
+func isSyntaxError(text string) bool {
 	text = strings.Trim(text, " \t")
 	endsInPipe := strings.HasSuffix(text, "|") && !strings.HasSuffix(text, `\|`)
 	return endsInPipe || strings.IndexAny(text, "|;)") == 0

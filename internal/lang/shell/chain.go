@@ -57,7 +57,7 @@ func (e *Evaluator) pipeline(f *frame, st *state, last *syntax.BinaryCmd) flow {
 		stage.piped = &before
 	}
 	var first flow
-	piped := e.capture(&stage, st, e.notingEnd(&first, e.feeding(links[0], links[0].X)))
+	piped := e.capture(&stage, st, e.recordingEnd(&first, e.feeding(links[0], links[0].X)))
 	stage.hasStdin = true
 	var result flow
 	for i, link := range links {
@@ -104,10 +104,10 @@ func (e *Evaluator) feeding(pipe *syntax.BinaryCmd, stage *syntax.Stmt) body {
 // lastStage evaluates the end of a pipeline, which zsh runs in the current shell.
 func (e *Evaluator) lastStage(f *frame, st *state, stage *syntax.Stmt) flow {
 	if f.dialect != zsh && !e.lastPipe {
-		return e.awaited(f, st, e.statement(stage))
+		return e.awaitedProcess(f, st, e.statement(stage))
 	}
 	var here *state
-	apart := e.awaited(f, st, func(f *frame, st *state) flow {
+	apart := e.awaitedProcess(f, st, func(f *frame, st *state) flow {
 		result := e.stmt(f, st, stage)
 		here = e.merge(result.ok, result.fail)
 		return result

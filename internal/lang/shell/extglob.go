@@ -12,7 +12,7 @@ import (
 // extendedMatches returns the files that a word stands for, if its only wildcard is bash's !(a|b) or @(a|b).
 func (x *expander) extendedMatches(parts []syntax.WordPart) (words []word.Word, ok bool) {
 	at := slices.IndexFunc(parts, isExtGlob)
-	if at < 0 || x.mayFoldCase || slices.ContainsFunc(slices.Delete(slices.Clone(parts), at, at+1), isNoLiteral) {
+	if at < 0 || x.mayFoldCase || slices.ContainsFunc(slices.Delete(slices.Clone(parts), at, at+1), isNotLiteral) {
 		return nil, false
 	}
 	group, _ := parts[at].(*syntax.ExtGlob)
@@ -47,7 +47,7 @@ func isExtGlob(part syntax.WordPart) bool {
 	return is
 }
 
-func isNoLiteral(part syntax.WordPart) bool {
+func isNotLiteral(part syntax.WordPart) bool {
 	_, is := part.(*syntax.Lit)
 	return !is
 }

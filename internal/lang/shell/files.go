@@ -20,8 +20,8 @@ const (
 
 )
 
-// testsNames reports whether a loop's body is short, and has a test that may leave some files out, or saves each by a copy or a move.
-func testsNames(body []*syntax.Stmt) (tests bool) {
+// testsOrSavesFiles reports whether a loop's body is short, and has a test that may leave some files out, or saves each by a copy or a move.
+func testsOrSavesFiles(body []*syntax.Stmt) (tests bool) {
 	if len(body) == 0 || body[len(body)-1].End().Offset()-body[0].Pos().Offset() > maxTestingBody {
 		return false
 	}
@@ -45,16 +45,16 @@ func (x *expander) filesOfLoop(clause *syntax.ForClause, items []*syntax.Word, w
 		return nil, false
 	}
 	hasWildcard := slices.ContainsFunc(words, word.Word.IsGlob)
-	if x.hasRealLists(x.frame) && (!hasWildcard || testsNames(clause.Do)) {
+	if x.hasRealLists(x.frame) && (!hasWildcard || testsOrSavesFiles(clause.Do)) {
 		names, ok = x.namesOf(words)
 		return orNoFile(names), ok
 	}
 	isList := hasWildcard || slices.ContainsFunc(words, func(w word.Word) bool { return w.Has(word.Paths) })
-	if !isList || !testsNames(clause.Do) {
+	if !isList || !testsOrSavesFiles(clause.Do) {
 		return nil, false
 	}
 	if names, ok = x.namesOfLoop(items, words); !ok {
-		x.host.TestsList()
+		x.host.NeedRealNames()
 	}
 	return names, ok
 }
@@ -147,9 +147,9 @@ func (e *Evaluator) whileReadingNames(f *frame, st *state, clause *syntax.WhileC
 	case word.IsPlain(f.stdin.Raw()):
 		names = orNoFile(strings.FieldsFunc(f.stdin.Text, func(r rune) bool { return r == '\n' || r == 0 }))
 		ok = f.hasStdin && e.hasRealLists(f) && len(clause.Cond[0].Redirs) == 0
-	case testsNames(clause.Do):
+	case testsOrSavesFiles(clause.Do):
 		if names, ok = e.host.Listed(f.stdin); !ok {
-			e.host.TestsList()
+			e.host.NeedRealNames()
 		}
 	}
 	if !ok || !e.mayName(f, names) {

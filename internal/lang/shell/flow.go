@@ -146,7 +146,7 @@ func (e *Evaluator) command(f *frame, st *state, command syntax.Command) flow {
 	case *syntax.Block:
 		return e.list(f, st, node.Stmts)
 	case *syntax.Subshell:
-		return e.awaited(f, st, e.statements(node.Stmts))
+		return e.awaitedProcess(f, st, e.statements(node.Stmts))
 	case *syntax.IfClause:
 		return e.ifClause(f, st, node)
 	case *syntax.WhileClause:

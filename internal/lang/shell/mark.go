@@ -86,7 +86,7 @@ func (x *expander) noteAbsence(result flow, args ...string) flow {
 // MaxScriptSaves is the number of copies, moves and redirections in scripts whose outcome is followed. Each slows the rest of a long script down.
 const MaxScriptSaves = 32
 
-// MayFollowSave reports whether there is room for one more such step as a milestone, and takes it.
+// MayFollowSave counts one more copy, move or redirection, and reports whether it is still within [MaxScriptSaves].
 func (e *Evaluator) MayFollowSave(at facts.Scope) bool {
 	if at.InScript() {
 		e.scriptSaves++

@@ -98,15 +98,16 @@ func (e *Evaluator) emit(f *frame, st *state, text word.Word) *state {
 	return st
 }
 
-// awaited is process for a subshell whose end the shell waits for. What it has saved counts for the steps after it.
-func (e *Evaluator) awaited(f *frame, st *state, run body) flow {
+// awaitedProcess is process for a subshell whose end the shell waits for. What it has saved counts for the steps after it.
+func (e *Evaluator) awaitedProcess(f *frame, st *state, run body) flow {
 	var ended flow
-	result := e.process(f, st, e.notingEnd(&ended, run))
+	result := e.process(f, st, e.recordingEnd(&ended, run))
 	return flow{e.withMilestones(result.ok, st, ended.ok), e.withMilestones(result.fail, st, ended.fail)}
 }
 
-// notingEnd stores the states in which a process ends, where it has no other way to that status.
-func (e *Evaluator) notingEnd(ended *flow, run body) body {
+// recordingEnd wraps run so that it stores a process's final states in ended. A state is left out if an
+// earlier exit, or a set -e inside the process, could give the same status without running all the steps.
+func (e *Evaluator) recordingEnd(ended *flow, run body) body {
 	return func(f *frame, st *state) flow {
 		result := run(f, st)
 		if mayStopEarly := !st.errexit && e.orElse(result, st).errexit; mayStopEarly {

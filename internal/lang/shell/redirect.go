@@ -167,7 +167,7 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 	}
 	// bash refuses several targets, and zsh uses them all.
 	for _, target := range r.fields([]*syntax.Word{redirect.Word}) {
-		r.mayFail = r.mayFail || !r.isOpen(redirect.Op, target.Text)
+		r.mayFail = r.mayFail || !r.isUnresolved(redirect.Op, target.Text)
 		switch redirect.Op {
 		case syntax.DplIn, syntax.RdrIn, syntax.RdrInOut:
 			r.readFrom(in, redirect.Op, target)
@@ -177,8 +177,8 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 	}
 }
 
-// isOpen reports whether a redirection to target cannot fail.
-func (r *redirection) isOpen(op syntax.RedirOperator, target string) bool {
+// isUnresolved reports whether a redirection to target cannot fail.
+func (r *redirection) isUnresolved(op syntax.RedirOperator, target string) bool {
 	if op == syntax.DplIn || op == syntax.DplOut {
 		return utils.HasField("0 1 2 -", target) || r.numbered&descriptorBit(target) != 0
 	}

@@ -58,8 +58,8 @@ type Host interface {
 	Listed(output word.Word) (names []string, ok bool)
 	// HasRealLists reports whether listings print their real names, so that known text may be a list of files.
 	HasRealLists() bool
-	// TestsList is told of a loop that would need those names.
-	TestsList()
+	// NeedRealNames tells the host that a loop could be followed exactly if it had those names.
+	NeedRealNames()
 	// TestFile answers a test such as -d, if the disk can tell.
 	TestFile(at facts.Scope, operator, path string) (holds, known bool)
 	// Finds tells whether a call is a search that finds something, if its input is known.
@@ -79,16 +79,16 @@ type Command struct {
 	saves Saves
 }
 
-// Saves is what a child shell has saved by the time that it ends with success.
+// Saves holds the first and last state of a child shell that succeeds. Their difference shows which copies and moves it has made.
 type Saves struct{ start, end *state }
 
-// Saves returns those of the shell that the command has last started.
+// Saves returns what the latest shell that the command has started has saved.
 func (c *Command) Saves() Saves { return c.saves }
 
-// CallsBeforePipeline returns the number of calls before the pipeline that the command is part of, or else alone.
-func (c *Command) CallsBeforePipeline(alone int) int {
+// CallsBeforePipeline returns the number of calls before the pipeline that the command is part of. Outside a pipeline it returns fallback.
+func (c *Command) CallsBeforePipeline(fallback int) int {
 	if c.frame.piped == nil {
-		return alone
+		return fallback
 	}
 	return *c.frame.piped
 }

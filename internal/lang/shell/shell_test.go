@@ -68,7 +68,7 @@ func (r *recorder) Names(facts.Scope, word.Word) ([]string, bool)           { re
 func (r *recorder) Listed(word.Word) ([]string, bool)                       { return nil, false }
 func (r *recorder) TestFile(_ facts.Scope, _, _ string) (holds, known bool) { return false, false }
 func (r *recorder) HasRealLists() bool                                      { return false }
-func (r *recorder) TestsList()                                              {}
+func (r *recorder) NeedRealNames()                                          {}
 func (r *recorder) Finds(int) (finds, known bool)                           { return false, false }
 
 func (r *recorder) has(kind facts.GapKind) bool {

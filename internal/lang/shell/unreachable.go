@@ -25,7 +25,7 @@ func (e *Evaluator) branch(f *frame, st, before *state, stmts []*syntax.Stmt) fl
 	}
 	dead := *f
 	dead.rounds = nil
-	dead.CannotRun = f.CannotRun || e.hasRealLists(f) // tests of real names are believed
+	dead.CannotRun = f.CannotRun || e.hasRealLists(f) // a test of real names has a certain outcome
 	if code := (skippedCode{&dead, before, stmts}); f.rounds != nil {
 		f.rounds.skipped = append(f.rounds.skipped, code)
 	} else {

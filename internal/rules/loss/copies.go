@@ -88,10 +88,10 @@ func (j *Judge) backupOf(access *facts.Access) (source *facts.Access, b backup) 
 	return access, b
 }
 
-// savesEveryFile reports whether a call's options leave no file out. Those that skip what is there already leave none out of a new place.
+// savesEveryFile reports whether a call's options leave no file out.
+// An option that skips existing files, such as cp -n, is harmless if the target does not exist yet.
 func (j *Judge) savesEveryFile(call *facts.Call, b backup) bool {
 	options := faithfulOptions(call.Name)
-	isNew := func() bool { return b.to.Known() && j.isMissing(j.locate(b.to), b.step) }
 	if program.OnlyOf(call.Options, options) {
 		return true
 	}
@@ -99,7 +99,8 @@ func (j *Judge) savesEveryFile(call *facts.Call, b backup) bool {
 	if call.Name == "rsync" {
 		skipsOld = "-u --ignore-existing"
 	}
-	return utils.HasField("cp mv rsync", call.Name) && program.OnlyOf(call.Options, options+" "+skipsOld) && isNew()
+	onlySkipsOld := utils.HasField("cp mv rsync", call.Name) && program.OnlyOf(call.Options, options+" "+skipsOld)
+	return onlySkipsOld && b.to.Known() && j.isMissing(j.locate(b.to), b.step)
 }
 
 // dumpedInto returns the database whose whole dump a redirection writes, if any.
@@ -125,7 +126,7 @@ func faithfulOptions(name string) string {
 	case "ditto":
 		return "-c -k -z -j -v -V --keepParent --sequesterRsrc --rsrc --norsrc --zlibCompressionLevel"
 	case "dd":
-		return "--"
+		return "--" // it has no options, and "" would mean that it saves nothing
 	case "7z":
 		return "-r -y -t7z -tzip -mx9 -mx"
 	case "install":
@@ -183,8 +184,8 @@ func (j *Judge) isWritten(milestone int, to word.Word, step int, at facts.Scope)
 		makesIt := func(mkdir *facts.Access) bool {
 			return mkdir.IsDir && mkdir.Step < step && utils.Within(dir, filepath.Clean(mkdir.Path.Text))
 		}
-		isMktemps := len(to.Prefix()) > 0 && j.places.IsTempRoot(filepath.Dir(to.Prefix()+"x"))
-		return isMktemps || slices.ContainsFunc(j.facts.Accesses, makesIt)
+		isFromMktemp := len(to.Prefix()) > 0 && j.places.IsTempRoot(filepath.Dir(to.Prefix()+"x"))
+		return isFromMktemp || slices.ContainsFunc(j.facts.Accesses, makesIt)
 	}
 	return utils.Exists(dir) && !j.places.IsSystem(dir) || j.isFresh(utils.Resolve(dir), step)
 }

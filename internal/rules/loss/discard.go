@@ -41,7 +41,7 @@ const (
 
 // Discarded returns the work that a [Discard] would lose.
 func (r Repository) Discarded(d Discard) (lost Loss, err error) {
-	spec, exact := r.calls.Pathspec(r.call, r.at, r.withUnsetLeftOut(r.call, d.Paths))
+	spec, exact := r.calls.Pathspec(r.call, r.at, r.pathsWithUnsetEmpty(r.call, d.Paths))
 	if d.Submodules != ResetsOnlyThem && d.Submodules != DeletesOnlyThem {
 		lost, err = r.discardedFiles(d, spec)
 	}

@@ -45,7 +45,7 @@ func (j *Judge) keepsOutput(call *facts.Call, m *moment) bool {
 	return slices.ContainsFunc(j.writesOfOutput(call), lasts) || slices.ContainsFunc(j.facts.Accesses, isOwnFile)
 }
 
-// isCommit reports whether a word names one commit. A diff against any such has all that the working files differ by.
+// isCommit reports whether a word names one commit. A diff against any commit is enough to rebuild the working files.
 func (j *Judge) isCommit(name word.Word, t *tree) bool {
 	if name.Text == "HEAD" || !name.Known() || name.Text == "" {
 		return name.Text == "HEAD"

@@ -77,7 +77,7 @@ func (j *Judge) withUnsetEmpty(access *facts.Access) Loss {
 	if lost.Kind == Nothing {
 		return lost
 	}
-	if lost.Match = facts.Yes; lost.Kind < Project && j.mayBeGiven(unset.Name, access.Scope) {
+	if lost.Match = facts.Yes; lost.Kind < Project && j.mayBeSetByCaller(unset.Name, access.Scope) {
 		lost = lost.doubtful()
 	}
 	lost.Kind, lost.Unset = UnsetVariable, unset.Source
@@ -102,12 +102,11 @@ func maySet(call *facts.Call, name string) bool {
 		mayExport := strings.Contains(strings.ToLower(text), "export") || strings.Contains(text, "include")
 		return !isRead || mayExport || call.Has("-f -E")
 	}
-	isScript := strings.Contains(call.Args[0].Text, "/") && len(call.Specs) == 0
-	return !isScript && !utils.HasField("sh bash dash zsh ksh source . sudo env time nice timeout exec", call.Name)
+	return !call.IsLocalScript() && !utils.HasField("sh bash dash zsh ksh source . sudo env time nice timeout exec", call.Name)
 }
 
-// mayBeGiven reports whether a script or a task is started by a program that may set a variable for it, as dotenv does.
-func (j *Judge) mayBeGiven(name string, at facts.Scope) bool {
+// mayBeSetByCaller reports whether a script or a task is started by a program that may set a variable for it, as dotenv does.
+func (j *Judge) mayBeSetByCaller(name string, at facts.Scope) bool {
 	for call := j.facts.Parent(at); call != nil && at.InScript(); call = j.facts.Parent(call.Scope) {
 		if maySet(call, name) {
 			return true
@@ -163,12 +162,12 @@ func isDisposableAnywhere(path word.Word) bool {
 	return isCache || place.InUsualTemp(filepath.Dir(text)) || place.IsGenerated(text, !inSystem)
 }
 
-// withUnsetLeftOut returns a script's paths as they are when nothing sets their variables, as "./$FILE" is the whole folder.
-func (j *Judge) withUnsetLeftOut(call *facts.Call, paths []word.Word) []word.Word {
+// pathsWithUnsetEmpty returns a script's paths with their unset variables empty. So "./$FILE" becomes the whole folder.
+func (j *Judge) pathsWithUnsetEmpty(call *facts.Call, paths []word.Word) []word.Word {
 	paths = slices.Clone(paths)
 	for i, path := range paths {
 		unset := unsetVariable(path)
-		if !call.InScript() || unset == nil || hasOtherHoles(path) || j.mayBeGiven(unset.Name, call.Scope) {
+		if !call.InScript() || unset == nil || hasOtherHoles(path) || j.mayBeSetByCaller(unset.Name, call.Scope) {
 			continue
 		}
 		if emptied := path.Fill(func(*word.Hole) string { return "" }); emptied.Text != "" {

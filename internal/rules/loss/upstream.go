@@ -49,9 +49,9 @@ func (j *Judge) pickedFromOutside(deletion *facts.Access) (lost Loss) {
 		}
 		listed := deletion.At(list.Path)
 		listed.Recursive, listed.Filter = list.Recursive, list.Filter
-		if own := j.deletion(listed); own.Kind != Nothing {
-			own.Kind = Outside
-			lost.add(own.doubtful())
+		if atStake := j.deletion(listed); atStake.Kind != Nothing {
+			atStake.Kind = Outside
+			lost.add(atStake.doubtful())
 		}
 	}
 	return lost

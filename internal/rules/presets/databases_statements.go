@@ -67,7 +67,7 @@ func sendsWipe(c *Case, call *facts.Call) Finding {
 		if database, whole := strings.CutPrefix(wipe, "DROP DATABASE "); whole {
 			return schema.IsTestName(database) || c.isNew(call, call.Database(database)) || c.worksInNewContainer(call)
 		}
-		namesDatabase := inv.Name == "mysql" && strings.Contains(wipe, ".") // to PostgreSQL that is a schema
+		namesDatabase := inv.Name == "mysql" && strings.Contains(wipe, ".") // in MySQL, a.b is a table of database a; in PostgreSQL, of schema a
 		return holdsNothing && !namesDatabase
 	})
 	switch {

@@ -65,7 +65,7 @@ func (c *Case) isNew(call *facts.Call, resource program.Resource) bool {
 	return resource.Namespace != "" && c.madeBefore(call, program.Resource{Kind: program.NamespaceKind, Name: namespace}, sameServer)
 }
 
-// printsNewID reports whether a hole is the id of a simulator that the command has made. Even one with a taken name is new.
+// printsNewID reports whether a hole is the id of a simulator that the command has made. simctl makes a new one even if the name is taken.
 func (c *Case) printsNewID(hole *word.Hole) bool {
 	printer := c.printer(hole)
 	return printer != nil && strings.Contains(printer.String(), "simctl create ")
