@@ -164,6 +164,14 @@ func TestAStashMayBeDroppedOnceAWholePatchOfItIsKept(t *testing.T) {
 	wantStakes(t, r, "git stash show -p > kept.patch && git stash drop")
 }
 
+// After an unknown program the list of changes cannot be read from git, so only the pattern can narrow the loss.
+func TestOnlyAPlainGrepNarrowsAnUnknownListOfChanges(t *testing.T) {
+	wantStakes(t, edited(t), `
+		generate-code; git checkout -- $(git diff --name-only | grep README) => 1 modified file: README.md
+		generate-code; git checkout -- $(git diff --name-only | grep -A1 README) => b.txt
+		generate-code; git checkout -- $(cat list.txt) => b.txt`)
+}
+
 func TestAScriptsUnsetVariableWidensAPathspecToItsFolder(t *testing.T) {
 	r := edited(t)
 	r.Write("unset.sh", `git checkout -- "./$FILE"`, "computed.sh", `git checkout -- "./$FILE$(fetch-name)"`, "named.sh", "git checkout -- b.txt")
