@@ -27,6 +27,7 @@ bench: build ## Time whole processes against an empty Go program; RUN=regexp pic
 	@[ -n '$(RUN)' ] || $(MAKE) --no-print-directory bench-client
 
 bench-client: build ## Time what the hooks add to one call in the real Claude Code (needs npm)
+	@scripts/build .tools/bench '$(LDFLAGS)' ./bench/empty
 	@cd e2e && go test -tags e2e -count=1 -run '^TestCostInTheClient$$' -cost
 
 accuracy: ## Score the guards on the labelled cases; CASES=glob picks files, BIN=folder other binaries

@@ -32,9 +32,10 @@ var costCommands = [...]struct{ name, command string }{
 
 // contender is one set of hooks, in a client of its own.
 type contender struct {
-	name  string
-	setUp func(*sandbox)
-	share int // the goal: cc-safety-net adds this many times as much
+	name      string
+	setUp     func(*sandbox)
+	share     int  // the goal: cc-safety-net adds this many times as much
+	passesAll bool // it is no guard
 
 	claudeDialect
 	turn  chan struct{} // holds a token while no client is at work
@@ -80,16 +81,24 @@ func installSafetyNet(s *sandbox) {
 	s.write("~/.claude/settings.json", marshal(object{"hooks": object{"PreToolUse": []object{{"matcher": "Bash", "hooks": []object{entry}}}}}))
 }
 
+// installEmptyProgram shows the least that a merged install could cost, since that needs each of these events.
+func installEmptyProgram(s *sandbox) {
+	entry := object{"type": "command", "command": utils.ShellQuote(must(filepath.Abs("../.tools/bench/empty")))}
+	groups := []object{{"hooks": []object{entry}}}
+	s.write("~/.claude/settings.json", marshal(object{"hooks": object{"PreToolUse": groups, "PostToolUse": groups, "PostToolBatch": groups}}))
+}
+
 // TestCostInTheClient prints the time that the hooks add to one Bash call in the real client. A missed goal is no failure: timings vary.
 func TestCostInTheClient(t *testing.T) {
 	if !*measuresCost {
 		t.Skip("make bench runs this")
 	}
-	bare, peer := &contender{setUp: func(*sandbox) {}}, &contender{name: "cc-safety-net", setUp: installSafetyNet}
+	bare, peer := &contender{setUp: func(*sandbox) {}, passesAll: true}, &contender{name: "cc-safety-net", setUp: installSafetyNet}
 	measured := []*contender{
 		peer,
 		{name: "`hookctl install`", setUp: installing(), share: 3},
 		{name: "`hookctl install --merged`", setUp: installing("--merged"), share: 6},
+		{name: "An empty Go program, on the same three events", setUp: installEmptyProgram, passesAll: true},
 	}
 	race(t, append(measured, bare))
 
@@ -144,7 +153,7 @@ func race(t *testing.T, contenders []*contender) {
 		if len(c.times) != len(calls) {
 			t.Fatalf("%s: the client made %d of %d calls: %v", c.name, len(c.times), len(calls), turns[i].err)
 		}
-		if last := turns[i].results[len(calls)-1]; strings.Contains(last, "HEAD is now") != (c.name == "") {
+		if last := turns[i].results[len(calls)-1]; strings.Contains(last, "HEAD is now") != c.passesAll {
 			t.Fatalf("%s: the last call ended with %q", c.name, last)
 		}
 		c.times = c.times[:len(calls)-1]
