@@ -3,7 +3,9 @@ package hookctl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
@@ -15,7 +17,13 @@ import (
 
 func (a *App) undoCommand() *ffcli.Command {
 	flags := newFlags("undo")
-	since := flags.String("since", "", "undo the call `ID` and every later one in its project")
+	var since string
+	flags.Func("since", "undo the call `ID` and every later one in its project", func(id string) error {
+		if since = id; id == "" {
+			return errors.New("give the id of a call")
+		}
+		return nil
+	})
 	force := flags.Bool("force", false, "also replace what has changed again since")
 	dryRun := flags.Bool("dry-run", false, "show what would be put back, and change nothing")
 	asJSON := jsonFlag(flags)
@@ -30,11 +38,15 @@ func (a *App) undoCommand() *ffcli.Command {
 			"  hookctl undo\n  hookctl undo 3fa9c2d1 docs/\n  hookctl undo --since 3fa9c2d1 --dry-run",
 		FlagSet: flags,
 		Exec: func(ctx context.Context, operands []string) error {
+			// An unset shell variable must not come to mean the whole of the latest call.
+			if slices.Contains(operands, "") {
+				return usageErrorf("an empty argument is neither an id nor a path")
+			}
 			store, err := a.savedWork()
 			if err != nil {
 				return err
 			}
-			choice := saved.NewChoice(a.Dir, operands, *since)
+			choice := saved.NewChoice(a.Dir, operands, since)
 			choice.Session = client.SessionIn(a.Env)
 			records, err := store.Choose(ctx, choice)
 			if err != nil {

@@ -92,6 +92,10 @@ type running struct {
 	Deferred bool   `json:"deferred,omitempty"` // the scan at its end was a quick one
 	Recorded bool   `json:"recorded,omitempty"` // the journal has changes of it
 
+	// Unjudged is the time of the first scan that found a change by its background job, of those not yet looked at for a loss.
+	// Any conversation's scan may find one, but only its own conversation is told.
+	Unjudged time.Time `json:"unjudged,omitzero"`
+
 	isStopped bool // a guard has denied it or asked about it, so until it ends it has probably not run
 }
 
@@ -108,6 +112,9 @@ func (r *running) isActive() bool {
 	}
 	return time.Since(r.Ended) < maxBlameTime
 }
+
+// leftJob reports whether a call has ended, and left a job in the background.
+func (r *running) leftJob() bool { return r.InBackground && !r.Ended.IsZero() }
 
 // claim says how surely a call has caused a change. A surer one compares greater.
 type claim uint8
@@ -213,7 +220,8 @@ func (p *Project) retire(scanned []Name) {
 			passed++
 		}
 		hasJob := r.InBackground && time.Since(r.Ended) < maxBlameTime
-		isOver := !r.Ended.IsZero() && !r.Deferred && !hasJob
+		hasNews := !r.Unjudged.IsZero() && time.Since(r.Unjudged) < longestCall
+		isOver := !r.Ended.IsZero() && !r.Deferred && !hasJob && !hasNews
 		isAbandoned := r.Ended.IsZero() && time.Since(r.Started) > longestCall || r.Passed && passed > maxPassed
 		if isOver || isAbandoned {
 			p.state.Running = slices.Delete(p.state.Running, i, i+1)

@@ -118,29 +118,48 @@ func (r *Record) destroysWork() bool {
 	})
 }
 
+// candidates returns the calls that a choice without an id may mean, and whose undoing is left, oldest first.
+// hadOwn says that the agent has made such calls, whether or not any is left.
+func (c Choice) candidates(history []*Record) (left []*Record, hadOwn bool) {
+	undone := undoneIn(history)
+	isChosen := func(change Change) bool { return len(c.Paths) == 0 || anyHolds(c.Paths, string(change.Path)) }
+	for _, record := range history {
+		if record.needsID() || !slices.ContainsFunc(record.Shown(), isChosen) {
+			continue
+		}
+		hadOwn = hadOwn || c.Session != "" && record.Session == c.Session
+		if !undone[record.ID] && !slices.Contains(c.Undone, record.ID) {
+			left = append(left, record)
+		}
+	}
+	return left, hadOwn
+}
+
 func (s *Store) chooseLatest(ctx context.Context, choice Choice) ([]*Record, error) {
 	history, err := s.History(ctx, choice.Dir)
 	if err != nil {
 		return nil, err
 	}
-	isChosen := func(c Change) bool { return len(choice.Paths) == 0 || anyHolds(choice.Paths, string(c.Path)) }
-	undone := undoneIn(history)
-	for _, id := range choice.Undone {
-		undone[id] = true
+	left, hadOwn := choice.candidates(history)
+	if len(left) == 0 && !hadOwn && len(choice.Paths) > 0 {
+		everywhere, _ := s.History(ctx, "") // a damaged store of another project hides only its own calls
+		left, hadOwn = choice.candidates(everywhere)
 	}
-	history = slices.DeleteFunc(history, func(r *Record) bool { return r.needsID() || undone[r.ID] || !slices.ContainsFunc(r.Shown(), isChosen) })
-	for _, record := range slices.Backward(history) {
-		if choice.Session != "" && record.Session == choice.Session {
+	for _, record := range slices.Backward(left) {
+		if hadOwn && record.Session == choice.Session {
 			return []*Record{record}, nil
 		}
 	}
 	switch {
-	case len(history) > 0:
-		return history[len(history)-1:], nil
-	case len(choice.Paths) == 0 && len(undone) > 0:
-		return nil, fmt.Errorf("%w is left to undo in this project. To take an undo back, give its id from `hookctl changes`", ErrNoCall)
+	case hadOwn && len(left) > 0:
+		// The hook sees a command once, however often a loop runs it, and so could not ask about this.
+		return nil, fmt.Errorf("%w of this conversation is left to undo. To undo another's, give its id from `hookctl changes`", ErrNoCall)
+	case len(left) > 0:
+		return left[len(left)-1:], nil
 	case len(choice.Paths) > 0:
 		return nil, fmt.Errorf("%w that is left to undo has changed %s; `hookctl changes` lists the calls and their ids", ErrNoCall, choice.Paths[0])
+	case len(history) > 0:
+		return nil, fmt.Errorf("%w is left to undo in this project. To take an undo back, give its id from `hookctl changes`", ErrNoCall)
 	}
 	return nil, fmt.Errorf("%w has changed files in this project; `hookctl changes --all` lists those of every project", ErrNoCall)
 }

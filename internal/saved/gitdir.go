@@ -37,7 +37,7 @@ func partOf(inGitDir string, isFolder bool) Part {
 		return GitObject
 	case inGitDir == "lfs/tmp":
 		return gitNoise
-	case inGitDir == "refs" || inGitDir == "logs/refs/stash":
+	case inGitDir == "refs" || inGitDir == stashList:
 		return GitState
 	case utils.HasField("refs packed-refs logs lfs rr-cache ORIG_HEAD FETCH_HEAD COMMIT_EDITMSG AUTO_MERGE", top), inGitDir == "info/refs":
 		return GitDetail

@@ -64,7 +64,7 @@ func (s *Store) journalOf(ctx context.Context, k known) ([]line, error) {
 			return nil, err
 		}
 		defer p.Close()
-		_, _ = p.catchUp(ctx) // too many files were reported when the call began
+		p.catchUp(ctx)
 		if p.unrecorded != nil {
 			unrecorded = fmt.Errorf("the latest changes cannot be recorded until the store can be written: %w", p.unrecorded)
 		}

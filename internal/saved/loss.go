@@ -21,10 +21,11 @@ const (
 	Reverted       // to a version that git had
 	Replaced       // by another file, which was moved onto it
 	CopiedOver     // by another file that has little in common with it
+	Unstaged       // the version that only git's index had
 )
 
 func (h How) String() string {
-	return [...]string{"", "removed", "emptied", "cut to a small part", "reverted", "overwritten by a move", "overwritten by a copy"}[h]
+	return [...]string{"", "removed", "emptied", "cut to a small part", "reverted", "overwritten by a move", "overwritten by a copy", "dropped from git's index"}[h]
 }
 
 // LostFile is a file whose earlier content is now nowhere but in the store.
@@ -57,7 +58,7 @@ func (p *Project) lossOf(ctx context.Context, call *running, changes []Change) *
 		ctx: ctx, project: p, call: call, changes: changes, contents: p.contents(),
 		disposable: p.store.Disposables(ctx, string(call.Root)),
 	}
-	loss := &Loss{Call: call.Call, Files: judge.lostFiles(), Repositories: judge.lostRepositories()}
+	loss := &Loss{Call: call.Call, Files: append(judge.lostFiles(), judge.lostStaged()...), Repositories: judge.lostRepositories()}
 	loss.Refs = judge.lostRefs(loss.Repositories)
 
 	var lost []Name
@@ -142,7 +143,7 @@ type arrivals struct {
 	ids      map[ID]bool
 	unread   map[[2]int64]bool    // the sizes and times of those that were too large to read
 	names    map[string]namesakes // of added files
-	packed   map[string]bool      // the paths of added files without their last extension, as after gzip
+	paths    map[string]bool      // of added files that are not empty, each as unpacked names it
 	departed map[ID]bool          // the content of removed files
 }
 
@@ -153,7 +154,7 @@ type namesakes struct {
 }
 
 func (j *lossJudge) arrivals() arrivals {
-	a := arrivals{ids: map[ID]bool{}, unread: map[[2]int64]bool{}, names: map[string]namesakes{}, packed: map[string]bool{}, departed: map[ID]bool{}}
+	a := arrivals{ids: map[ID]bool{}, unread: map[[2]int64]bool{}, names: map[string]namesakes{}, paths: map[string]bool{}, departed: map[ID]bool{}}
 	for _, c := range j.changes {
 		if c.Part == Work && c.Removed() && c.Before.ID != (ID{}) {
 			a.departed[c.Before.ID] = true
@@ -172,7 +173,7 @@ func (j *lossJudge) arrivals() arrivals {
 		if path := string(c.Path); c.Added() && !a.departed[c.After.ID] {
 			soFar := a.names[filepath.Base(path)]
 			a.names[filepath.Base(path)] = namesakes{soFar.count + 1, max(soFar.largest, c.After.Size)}
-			a.packed[strings.TrimSuffix(path, filepath.Ext(path))] = true
+			a.paths[unpacked(path)] = a.paths[unpacked(path)] || c.After.Size > 0
 		}
 	}
 	return a
@@ -189,7 +190,15 @@ func (a arrivals) holds(c Change) bool {
 		a.names[name] = namesakes{added.count - 1, added.largest}
 		return true
 	}
-	return c.Removed() && a.packed[path]
+	return c.Removed() && a.paths[unpacked(path)]
+}
+
+// unpacked returns a path without the extension that gzip or its like adds.
+func unpacked(path string) string {
+	if extension := filepath.Ext(path); utils.HasField(".gz .bz2 .xz .zst .lz .lz4 .lzma .br .Z .zip .7z .gpg .age .enc", extension) {
+		return strings.TrimSuffix(path, extension)
+	}
+	return path
 }
 
 // isOwnAndNamed reports whether the conversation has knowingly dropped a file that it made itself.
@@ -197,11 +206,15 @@ func (j *lossJudge) isOwnAndNamed(c Change) bool {
 	if !j.call.names(string(c.Path)) {
 		return false
 	}
+	made, found := j.madeByConversation()[c.Path]
+	return found && made.SameContent(c.Before)
+}
+
+func (j *lossJudge) madeByConversation() map[Name]Version {
 	if j.made == nil {
 		j.made = madeBy(j.project.dir, j.call.Session, j.call.ID)
 	}
-	made, found := j.made[c.Path]
-	return found && made.SameContent(c.Before)
+	return j.made
 }
 
 // madeBy returns the latest version of each file that a conversation has made, and that nobody else has edited before it did.

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hookrail/hookrail/internal/git"
@@ -140,18 +139,29 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 		isRevert := (s.afterID == s.staged || older[s.afterID]) && written[s.afterID] < s.After.Modified
 		return s.beforeID == s.staged || s.How == Reverted && !isRevert
 	})
+	for _, s := range j.withoutCommitted(repository, suspects) {
+		lost = append(lost, s.LostFile)
+	}
+	return lost
+}
 
+// objectName is git's name for a path in a commit or the index, on one line.
+func objectName(commit, path string) string {
+	return commit + ":" + strings.ReplaceAll(path, "\n", "?")
+}
+
+// withoutCommitted drops the suspects whose earlier content is in a commit or a stash.
+func (j *lossJudge) withoutCommitted(repository git.Repository, suspects []*suspect) []*suspect {
 	if len(suspects) == 0 {
 		return nil
 	}
-
 	// Most files are settled by the first commit, which spares git a look-up in each of the others.
 	commits := j.commitsAround(repository)
 	for _, round := range [...][]string{commits[:1], commits[1:]} {
 		var names []string
 		for _, s := range suspects {
 			for _, commit := range round {
-				names = append(names, commit+":"+strings.ReplaceAll(s.relative, "\n", "?"))
+				names = append(names, objectName(commit, s.relative))
 			}
 		}
 		ids := j.resolve(repository.Root, names)
@@ -161,10 +171,39 @@ func (j *lossJudge) notInRepository(repository git.Repository, files []LostFile)
 			return slices.Contains(own, s.beforeID) || slices.Contains(own, s.rawID)
 		})
 	}
-	for _, s := range suspects {
-		lost = append(lost, s.LostFile)
+	if len(suspects) == 0 {
+		return nil
 	}
-	return lost
+	gained := j.objectsGained(repository)
+	return slices.DeleteFunc(suspects, func(s *suspect) bool { return gained[s.beforeID] || gained[s.rawID] })
+}
+
+// objectsGained returns the objects of the commits and stashes that the call has added.
+// One that makes several may leave a file's content in any of them.
+func (j *lossJudge) objectsGained(repository git.Repository) map[string]bool {
+	commonDir := Name(utils.Resolve(repository.CommonDir))
+	var tips, formerTips []string
+	for _, c := range j.changes {
+		switch {
+		case c.GitDir != commonDir:
+		case c.Part == GitRef && isOwnRef(c):
+			tips = append(tips, tipsOf(string(c.After.Target))...)
+			formerTips = append(formerTips, tipsOf(string(c.Before.Target))...)
+		case c.RefName() == stashList:
+			tips = append(tips, j.stashesOnlyIn(c.After, c.Before)...)
+		}
+	}
+	if len(tips) == 0 {
+		return nil
+	}
+	for _, tip := range formerTips {
+		tips = append(tips, "^"+tip)
+	}
+	gained := map[string]bool{}
+	for _, id := range j.ask(repository.Root, tips, "rev-list", "--objects", "--no-object-names", "--max-count=30", "--stdin") {
+		gained[id] = true
+	}
+	return gained
 }
 
 // olderVersions returns the new contents that git has though they are not staged, as after git restore --source.
@@ -219,7 +258,7 @@ func (j *lossJudge) consultIndex(repository git.Repository, files []LostFile) (s
 		// git reads a split index for us.
 		var names []string
 		for _, s := range suspects {
-			names = append(names, ":0:"+strings.ReplaceAll(s.relative, "\n", "?"))
+			names = append(names, objectName(":0", s.relative))
 		}
 		for i, id := range j.resolve(repository.Root, names) {
 			suspects[i].staged = id
@@ -273,148 +312,4 @@ func isOwnRef(c Change) bool {
 // tipsOf keeps the values of refs that are object ids, and so nothing that git could take for an option.
 func tipsOf(values ...string) []string {
 	return slices.DeleteFunc(values, func(value string) bool { return len(value) < 40 || strings.Trim(value, "0123456789abcdef") != "" })
-}
-
-// lostRepositories returns the .git folders that have lost their objects.
-func (j *lossJudge) lostRepositories() (lost []string) {
-	arrived, asked := map[string]bool{}, map[Name]bool{}
-	for _, c := range j.changes {
-		if c.Part == GitObject && c.Added() {
-			arrived[linkName(string(c.Path))] = true
-		}
-	}
-	repacked := repackedBy(j.changes)
-	for _, c := range j.changes {
-		isLostObject := c.Part == GitObject && c.Before.Kind == File && !arrived[linkName(string(c.Path))]
-		if !isLostObject || asked[c.GitDir] || j.disposable.Has(filepath.Dir(string(c.GitDir))) || j.isOwnAndNamed(c) {
-			continue
-		}
-		asked[c.GitDir] = true
-		// git gc and git prune remove objects too, but none that a ref needs.
-		if !repacked[c.GitDir] && j.isBroken(string(c.GitDir)) || j.lacksFormerTip(c.GitDir) {
-			lost = append(lost, string(c.GitDir))
-		}
-	}
-	return lost
-}
-
-func (j *lossJudge) isBroken(gitDir string) bool {
-	return !git.IsBare(gitDir) || j.ask(gitDir, nil, "rev-list", "--count", "--all", "--objects") == nil
-}
-
-// lacksFormerTip reports whether a repository no longer has the very commit that a branch or tag was at before the call,
-// as when it was begun or cloned anew. A commit that a remote's branch was at too can be fetched again.
-func (j *lossJudge) lacksFormerTip(gitDir Name) bool {
-	var tips []string
-	pushed := map[string]bool{}
-	for _, c := range j.changes {
-		switch {
-		case c.Part != GitRef || c.GitDir != gitDir:
-		case isOwnRef(c):
-			tips = append(tips, string(c.Before.Target))
-		case strings.HasPrefix(c.RefName(), "refs/remotes/"):
-			pushed[string(c.Before.Target)] = true
-		}
-	}
-	tips = slices.DeleteFunc(tipsOf(tips...), func(tip string) bool { return pushed[tip] })
-	return slices.Contains(j.resolve(string(gitDir), tips), "")
-}
-
-// lostRefs finds the commits that have lost their last ref, in the repositories that are still there.
-func (j *lossJudge) lostRefs(lostRepositories []string) (lost []LostRef) {
-	const enough = 20 // each costs a git process
-	asked := 0
-	for _, c := range j.changes {
-		inGitDir := c.RefName()
-		if c.Added() || c.GitDir == "" || asked == enough || slices.Contains(lostRepositories, string(c.GitDir)) {
-			continue
-		}
-		ref := LostRef{Name: inGitDir}
-		switch {
-		case c.Part == GitRef && isOwnRef(c) && j.isNewCommit(c):
-		case c.Part == GitRef && isOwnRef(c):
-			ref.Commits, asked = j.orphans(c.GitDir, string(c.Before.Target), string(c.After.Target)), asked+1
-		case inGitDir == "HEAD" && !j.endsRebase(c.GitDir):
-			ref.Commits = j.orphans(c.GitDir, j.textOf(c.Before), "")
-		case inGitDir == "logs/refs/stash":
-			ref = LostRef{Name: "refs/stash", Commits: j.droppedStashes(c)}
-		}
-		if ref.Commits > 0 {
-			lost = append(lost, ref)
-		}
-	}
-	return lost
-}
-
-// isNewCommit reports whether git's log of a branch says that it has only gained one commit, which spares each commit a git process.
-func (j *lossJudge) isNewCommit(branch Change) bool {
-	reflog, _ := j.changeOf(string(branch.GitDir) + "/logs/" + branch.RefName())
-	text := j.textOf(reflog.After)
-	step, message, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "\t")
-	return strings.HasPrefix(step, string(branch.Before.Target+" "+branch.After.Target+" ")) && strings.HasPrefix(message, "commit: ")
-}
-
-func (j *lossJudge) endsRebase(gitDir Name) bool {
-	_, merging := j.changeOf(string(gitDir) + "/rebase-merge")
-	_, applying := j.changeOf(string(gitDir) + "/rebase-apply")
-	return merging || applying
-}
-
-// orphans counts the commits that only a ref's old value reaches. One that was amended, rebased or squashed lives on.
-func (j *lossJudge) orphans(gitDir Name, before, after string) int {
-	if records := filepath.Dir(string(gitDir)); filepath.Base(records) == "worktrees" && !utils.Exists(string(gitDir)) {
-		gitDir = Name(filepath.Dir(records)) // the repository outlives a removed worktree
-	}
-	if len(tipsOf(before)) == 0 || !git.IsBare(string(gitDir)) && !utils.Exists(string(gitDir)+"/commondir") {
-		return 0
-	}
-	list := func(args ...string) (commits [][]string) {
-		for _, line := range j.ask(string(gitDir), nil, append([]string{"rev-list", "--format=%T %at %ae"}, args...)...) {
-			if !strings.HasPrefix(line, "commit ") {
-				commits = append(commits, strings.SplitN(line, " ", 2))
-			}
-		}
-		return commits
-	}
-	// A stash is no reason to think that the commits below it are still wanted where they were.
-	orphans := list(before, "--not", "--exclude=refs/stash", "--all")
-	if len(orphans) == 0 || len(tipsOf(after)) == 0 {
-		return len(orphans)
-	}
-	successors := map[string]bool{}
-	for _, commit := range list("--max-count="+strconv.Itoa(len(orphans)+1000), after, "--not", before) {
-		if commit[0] == orphans[0][0] {
-			return 0 // the same tree
-		}
-		successors[commit[len(commit)-1]] = true
-	}
-	return len(slices.DeleteFunc(orphans, func(commit []string) bool { return successors[commit[len(commit)-1]] }))
-}
-
-// droppedStashes counts the stashes that have left the list without being applied.
-func (j *lossJudge) droppedStashes(list Change) (dropped int) {
-	after := j.textOf(list.After)
-	var gone []string
-	for line := range strings.Lines(j.textOf(list.Before)) {
-		if fields := strings.Fields(line); len(fields) > 1 && !strings.Contains(after, " "+fields[1]+" ") {
-			gone = append(gone, tipsOf(fields[1])...)
-		}
-	}
-	// git stash pop drops a stash too, but writes its files.
-	const enough = 20 // each costs a git process
-	if len(gone) > enough || !slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work }) {
-		return len(gone)
-	}
-	return len(slices.DeleteFunc(gone, func(stash string) bool { return j.wroteFileOf(list.GitDir, stash) }))
-}
-
-// wroteFileOf reports whether the call has changed one of the files that a stash changes or adds.
-func (j *lossJudge) wroteFileOf(gitDir Name, stash string) bool {
-	edited := j.ask(string(gitDir), nil, "log", "-1", "-m", "--first-parent", "--format=", "--name-only", "-z", stash)
-	untracked := j.ask(string(gitDir), nil, "ls-tree", "-r", "--name-only", "-z", stash+"^3")
-	names := map[string]bool{}
-	for name := range strings.SplitSeq(strings.Join(edited, "\n")+strings.Join(untracked, "\n"), "\x00") {
-		names[filepath.Base(name)] = true // it may have been applied in any worktree
-	}
-	return slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work && names[filepath.Base(string(c.Path))] })
 }

@@ -43,7 +43,7 @@ func (p *Project) Begin(ctx context.Context, key string, call Call, reach Reach)
 
 	// A hook that is registered twice begins the same call twice.
 	p.state.Running = slices.DeleteFunc(p.state.Running, func(r *running) bool { return r.Key == key && r.Ended.IsZero() })
-	report.Losses = p.lossesOfJobs(ctx, found, call.Session, nil)
+	report.Losses = p.lossesOfJobs(ctx, call.Session)
 	p.retire(reach.Whole)
 	call.ID, call.Started = newID(), time.Now()
 	p.state.Running = append(p.state.Running, &running{Call: call, Reach: reach, Key: key})
@@ -198,9 +198,9 @@ func (s *Store) End(ctx context.Context, key string, inBackground bool) (Report,
 	if wasRecorded {
 		// Another call's scan has seen some of its changes.
 		p.fail(p.appendToJournal([]line{{Seen: ended, Call: &call.Call}}))
-		changes = append(p.recorded(call.ID), changes...)
+		changes = append(p.recorded(call.ID, time.Time{}), changes...)
 	}
-	report := Report{Losses: p.lossesOfJobs(ctx, found, call.Session, call), TooMany: err != nil}
+	report := Report{Losses: p.lossesOfJobs(ctx, call.Session), TooMany: err != nil}
 	if loss := p.lossOf(ctx, call, merge(changes)); loss != nil {
 		report.Losses = append(report.Losses, loss)
 	}
@@ -219,23 +219,28 @@ func (p *Project) isFullScanCheap(callTook time.Duration) bool {
 	return size < smallProject || callTook > time.Duration(size)*perManifestByte
 }
 
-func (p *Project) recorded(id string) (changes []Change) {
+// recorded returns the changes of a call that scans have found from some time on.
+func (p *Project) recorded(id string, since time.Time) (changes []Change) {
 	lines, _ := readJournal(p.dir, `"id":"`+id+`"`) // at worst a loss goes untold
 	for _, l := range lines {
-		if l.Call != nil && l.Call.ID == id {
+		if l.Call != nil && l.Call.ID == id && !l.Seen.Before(since) {
 			changes = append(changes, l.Changes...)
 		}
 	}
 	return changes
 }
 
-// lossesOfJobs reports what a conversation's background jobs have lost since the last scan.
-func (p *Project) lossesOfJobs(ctx context.Context, found outcome, session string, except *running) (losses []*Loss) {
+// lossesOfJobs reports what a conversation's background jobs have lost since it was last told.
+func (p *Project) lossesOfJobs(ctx context.Context, session string) (losses []*Loss) {
 	for _, r := range p.state.Running {
-		if hasJob := r.InBackground && !r.Ended.IsZero(); !hasJob || r == except || r.Session != session {
+		if r.Unjudged.IsZero() || r.Session != session {
 			continue
 		}
-		if loss := p.lossOf(ctx, r, found.changes[r]); loss != nil {
+		current := p.manifest.lookup()
+		isPutBack := func(c Change) bool { return current(c).Same(c.Before) }
+		changes := slices.DeleteFunc(merge(p.recorded(r.ID, r.Unjudged)), isPutBack)
+		r.Unjudged = time.Time{}
+		if loss := p.lossOf(ctx, r, changes); loss != nil {
 			loss.InBackground = true
 			losses = append(losses, loss)
 		}
@@ -245,7 +250,7 @@ func (p *Project) lossesOfJobs(ctx context.Context, found outcome, session strin
 
 // catchUp finds the changes that no scan has seen yet: those of calls that are still running,
 // never ended, left a job behind, or had only a quick scan.
-func (p *Project) catchUp(ctx context.Context) (outcome, error) {
+func (p *Project) catchUp(ctx context.Context) {
 	var reach Reach
 	for _, r := range p.state.Running {
 		if !r.Passed {
@@ -253,15 +258,14 @@ func (p *Project) catchUp(ctx context.Context) (outcome, error) {
 		}
 	}
 	if len(reach.Named)+len(reach.Whole) == 0 {
-		return outcome{}, nil
+		return
 	}
-	found, err := p.update(ctx, request{reach: &reach, keepsAll: true}) // an undo may follow
-	if err == nil {
+	// Nothing is dropped, since an undo may follow. Too many files were reported when the call began.
+	if _, err := p.update(ctx, request{reach: &reach, keepsAll: true}); err == nil {
 		p.passKilledUndos()
 		p.retire(reach.Whole)
 	}
 	p.writeState()
-	return found, err
 }
 
 // Pause is for the end of a conversation's turn. Calls that never reported an end were refused, and must not
@@ -277,12 +281,12 @@ func (s *Store) Pause(ctx context.Context, folder, session string) (Report, erro
 		return Report{}, err
 	}
 	defer p.Close()
-	found, _ := p.catchUp(ctx) // too many files were reported when the call began
+	p.catchUp(ctx)
 	for _, r := range p.state.Running {
 		// A subagent may go on working in the background.
 		r.Passed = r.Passed || r.Session == session && r.Agent == "" && r.Ended.IsZero()
 	}
-	report := Report{Losses: p.lossesOfJobs(ctx, found, session, nil)}
+	report := Report{Losses: p.lossesOfJobs(ctx, session)}
 	p.writeState()
 	return report, nil
 }

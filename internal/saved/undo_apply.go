@@ -37,7 +37,7 @@ func (plan *Plan) restore(ctx context.Context) error {
 		switch {
 		case step.Part == GitRef:
 			refs = append(refs, step)
-		case step.Part == GitState && step.RefName() == "logs/refs/stash":
+		case step.Part == GitState && step.RefName() == stashList:
 			stashLists = append(stashLists, step) // git adds to it when the ref comes back
 		default:
 			files = append(files, step)

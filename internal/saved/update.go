@@ -40,6 +40,9 @@ func (p *Project) update(ctx context.Context, r request) (outcome, error) {
 		change := &s.changes[i]
 		cause := p.causeOf(change, r.ending, r.next)
 		result.changes[cause] = append(result.changes[cause], *change)
+		if isByJob := cause != nil && cause != r.ending && cause.leftJob(); isByJob && cause.Unjudged.IsZero() {
+			cause.Unjudged = time.Now()
+		}
 		if change.Part == GitObject && change.Removed() {
 			p.state.Used += onDisk(change.Before.Size) // the store's link is now the only one
 		}

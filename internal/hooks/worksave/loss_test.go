@@ -57,23 +57,29 @@ func TestLossesAreToldAndOrdinaryWorkIsNot(t *testing.T) {
 		}, "damaged: .git"},
 		"a deleted branch is pruned":       {git("branch -qD side", "reflog expire --expire=now HEAD", "gc -q --prune=now"), "damaged: .git"},
 		"a stub has a removed file's name": {func(a *agent) { a.remove("draft.txt"); a.Write("site/draft.txt", "todo") }, "1 file removed: draft.txt"},
+		"a file gives way to an empty one": {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt.tmp", "") }, "1 file removed: draft.txt"},
+		"work is stashed and dropped":      {git("stash -q", "stash drop -q"), "reverted: edited.txt"},
+		"work is committed and reset":      {git("commit -qam work", "reset -q --hard HEAD~1"), "reverted: edited.txt"},
 
-		"nothing happens":             {func(*agent) {}, ""},
-		"a file is edited":            {func(a *agent) { a.Write("draft.txt", lines("better", 70), "clean.txt", "short") }, ""},
-		"an edit is staged":           {func(a *agent) { a.Write("edited.txt", lines("newer", 99)); a.Do("add -A") }, ""},
-		"a clean file is removed":     {func(a *agent) { a.remove("clean.txt") }, ""},
-		"a file is moved":             {func(a *agent) { a.rename("private", "public"); a.rename("draft.txt", "final.txt") }, ""},
-		"a file is moved and edited":  {func(a *agent) { a.remove("draft.txt"); a.Write("docs/draft.txt", lines("other", 70)) }, ""},
-		"a file is compressed":        {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt.gz", "zip") }, ""},
-		"build output is removed":     {func(a *agent) { a.remove("build", "node_modules") }, ""},
-		"work is stashed":             {git("stash -qu"), ""},
-		"work is committed and left":  {git("add -A", "commit -qm work", "switch -q side"), ""},
-		"a commit is amended":         {git("commit -qa --amend -m better"), ""},
-		"a branch is rebased":         {git("stash -qu", "rebase -q main side"), ""},
-		"a branch is renamed":         {git("branch -m side other"), ""},
-		"a merged branch is deleted":  {git("merge -q side -m merge", "branch -qd side"), ""},
-		"a stash is popped":           {git("stash pop -q"), ""},
-		"the objects are packed anew": {git("gc -q --prune=now"), ""},
+		"work is stashed twice":                {git("stash -q", "stash -qu"), ""},
+		"a file is committed and then removed": {git("add -A", "commit -qm work", "rm -q draft.txt", "commit -qm tidy"), ""},
+		"a commit gets another author":         {git("commit -qa --amend -m better --author=Other<other@example.com>"), ""},
+		"nothing happens":                      {func(*agent) {}, ""},
+		"a file is edited":                     {func(a *agent) { a.Write("draft.txt", lines("better", 70), "clean.txt", "short") }, ""},
+		"an edit is staged":                    {func(a *agent) { a.Write("edited.txt", lines("newer", 99)); a.Do("add -A") }, ""},
+		"a clean file is removed":              {func(a *agent) { a.remove("clean.txt") }, ""},
+		"a file is moved":                      {func(a *agent) { a.rename("private", "public"); a.rename("draft.txt", "final.txt") }, ""},
+		"a file is moved and edited":           {func(a *agent) { a.remove("draft.txt"); a.Write("docs/draft.txt", lines("other", 70)) }, ""},
+		"a file is compressed":                 {func(a *agent) { a.remove("draft.txt"); a.Write("draft.txt.gz", "zip") }, ""},
+		"build output is removed":              {func(a *agent) { a.remove("build", "node_modules") }, ""},
+		"work is stashed":                      {git("stash -qu"), ""},
+		"work is committed and left":           {git("add -A", "commit -qm work", "switch -q side"), ""},
+		"a commit is amended":                  {git("commit -qa --amend -m better"), ""},
+		"a branch is rebased":                  {git("stash -qu", "rebase -q main side"), ""},
+		"a branch is renamed":                  {git("branch -m side other"), ""},
+		"a merged branch is deleted":           {git("merge -q side -m merge", "branch -qd side"), ""},
+		"a stash is popped":                    {git("stash pop -q"), ""},
+		"the objects are packed anew":          {git("gc -q --prune=now"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -89,6 +95,49 @@ func TestLossesAreToldAndOrdinaryWorkIsNot(t *testing.T) {
 			hooktest.WantText(t, told.Context, c.want)
 			hooktest.WantText(t, told.Notice, c.want)
 			a.mustHookctl("undo", undoID(t, told.Context))
+			before.check(t, a.snapshot(), "")
+		})
+	}
+}
+
+func TestLossesThatDependOnEarlierWork(t *testing.T) {
+	git := func(commands ...string) func(*agent) { return func(a *agent) { a.Do(commands...) } }
+	stagedThen := func(change func(*agent)) func(*agent) { return func(a *agent) { a.Do("add -A"); change(a) } }
+	for name, c := range map[string]struct {
+		before, effect func(*agent)
+		want           string // "" for silence
+	}{
+		"a removed file is unstaged":                  {stagedThen(func(a *agent) { a.remove("draft.txt") }), git("reset -q"), "1 file dropped from git's index: draft.txt"},
+		"a reverted file is unstaged":                 {stagedThen(func(a *agent) { a.Write("edited.txt", lines("old", 99)) }), git("restore --staged ."), "index: edited.txt"},
+		"a removed file is reset":                     {stagedThen(func(a *agent) { a.remove("edited.txt") }), git("checkout -q HEAD -- edited.txt"), "index: edited.txt"},
+		"a stash is dropped that was applied in part": {git("stash -qu", "checkout stash -- edited.txt"), git("stash drop -q"), "dropped from the stash"},
+
+		"files are unstaged":                         {git("add -A"), git("reset -q"), ""},
+		"a file that was edited further is unstaged": {stagedThen(func(a *agent) { a.Write("draft.txt", lines("more", 99)) }), git("reset -q"), ""},
+		"a committed file's removal is staged":       {func(a *agent) { a.remove("clean.txt") }, git("rm -q clean.txt"), ""},
+		"an own file's removal is staged": {func(a *agent) {
+			a.do(opaque, func() { a.Write("try.py", "1"); a.Do("add try.py") })
+			a.do("rm try.py", func() { a.remove("try.py") })
+		}, git("add try.py"), ""},
+		"an applied stash is dropped": {git("stash -qu", "stash apply -q"), git("stash drop -q"), ""},
+		"a committed stash is dropped": {func(a *agent) {
+			a.Do("stash apply -q", "commit -qam applied")
+			a.Write("clean.txt", "edited again")
+		}, git("stash drop -q"), ""},
+		"a fixup is folded in": {git("commit -qa --fixup HEAD --date=2001-01-01"), git("-c sequence.editor=true rebase -qi --autosquash side"), ""},
+		"a file is unpacked":   {func(a *agent) { a.Write("data.csv.gz", "zip") }, func(a *agent) { a.remove("data.csv.gz"); a.Write("data.csv", "a,b") }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := midWork(t)
+			c.before(a)
+			before := a.snapshot()
+			told := a.do(opaque, func() { c.effect(a) })
+			if c.want == "" && told.Stdout != "" {
+				t.Fatalf("want silence, got %s", told.Stdout)
+			}
+			hooktest.WantText(t, told.Context, c.want)
+			a.mustHookctl("undo")
 			before.check(t, a.snapshot(), "")
 		})
 	}
@@ -148,6 +197,29 @@ func TestABackgroundJobsLossIsToldLater(t *testing.T) {
 	a.do(opaque+" &", func() {})
 	a.remove("draft.txt")
 	hooktest.WantText(t, a.begin(opaque).before.Context, "ran in the background", "draft.txt")
+}
+
+func TestABackgroundJobsLossIsToldOnceWhoeverFindsIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		look   func(*agent)
+		isTold bool
+	}{
+		"another conversation": {func(a *agent) { a.other("second", ".").do(opaque, func() {}) }, true},
+		"hookctl changes":      {func(a *agent) { a.changes() }, true},
+		"hookctl undo":         {func(a *agent) { a.mustHookctl("undo") }, false},
+	} {
+		a := midWork(t)
+		a.do(opaque+" &", func() {})
+		a.remove("draft.txt")
+		c.look(a)
+		next := a.begin(opaque)
+		if strings.Contains(next.before.Context, "removed: draft.txt") != c.isTold {
+			t.Errorf("after %s: got %q", name, next.before.Stdout)
+		}
+		if again := next.end(); again.Stdout != "" {
+			t.Errorf("after %s: told again: %s", name, again.Stdout)
+		}
+	}
 }
 
 func TestACommandThatTimedOutGoesOnInTheBackground(t *testing.T) {

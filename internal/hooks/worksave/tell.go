@@ -71,7 +71,7 @@ func (v *visit) describeLoss(loss *saved.Loss) string {
 		text = "work-save: while `" + utils.Printable(utils.Truncate(loss.Call.Command, 60)) + "` ran in the background, work was lost that git does not have."
 	}
 	var unsaved []string
-	for how := saved.Removed; how <= saved.CopiedOver; how++ {
+	for how := saved.Removed; how <= saved.Unstaged; how++ {
 		var paths []string
 		for _, file := range loss.Files {
 			if file.How != how {

@@ -1,0 +1,71 @@
+package saved
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// stashList is the file in which git lists the stashes, below a .git folder.
+const stashList = "logs/refs/stash"
+
+// stashesOnlyIn returns the stashes that one version of their list has and another lacks.
+func (j *lossJudge) stashesOnlyIn(list, other Version) (stashes []string) {
+	others := j.textOf(other)
+	for line := range strings.Lines(j.textOf(list)) {
+		if fields := strings.Fields(line); len(fields) > 1 && !strings.Contains(others, " "+fields[1]+" ") {
+			stashes = append(stashes, tipsOf(fields[1])...)
+		}
+	}
+	return stashes
+}
+
+// droppedStashes counts the stashes that have left the list without being applied.
+func (j *lossJudge) droppedStashes(list Change) int {
+	const enough = 20 // each costs git processes
+	gone := j.stashesOnlyIn(list.Before, list.After)
+	if len(gone) > enough {
+		return len(gone)
+	}
+	return len(slices.DeleteFunc(gone, func(stash string) bool {
+		files := j.filesOf(list.GitDir, stash)
+		return j.wroteOneOf(files) || j.checkoutHasAll(files)
+	}))
+}
+
+// filesOf returns the blob that a stash has for each path that it changes or adds.
+func (j *lossJudge) filesOf(gitDir Name, stash string) map[string]string {
+	files := map[string]string{}
+	for _, commit := range [...]string{stash, stash + "^3"} { // the third parent holds the untracked files
+		output := j.ask(string(gitDir), nil, "log", "-1", "-m", "--first-parent", "--root", "--format=", "--raw", "--no-abbrev", "--no-renames", "-z", commit)
+		for pair := range slices.Chunk(strings.Split(strings.Join(output, "\n"), "\x00"), 2) {
+			// The two modes, the two blobs and a status come before the path.
+			if fields := strings.Fields(pair[0]); len(pair) == 2 && len(fields) == 5 {
+				files[pair[1]] = fields[3]
+			}
+		}
+	}
+	return files
+}
+
+// wroteOneOf reports whether the call has changed one of a stash's files, as git stash pop does.
+func (j *lossJudge) wroteOneOf(files map[string]string) bool {
+	names := map[string]bool{}
+	for path := range files {
+		names[filepath.Base(path)] = true // it may have been applied in any worktree
+	}
+	return slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work && names[filepath.Base(string(c.Path))] })
+}
+
+// checkoutHasAll reports whether each of a stash's files is on disk or committed, as after an earlier git stash apply.
+func (j *lossJudge) checkoutHasAll(files map[string]string) bool {
+	root, current := string(j.call.Root), j.project.manifest.lookup()
+	var names, blobs []string
+	for path, blob := range files {
+		isDeletion := strings.Trim(blob, "0") == ""
+		if !isDeletion && current(Change{Path: Name(join(root, path))}).ID.String() != blob {
+			names, blobs = append(names, objectName("HEAD", path)), append(blobs, blob)
+		}
+	}
+	return len(files) > 0 && slices.Equal(j.resolve(root, names), blobs)
+}
