@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"slices"
@@ -38,7 +39,7 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 		switch {
 		case file.part == GitObject && (file.device == device() || utils.Exists(p.contents().linkPath(Name(file.path())))):
 			file.mayCopy = true // a link takes no room
-		case file.part != GitObject && !isInProject && p.store.places.Secrets().Kind(file.path()) != sensitive.None:
+		case file.part != GitObject && !isInProject && p.isSecret(file):
 			file.why = Secret
 		case file.seemsInGit:
 			file.mayCopy = true // if it turns out to be edited, and there is room
@@ -85,6 +86,20 @@ func (p *Project) allot(s *scan, r request) (shortfall int64) {
 		return 0
 	}
 	return taken - room
+}
+
+// isSecret also looks into a small file that only its owner may read, since ssh-keygen gives a key any name that it is told.
+func (p *Project) isSecret(file *pendingFile) bool {
+	const largestKey = 16 << 10
+	if p.store.places.Secrets().Kind(file.path()) != sensitive.None {
+		return true
+	}
+	if file.Size > largestKey || file.Mode&0o077 != 0 {
+		return false
+	}
+	content, _ := utils.ReadFile(file.path(), largestKey) // what cannot be read is not copied either
+	firstLine, _, _ := bytes.Cut(content, []byte("\n"))
+	return bytes.HasPrefix(firstLine, []byte("-----BEGIN ")) && bytes.Contains(firstLine, []byte("PRIVATE KEY"))
 }
 
 // rank sets each file's urgency. A file of more than little bytes is no edit, and nor are new files that add up to more.

@@ -80,6 +80,8 @@ func TestWhatGitHasIsNotCopied(t *testing.T) {
 func TestKeysOutsideTheProjectAreNeverCopied(t *testing.T) {
 	a, key := midWork(t), secretstest.New(1).PrivateKey("OPENSSH")
 	a.Write("../.ssh/id_ed25519", key, "../.aws/credentials", "aws-secret", "../old/.env", "WORD=outside", "../old/plan.md", "plan", ".env", "WORD=inside")
+	a.Write("../old/deploy", key)
+	must(t, os.Chmod(a.Path("../old/deploy"), 0o600))
 	a.do("rm -rf ~/.ssh ~/.aws ~/old .env", func() { a.remove("../old", ".env") })
 	for _, secret := range []string{key[50:80], "aws-secret", "WORD=outside"} {
 		if a.storeHolds(secret) {
