@@ -19,6 +19,7 @@ type assignment struct {
 	separator  byte // '=', ':', or ' ' for anything looser
 	quotedName bool
 	argument   bool // the name is a call's first argument, as in setenv("NAME", "x")
+	isRead     bool // the name is that of a variable which a command reads, so the next word is no value of it
 	quoted     bool
 	start, end int // of the value
 }
@@ -54,6 +55,7 @@ func takesBareValue(name string) bool {
 
 func readAssignment(text string, nameStart, nameEnd int) (a assignment, ok bool) {
 	a.name = text[nameStart:nameEnd]
+	a.isRead = strings.HasSuffix(text[:nameStart], "$") && !strings.HasSuffix(text[:nameStart], "set $") // nginx assigns with set
 	at := class{0, quotes}.runEnd(text, nameEnd, 1)
 	closers := "*[]" // **Token**: x, and char token[] = x
 	if a.quotedName = at > nameEnd; a.quotedName {
@@ -137,7 +139,7 @@ func (a *assignment) readSeparator(text string, from int) (end int, needsQuote b
 	case at > from && utils.HasField("is | <-", text[at:at+valueLength(text[at:min(at+3, len(text))], " ")]): // prose, a table, or R
 		return min(at+len("is"), len(text)), false
 	case at > from && takesBareValue(a.name):
-		return at, false
+		return at, a.isRead
 	case at > from && a.name == "PASSWORD": // SQL
 		return at, true
 	}
