@@ -154,6 +154,19 @@ func TestReadSkipsDamage(t *testing.T) {
 	}
 }
 
+// A crash can leave a long run of zeros where records were, with the next record right behind it.
+func TestReadSkipsDamageOfAnyLength(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "audit.jsonl")
+	good := string(Record{Verdict: "ask"}.Line())
+	for _, length := range []int{maxLine - len(good)/2, maxLine, 5*maxLine + 1} {
+		zeros := strings.Repeat("\x00", length)
+		must(t, os.WriteFile(path, []byte(good+zeros+good+zeros+"\n"+good+zeros), 0o600))
+		if records, skipped := readAll(t, path); len(records) != 3 || skipped != 2 {
+			t.Errorf("%d zeros: %d records and %d skipped, want 3 and 2", length, len(records), skipped)
+		}
+	}
+}
+
 func FuzzRecord(f *testing.F) {
 	f.Add("cat <<E\n\xff\x00\"")
 	f.Add(`{"v":1,"verdict":"ask","grade":2}`)

@@ -13,7 +13,7 @@ import (
 	"github.com/hookrail/hookrail/pkg/utils"
 )
 
-// maxLine is far above the longest record; a file with a longer line is no audit log.
+// maxLine is far above the longest record; a longer line is damage.
 const maxLine = 1 << 20
 
 // Read calls visit for each record of the log and its rotated files, oldest first. It returns
@@ -29,6 +29,7 @@ func Read(path string, visit func(Record)) (skipped int, err error) {
 		}
 		lines := bufio.NewScanner(file)
 		lines.Buffer(make([]byte, 64<<10), maxLine)
+		lines.Split(scanLineEnds)
 		for lines.Scan() {
 			if record, ok := parse(lines.Text()); ok {
 				visit(record)
@@ -38,10 +39,20 @@ func Read(path string, visit func(Record)) (skipped int, err error) {
 		}
 		_ = file.Close()
 		if err := lines.Err(); err != nil {
-			return skipped, fmt.Errorf("%s is not an audit log: %w", name, err)
+			return skipped, fmt.Errorf("cannot read %s: %w", name, err)
 		}
 	}
 	return skipped, nil
+}
+
+// scanLineEnds splits lines, and keeps only the end of one that is too long.
+// A crash can leave a long run of zeros, and the next record then ends that line.
+func scanLineEnds(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	if advance == 0 && len(data) >= maxLine {
+		return maxLine / 2, nil, nil
+	}
+	return advance, line, err
 }
 
 func parse(line string) (r Record, ok bool) {
