@@ -21,12 +21,13 @@ type Disposables struct {
 	store   *Store
 	root    string
 	folders map[string]bool     // the answers so far
+	ignored map[string]bool     // git's answers so far
 	tracked map[string][]string // by checkout: its sorted relative paths
 }
 
 // Disposables returns the test for the project in the folder root.
 func (s *Store) Disposables(ctx context.Context, root string) *Disposables {
-	return &Disposables{ctx: ctx, store: s, root: root, folders: map[string]bool{}, tracked: map[string][]string{}}
+	return &Disposables{ctx: ctx, store: s, root: root, folders: map[string]bool{}, ignored: map[string]bool{}, tracked: map[string][]string{}}
 }
 
 // Has reports whether a real path is disposable. A name such as bin or cache is not enough, since people use those too.
@@ -64,7 +65,17 @@ func (d *Disposables) isOutput(folder string) bool {
 		return true
 	}
 	// Deeper down, it may be a new package such as src/cache.
-	return git.Pipe(d.ctx, d.store.env, checkout, nil, io.Discard, "check-ignore", "-q", "--", "./"+utils.Relative(folder, checkout)+"/") == nil
+	return d.isIgnored(folder)
+}
+
+// isIgnored reports whether a folder lies in a checkout whose ignore rules cover it.
+func (d *Disposables) isIgnored(folder string) bool {
+	if _, known := d.ignored[folder]; !known {
+		checkout := utils.RepoRoot(filepath.Dir(folder))
+		pattern := "./" + utils.Relative(folder, checkout) + "/"
+		d.ignored[folder] = checkout != "" && git.Pipe(d.ctx, d.store.env, checkout, nil, io.Discard, "check-ignore", "-q", "--", pattern) == nil
+	}
+	return d.ignored[folder]
 }
 
 // isTracked reports whether git tracks a file, or one in a folder.
@@ -94,12 +105,30 @@ func (j *lossJudge) isByProduct(c Change) bool {
 	if c.Before.Mode&0o100 == 0 || !utils.Within(string(c.Path), string(j.call.Root)) {
 		return false
 	}
-	file, err := os.Open(j.contents.copyPath(c.Before.ID))
-	if err != nil {
+	const elf, machO = "\x7fELF", "\xcf\xfa\xed\xfe"
+	magic := j.magicOf(c.Before)
+	return magic == elf || magic == machO
+}
+
+// isDisposable makes one exception to Disposables: people keep their own scripts in the project's bin folder.
+func (j *lossJudge) isDisposable(c Change) bool {
+	if !j.disposable.Has(string(c.Path)) {
 		return false
 	}
+	folder := filepath.Dir(string(c.Path))
+	isScriptInBin := folder == join(string(j.call.Root), "bin") && strings.HasPrefix(j.magicOf(c.Before), "#!")
+	return !isScriptInBin || j.disposable.isIgnored(folder)
+}
+
+// magicOf returns the first four bytes of a saved file, which tell its type, or "" if they cannot be read.
+func (j *lossJudge) magicOf(v Version) string {
+	file, err := os.Open(j.contents.copyPath(v.ID))
+	if err != nil {
+		return ""
+	}
 	var magic [4]byte
-	_, err = io.ReadFull(file, magic[:])
-	const elf, machO = "\x7fELF", "\xcf\xfa\xed\xfe"
-	return errors.Join(err, file.Close()) == nil && (string(magic[:]) == elf || string(magic[:]) == machO)
+	if _, err = io.ReadFull(file, magic[:]); errors.Join(err, file.Close()) != nil {
+		return ""
+	}
+	return string(magic[:])
 }

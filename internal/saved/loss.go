@@ -97,7 +97,7 @@ func (j *lossJudge) lostFiles() []LostFile {
 		if !hadContent || c.Before.SameContent(c.After) || arrived.holds(c) {
 			continue
 		}
-		if how := j.howLost(c, arrived); how == Reverted || how != 0 && !j.disposable.Has(string(c.Path)) {
+		if how := j.howLost(c, arrived); how == Reverted || how != 0 && !j.isDisposable(c) {
 			suspects = append(suspects, LostFile{c, how})
 		}
 	}

@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -105,10 +106,21 @@ func (j *lossJudge) orphans(gitDir Name, before, after string) int {
 		return 0
 	}
 	// A stash is no reason to think that the commits below it are still wanted where they were.
-	orphans := j.listCommits(gitDir, before, "--not", "--exclude=refs/stash", "--all")
-	if len(orphans) == 0 || len(tipsOf(after)) == 0 {
-		return len(orphans)
+	selection := []string{before, "--not", "--exclude=refs/stash", "--all"}
+	orphans := j.listCommits(gitDir, selection...)
+	lost := len(orphans)
+	if lost > 0 && len(tipsOf(after)) > 0 {
+		lost = j.countNotRewritten(gitDir, orphans, before, after)
 	}
+	const enough = 100 // git compares each with its parent
+	if lost > 0 && len(orphans) <= enough && j.checkoutHasWorkOf(gitDir, selection) {
+		return 0
+	}
+	return lost
+}
+
+// countNotRewritten counts the orphans that have no successor below the ref's new value.
+func (j *lossJudge) countNotRewritten(gitDir Name, orphans []commit, before, after string) (count int) {
 	successors := map[string]bool{}
 	for _, c := range j.listCommits(gitDir, "--max-count="+strconv.Itoa(len(orphans)+1000), after, "--not", before) {
 		if c.tree == orphans[0].tree {
@@ -116,7 +128,19 @@ func (j *lossJudge) orphans(gitDir Name, before, after string) int {
 		}
 		successors[c.authored] = true
 	}
-	return len(slices.DeleteFunc(orphans, func(c commit) bool { return successors[c.authored] || c.isFixup && len(successors) > 0 }))
+	for _, c := range orphans {
+		if isFolded := c.isFixup && len(successors) > 0; !isFolded && !successors[c.authored] {
+			count++
+		}
+	}
+	return count
+}
+
+// checkoutHasWorkOf reports whether the files that some commits wrote are still here, as after git merge --squash.
+func (j *lossJudge) checkoutHasWorkOf(gitDir Name, selection []string) bool {
+	files := j.writtenBy(gitDir, append([]string{"--topo-order", "-c"}, selection...)...)
+	maps.DeleteFunc(files, func(_, blob string) bool { return isDeletion(blob) })
+	return j.checkoutHasAll(files)
 }
 
 // commit holds what is left of a commit when git rewrites it.

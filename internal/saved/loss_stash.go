@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,13 +38,7 @@ func (j *lossJudge) droppedStashes(list Change) int {
 func (j *lossJudge) filesOf(gitDir Name, stash string) map[string]string {
 	files := map[string]string{}
 	for _, commit := range [...]string{stash, stash + "^3"} { // the third parent holds the untracked files
-		output := j.ask(string(gitDir), nil, "log", "-1", "-m", "--first-parent", "--root", "--format=", "--raw", "--no-abbrev", "--no-renames", "-z", commit)
-		for pair := range slices.Chunk(strings.Split(strings.Join(output, "\n"), "\x00"), 2) {
-			// The two modes, the two blobs and a status come before the path.
-			if fields := strings.Fields(pair[0]); len(pair) == 2 && len(fields) == 5 {
-				files[pair[1]] = fields[3]
-			}
-		}
+		maps.Copy(files, j.writtenBy(gitDir, "-1", "-m", "--first-parent", commit))
 	}
 	return files
 }
@@ -55,17 +50,4 @@ func (j *lossJudge) wroteOneOf(files map[string]string) bool {
 		names[filepath.Base(path)] = true // it may have been applied in any worktree
 	}
 	return slices.ContainsFunc(j.changes, func(c Change) bool { return c.Part == Work && names[filepath.Base(string(c.Path))] })
-}
-
-// checkoutHasAll reports whether each of a stash's files is on disk or committed, as after an earlier git stash apply.
-func (j *lossJudge) checkoutHasAll(files map[string]string) bool {
-	root, current := string(j.call.Root), j.project.manifest.lookup()
-	var names, blobs []string
-	for path, blob := range files {
-		isDeletion := strings.Trim(blob, "0") == ""
-		if !isDeletion && current(Change{Path: Name(join(root, path))}).ID.String() != blob {
-			names, blobs = append(names, objectName("HEAD", path)), append(blobs, blob)
-		}
-	}
-	return len(files) > 0 && slices.Equal(j.resolve(root, names), blobs)
 }

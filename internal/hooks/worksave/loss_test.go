@@ -101,6 +101,10 @@ func TestLossesAreToldAndOrdinaryWorkIsNot(t *testing.T) {
 }
 
 func TestLossesThatDependOnEarlierWork(t *testing.T) {
+	mergeWithEdit := func(a *agent) {
+		a.Write("merged.txt", "only in the merge")
+		a.Do("merge -q --no-ff --no-commit side", "add merged.txt", "commit -qm merged")
+	}
 	git := func(commands ...string) func(*agent) { return func(a *agent) { a.Do(commands...) } }
 	stagedThen := func(change func(*agent)) func(*agent) { return func(a *agent) { a.Do("add -A"); change(a) } }
 	for name, c := range map[string]struct {
@@ -112,6 +116,20 @@ func TestLossesThatDependOnEarlierWork(t *testing.T) {
 		"a removed file is reset":                     {stagedThen(func(a *agent) { a.remove("edited.txt") }), git("checkout -q HEAD -- edited.txt"), "index: edited.txt"},
 		"a stash is dropped that was applied in part": {git("stash -qu", "checkout stash -- edited.txt"), git("stash drop -q"), "dropped from the stash"},
 
+		"a branch is deleted that has grown since its squash": {func(a *agent) {
+			a.Do("merge -q --squash side", "commit -qm squashed", "worktree add -q ../side side")
+			a.Write("../side/side.txt", "more")
+			a.Do("-C ../side commit -qam more", "worktree remove ../side")
+		}, git("branch -qD side"), "2 commits of side"},
+		"a commit is reset whose file has been rewritten": {func(a *agent) { a.Write("second.txt", "other") }, git("reset -q HEAD~1"), "1 commit of main"},
+		"a commit that only deletes is reset away":        {git("rm -q second.txt", "commit -qm tidy"), git("reset -q --keep HEAD~1"), "1 commit of main"},
+
+		"a merge is reset that has an edit of its own": {func(a *agent) { mergeWithEdit(a); a.Write("merged.txt", "other") }, git("reset -q HEAD~1"), "1 commit of main"},
+
+		"a merge is taken back into the checkout":    {mergeWithEdit, git("reset -q HEAD~2"), ""},
+		"a commit is taken back into the index":      {func(a *agent) { a.Write("second.txt", "other") }, git("reset -q --soft HEAD~1"), ""},
+		"commits are taken back into the checkout":   {func(a *agent) { a.Commit("second.txt", "better", "a\nb", "odd") }, git("reset -q HEAD~2"), ""},
+		"a squashed branch is deleted":               {git("merge -q --squash side", "commit -qm squashed"), git("branch -qD side"), ""},
 		"files are unstaged":                         {git("add -A"), git("reset -q"), ""},
 		"a file that was edited further is unstaged": {stagedThen(func(a *agent) { a.Write("draft.txt", lines("more", 99)) }), git("reset -q"), ""},
 		"a committed file's removal is staged":       {func(a *agent) { a.remove("clean.txt") }, git("rm -q clean.txt"), ""},

@@ -35,9 +35,12 @@ func TestLossesInLessUsualProjects(t *testing.T) {
 		effect  func(*agent)
 		want    string // "" for silence
 	}{
-		"a tracked script in bin": {func(a *agent) { a.Commit("bin/run", "1"); a.Write("bin/run", "2") }, opaque, remove("bin/run"), "removed: bin/run"},
-		"a new package cache":     {write("src/cache/lru.go", "lru"), opaque, remove("src/cache"), "src/cache/lru.go"},
-		"a package's build":       {write("packages/a/build/a.js", "js"), opaque, remove("packages/a/build"), ""},
+		"a tracked script in bin":    {func(a *agent) { a.Commit("bin/run", "1"); a.Write("bin/run", "2") }, opaque, remove("bin/run"), "removed: bin/run"},
+		"a new script in bin":        {write("bin/deploy", "#!/bin/sh\nmake\n", "bin/app.dll", "MZ"), opaque, remove("bin"), "1 file removed: bin/deploy"},
+		"a script in an ignored bin": {write(".git/info/exclude", "bin/\n", "bin/rake", "#!/usr/bin/env ruby\n"), opaque, remove("bin"), ""},
+		"a script that a build made": {write("dist/bin/start", "#!/bin/sh\njava\n"), opaque, remove("dist"), ""},
+		"a new package cache":        {write("src/cache/lru.go", "lru"), opaque, remove("src/cache"), "src/cache/lru.go"},
+		"a package's build":          {write("packages/a/build/a.js", "js"), opaque, remove("packages/a/build"), ""},
 		"notes in dist": {
 			write("package.json", `{"scripts":{"build":"vite build"}}`, "dist/a.js", "js", "dist/notes.md", "notes"), opaque,
 			func(a *agent) { a.remove("dist/notes.md"); a.Write("dist/a.js", "newer") }, "",
