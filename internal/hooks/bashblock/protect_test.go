@@ -88,6 +88,45 @@ func TestProtectBranchFollowsTheCommand(t *testing.T) {
 	hooktest.WantText(t, box.With("-protect-branch", "main,develop").Bash("ls").Stderr, "repeat the flag")
 }
 
+func TestProtectBranchKnowsOtherWaysToPush(t *testing.T) {
+	repo, box := aheadOfRemote(t)
+	box = box.With("-protect-branch", "main", "-allow", "gh", "-log", "off")
+	const api = "gh api repos/acme/app/"
+	for want, commands := range map[hook.Verdict][]string{
+		hook.Deny: {
+			"gh repo sync acme/fork -b main", api + "git/refs/heads/main -X PATCH -f sha=abc", api + "git/refs/heads/main -X DELETE",
+			api + "git/refs -f ref=refs/heads/main -f sha=abc", api + "contents/docs/a.md -X PUT -f branch=main -f content=eA==", api + "merges -f base=main -f head=topic",
+			api + "merge-upstream -F branch=main", api + "branches/main/rename -f new_name=old", api + "branches/topic/rename -f new_name=main",
+			api + `merges --input - <<< '{"base": "main", "head": "topic"}'`, "gh api -X DELETE 'repos/{owner}/{repo}/contents/a.md?branch=main'",
+			"jj git push -b main", "jj -R . git push --remote origin --bookmark=topic --bookmark=main", "jj git push --named main=@", "jj git push -b exact:main",
+		},
+		hook.Ask: {
+			"gh repo sync acme/fork", api + "contents/a.md -X PUT -f content=eA==", api + `merges -f "base=$BASE"`, api + `"git/refs/heads/$B" -X PATCH`,
+			api + "merges --input missing.json", api + "merges -F base=@name.txt", `gh api graphql -f query='mutation { updateRef(input: {refId: "1"}) { clientMutationId } }'`,
+			"jj git push", "jj git push --all", "jj git push -c @ -r @-", "jj git push -b 'ma*'", "jj git push -b regex:.", `jj git push -b "$B"`,
+		},
+		hook.Pass: {
+			"gh repo sync", "gh repo sync -b main", "gh repo sync acme/fork -b topic", "gh repo sync acme/fork --help", api + "git/refs/heads/main", api + "contents/a.md",
+			api + "contents/a.md -X GET -f ref=main", api + "git/refs/heads/main/x -X PATCH", api + "git/refs/tags/main -X DELETE", api + "git/refs -f ref=refs/heads/topic",
+			api + "contents/a.md -X PUT -f branch=topic -f message=branch=main", api + "merges -f base=topic -f head=main", api + "pulls -f base=main -f head=topic",
+			api + "branches/main/protection -X PUT", "gh api user -X PATCH -f branch=main", api + "git/refs/heads/{branch} -X PATCH", "gh api graphql -f query='{ viewer { login } }'",
+			"jj git push -b topic", "jj git push -c @", "jj git push --named topic=main", "jj git push -b main --dry-run", "jj git push -b 'glob:fix/*'",
+			"jj git fetch -b main", "jj git push -h",
+		},
+	} {
+		for _, command := range commands {
+			if got := box.Bash(command); got.Verdict != want || got.Status != 0 {
+				t.Errorf("%s: got %s, want %s: %s", command, got.Verdict, want, got.Reason)
+			}
+		}
+	}
+	repo.Do("switch -q main")
+	box.Bash(api+"git/refs/heads/{branch} -X PATCH").Want(t, hook.Deny, "")
+	box = box.With("-protect-branch", "release/*", "-log", "off")
+	box.Bash("jj git push -b 'release/1.*'").Want(t, hook.Ask, "")
+	box.Bash("jj git push -b 'fix/*'").Want(t, hook.Pass, "")
+}
+
 func TestProductionIsOptInAndReadsTheSelectedTarget(t *testing.T) {
 	box := hooktest.New(t, Hook(), "-preset", "default")
 	box.Bash("kubectl --context prod apply -f a.yaml").Want(t, hook.Pass, "")

@@ -77,11 +77,7 @@ func apiSets(call *facts.Call, pairs string) bool {
 	if method, _ := call.Value("-X"); strings.EqualFold(method.Text, "GET") {
 		return false
 	}
-	body := call.Stdin.Text
-	if input, ok := call.Value("--input"); ok && !program.IsStdin(input) {
-		body = call.World.ReadStart(input)
-	}
-	return bodySets(append(textsOf(call.Values("-f -F")), body), pairs)
+	return bodySets(append(textsOf(call.Values("-f -F")), apiBody(call)), pairs)
 }
 
 func bodySets(parts []string, pairs string) bool {

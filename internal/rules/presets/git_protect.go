@@ -19,7 +19,7 @@ func (c *Case) PushesTo(branch utils.Glob) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
 		for _, call := range c.Calls {
 			p := push{Case: c, call: call, protected: branch}
-			if match := p.match(); match != facts.No && !yield(Finding{Match: match, Call: call}) {
+			if match := p.changesBranch(); match != facts.No && !yield(Finding{Match: match, Call: call}) {
 				return
 			}
 		}
@@ -44,12 +44,15 @@ type pushingRepo struct {
 	isLost   bool // the current branch is unknown
 }
 
-func (p *push) match() facts.Match {
+func (p *push) changesBranch() facts.Match {
 	call := p.call
-	if call.Name != "git" || !gitcall.Acts(call) {
-		return facts.No
-	}
 	switch {
+	case call.Name == "gh":
+		return p.ofGh()
+	case call.Name == "jj":
+		return p.ofJj()
+	case call.Name != "git" || !gitcall.Acts(call):
+		return facts.No
 	case call.Sub() == "push":
 		return p.ofPush()
 	case call.Sub() == "send-pack" && (len(call.Operands) < 2 || call.Has("--all --mirror --stdin")):
@@ -171,15 +174,30 @@ func (p *push) ofBranches(target func(branch string) string) (match facts.Match)
 // ofName judges the name of the ref that is pushed to.
 func (p *push) ofName(ref word.Word) facts.Match {
 	name := ref.With(branchOf(ref.Text))
-	fixed, _, _ := strings.Cut(strings.NewReplacer("?", "*", "[", "*", "{", "*").Replace(p.protected.String()), "*")
+	isPattern := strings.ContainsAny(p.protected.String(), wildcards)
 	switch {
 	case name.Text == "" || strings.HasPrefix(name.Text, "refs/") && name.Known():
 		return facts.No
 	case name.Known():
 		return when(p.protected.Match(name.Text)).Match
-	case fixed == p.protected.String() && name.CouldBe(fixed):
+	case isPattern:
+		return p.ofNameStarting(name.Prefix())
+	case name.CouldBe(p.protected.String()):
 		return facts.Maybe
-	case fixed != p.protected.String() && (strings.HasPrefix(fixed, name.Prefix()) || strings.HasPrefix(name.Prefix(), fixed)):
+	}
+	return facts.No
+}
+
+// wildcards start the parts of a glob that are no plain text.
+const wildcards = "*?[{"
+
+// ofNameStarting judges a branch of whose name only the start is known.
+func (p *push) ofNameStarting(start string) facts.Match {
+	fixed, isPattern := p.protected.String(), false
+	if wildcard := strings.IndexAny(fixed, wildcards); wildcard >= 0 {
+		fixed, isPattern = fixed[:wildcard], true
+	}
+	if strings.HasPrefix(fixed, start) || isPattern && strings.HasPrefix(start, fixed) {
 		return facts.Maybe
 	}
 	return facts.No

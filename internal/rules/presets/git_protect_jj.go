@@ -1,0 +1,39 @@
+package presets
+
+import (
+	"strings"
+
+	"github.com/hookrail/hookrail/internal/facts"
+	"github.com/hookrail/hookrail/internal/lang/word"
+)
+
+// ofJj judges a call of Jujutsu, whose bookmarks become branches when it pushes them.
+func (p *push) ofJj() (match facts.Match) {
+	call, isPush := p.call.AsJjPush()
+	if !isPush || call.Has("--dry-run --help") {
+		return facts.No
+	}
+	// --change makes a bookmark under a new name. Which ones the other ways select, only jj knows.
+	if call.Has("--all --tracked --deleted --revision") || !call.Has("--bookmark --named --change") {
+		match = facts.Maybe
+	}
+	for _, named := range call.Values("--named") {
+		name, _, _ := strings.Cut(named.Text, "=")
+		match = max(match, p.ofName(named.With(name)))
+	}
+	for _, pattern := range call.Values("--bookmark") {
+		match = max(match, p.ofBookmarkPattern(pattern))
+	}
+	return match
+}
+
+func (p *push) ofBookmarkPattern(pattern word.Word) facts.Match {
+	text := strings.TrimPrefix(strings.TrimPrefix(pattern.Text, "exact:"), "glob:")
+	if isExpression := strings.ContainsAny(text, `:|&~()"' `); isExpression {
+		return facts.Maybe
+	}
+	if wildcard := strings.IndexAny(text, wildcards); wildcard >= 0 {
+		return p.ofNameStarting(pattern.With(text[:wildcard]).Prefix())
+	}
+	return p.ofName(pattern.With(text))
+}
