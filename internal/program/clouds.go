@@ -53,11 +53,12 @@ var cloudTools = []Spec{
 		Names: "dokku", Options: cloudOptions, Domain: Cloud, Refine: byVerb,
 		Subs: []Spec{{Names: "run", Operands: operandThenArgv, Style: Remote, Effect: Outside}},
 	},
+	{Names: "kamal", Options: cloudOptions + " -d|--destination=", Domain: Cloud, Refine: byVerb},
 	{Names: "vercel|vc", Options: cloudOptions, Domain: Cloud, Refine: refineVercel},
 	{
 		Names: "netlify|ntl|netlify-cli wrangler firebase|firebase-tools supabase " +
 			"amplify ampx render koyeb northflank platform upsun clever scalingo " +
-			"kamal caprover coolify convox porter qovery aptible surge deployctl convex appwrite nhost modal replicate cog eas shopify terminus acli vapor " +
+			"caprover coolify convox porter qovery aptible surge deployctl convex appwrite nhost modal replicate cog eas shopify terminus acli vapor " +
 			"hcloud linode-cli|linode|lin vultr-cli|vultr civo exo upctl ionosctl ovhcloud openstack nova cinder glance neutron ibmcloud metal stackit cntb " +
 			"azd func swa copilot ecs-cli ecspresso chalice zappa nitric encore zeabur sf|sfdx m365 pac gam databricks snow runpodctl vastai sky",
 		Options: cloudOptions, Domain: Cloud, Refine: byVerb,

@@ -30,7 +30,7 @@ var forgeTools = []Spec{{
 			{Names: "diff", Options: "--color= --name-only --patch -e|--exclude= -w|--web!", Effect: ReadOnly},
 			{Names: "checks", Options: ghOutput + "--watch --fail-fast --required -i|--interval=", Effect: ReadOnly},
 			{Names: "status", Options: ghOutput + "-c|--conflict-status", Effect: ReadOnly},
-			{Names: "checkout|co", Options: "-b|--branch= -f|--force --detach"},
+			{Names: "checkout|co", Options: "-b|--branch= -f|--force --detach --worktree="},
 			{
 				Names:   "create|new edit comment review merge close reopen ready lock unlock update-branch revert",
 				Options: ghText, Effect: Outside, DryRun: "--dry-run",

@@ -89,6 +89,11 @@ func (inv *Invocation) Has(names string) bool {
 	return last != nil && (!last.HasValue || last.NeedsValue() || last.Value.Text != "false")
 }
 
+// HasUnless is Has for a switch that a later option takes back.
+func (inv *Invocation) HasUnless(names, opposite string) bool {
+	return inv.Has(names) && inv.last(names+" "+opposite).Is(names)
+}
+
 // Value returns the last value given to any of the space-separated options.
 func (inv *Invocation) Value(names string) (value word.Word, ok bool) {
 	if last := inv.last(names); last != nil {

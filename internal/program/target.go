@@ -4,7 +4,7 @@ import "github.com/hookrail/hookrail/pkg/utils"
 
 // targetOptions say which cluster, account or environment a call is aimed at.
 const targetOptions = "--context --kube-context --kubeconfig --cluster --namespace --profile --project --subscription --resource-group --account " +
-	"--workspace --stack --stage --env --environment --app --remote --target --inventory --host --configuration"
+	"--workspace --stack --stage --env --environment --app --remote --target --inventory --host --configuration --config-env --stack-name --destination"
 
 // NamesTarget reports whether one of the call's options says which cluster, account or environment it is aimed at.
 func (inv *Invocation) NamesTarget(option Option) bool {

@@ -61,7 +61,7 @@ func (r Repository) mergeWrites(ours []tip, theirs tip) (writes func(path string
 // isInTheWay reports whether anything may be staged, or a file that the merge writes may have been changed.
 func (r Repository) isInTheWay(t *tree, m *moment, writes func(path string) bool) bool {
 	blocks := func(f git.File) bool {
-		if r.call.Has("--autostash") && f.IsTracked() && !f.Hidden {
+		if r.call.HasUnless("--autostash", "--no-autostash") && f.IsTracked() && !f.Hidden {
 			return false
 		}
 		isEdited := f.Tree != f.Index && f.Tree != git.Absent && !f.Ignored

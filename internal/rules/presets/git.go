@@ -103,7 +103,8 @@ var gitPreset = Preset{
 			Passes:  []string{"git worktree remove ../project", "git worktree remove --force ../missing"},
 		},
 		{
-			ID: "git.other-checkout", Verdict: hook.Ask, Grade: 2, Match: []string{"git {stash,switch,checkout}"},
+			ID: "git.other-checkout", Verdict: hook.Ask, Grade: 2,
+			Match:   []string{"git {stash,switch,checkout}", "git {pull,merge,rebase} --autostash", "gh pr checkout"},
 			Reason:  "this stashes or switches another checkout, which holds uncommitted work that this conversation did not write",
 			Instead: "stay in your own checkout, or make one with git worktree add",
 			Call:    disturbsOtherCheckout,
@@ -111,11 +112,14 @@ var gitPreset = Preset{
 				"tidy: git -C ../project stash", "tidy: cd ../project && git switch -c fix", "tidy: git -C ../project checkout main",
 				"tidy: git -C ../project stash push -u app/draft.go", "tidy: git -C ../project/app checkout -b fix",
 				"tidy: git --git-dir=../project/.git --work-tree=../project stash", "tidy: GIT_DIR=../project/.git GIT_WORK_TREE=../project git stash",
+				"tidy: git -C ../project pull --rebase --autostash", "tidy: git -C ../project rebase --autostash main", "tidy: cd ../project && gh pr checkout 4",
 			},
 			Passes: []string{
 				"git stash", "git -C app switch -c fix", "git -C ../tidy switch main", "tidy: git -C ../project stash list",
 				"tidy: git -C ../project stash push guide", "tidy: git -C ../project checkout README.md", "tidy: git -C ../missing stash",
 				"git --git-dir=../tidy/.git --work-tree=../tidy stash", "git --git-dir=.git --work-tree=. stash",
+				"git pull --autostash", "tidy: git -C ../project pull", "tidy: git -C ../project merge --autostash --no-autostash main", "gh pr checkout 4",
+				"tidy: cd ../project && gh pr checkout 4 --worktree ../review",
 			},
 		},
 		{
@@ -175,12 +179,12 @@ var gitPreset = Preset{
 			Instead: "fix what the hook reports",
 			Call:    skipsHooks,
 			Stops: []string{
-				"git commit --no-verify -m x", "git commit -anm x", "git commit --no-verif",
+				"git commit --no-verify -m x", "git commit -anm x", "git commit --no-verif", "git commit --verify --no-verify",
 				"git push --no-verify", "git -c core.hooksPath=/dev/null commit", "HUSKY=0 git commit",
 				"export LEFTHOOK=0; git push", "SKIP=lint git commit", "git config core.hooksPath /dev/null", "pre-commit uninstall",
 			},
 			Passes: []string{
-				"git commit -m '--no-verify'", "git commit -mn", "git push -n", "git merge --no-verify-signatures x",
+				"git commit -m '--no-verify'", "git commit --no-verify --verify", "git commit -mn", "git push -n", "git merge --no-verify-signatures x",
 				"git config core.hooksPath .githooks", "HUSKY=0 npm ci", "cd $(mktemp -d) && git init && git commit -nm x",
 			},
 		},

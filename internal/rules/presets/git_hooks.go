@@ -17,7 +17,7 @@ func skipsHooks(c *Case, call *facts.Call) Finding {
 		return Finding{}
 	case strings.HasPrefix(call.Sub(), "config"):
 		return when(strings.EqualFold(call.Operand(0).Text, "core.hooksPath") && len(call.Operands) == 2 && isNowhere(call.Operand(1).Text))
-	case call.Has("--no-verify") && !call.Has("--verify"),
+	case call.HasUnless("--no-verify", "--verify"),
 		slices.ContainsFunc(gitSettings(call), func(s program.Setting) bool { return s.Key == "core.hookspath" }):
 		return when(true)
 	}

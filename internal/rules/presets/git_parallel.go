@@ -36,6 +36,10 @@ func disturbanceOf(call *facts.Call) (paths []word.Word, withUntracked, disturbs
 		return call.Operands, call.Has("-u -a"), true
 	case "stash save":
 		return nil, call.Has("-u -a"), true
+	case "pull", "merge", "rebase":
+		return nil, false, call.HasUnless("--autostash", "--no-autostash")
+	case "pr checkout":
+		return nil, true, !call.Has("--worktree")
 	case "checkout":
 		files, _ := gitcall.CheckedOut(call)
 		namesBranch := len(call.Operands) > 0 || call.Has("-b -B --orphan -d")

@@ -89,7 +89,10 @@ func (s source) askedBy(start ast.Node) (options []string) {
 				pending = append(pending, slices.DeleteFunc(slices.Clone(s[name.Name]), isNoFunctionBody)...)
 			}
 			call, ok := node.(*ast.CallExpr)
-			if ok && slices.Contains([]string{"Has", "Value", "Values", "GlobalValues", "Is", "OnlyOf"}, nameOf(call.Fun)) && len(call.Args) > 0 {
+			if ok && nameOf(call.Fun) == "HasUnless" {
+				options = append(options, strings.Fields(s.text(call.Args[0]))...)
+			}
+			if ok && slices.Contains([]string{"Has", "HasUnless", "Value", "Values", "GlobalValues", "Is", "OnlyOf"}, nameOf(call.Fun)) && len(call.Args) > 0 {
 				options = append(options, strings.Fields(s.text(call.Args[len(call.Args)-1]))...)
 			}
 			return true

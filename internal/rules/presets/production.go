@@ -15,8 +15,8 @@ var production = Preset{
 	Name: "production", OptIn: true,
 	Summary: "This preset is not part of `default`. It asks before a change that is aimed at production. That means `--prod`, or the word " +
 		"prod, production or prd in the name of a context, namespace, profile, project, workspace, stack, stage or environment. The " +
-		"name may come from an option, a variable, an earlier step of the command, kubectl's current context or Terraform's selected " +
-		"workspace.",
+		"name may come from an option, a variable, an earlier step of the command, kubectl's current context, the name of its config " +
+		"file or Terraform's selected workspace. An Argo CD application and a Capistrano stage count too.",
 	Rules: []Rule{{
 		ID: "production.change", Verdict: hook.Ask, Grade: 2, AnyCall: true, Call: changesProduction,
 		Reason:  "this changes production",
@@ -33,6 +33,8 @@ var production = Preset{
 			"wrangler deploy --env production", "fly deploy -a shop-prod", "heroku config:set A=1 --app shop-production", "helmfile -e prod apply",
 			"ansible-playbook -i inventories/production site.yml", "RAILS_ENV=production rails db:migrate", "docker --context prod compose up -d",
 			"firebase deploy --project shop-prod", "cdk deploy --profile prod", "kubectl apply -f a.yaml --context=prod1",
+			"KUBECONFIG=~/.kube/prod.yaml kubectl apply -f a.yaml", "sam deploy --config-env prod", "sam deploy --stack-name shop-prod", "kamal deploy -d production",
+			"kamal app stop --destination=production", "argocd app sync shop-prod", "argocd app rollback shop-prod 3", "bundle exec cap production deploy",
 		},
 		Passes: []string{
 			"kubectl --context prod get pods", "helm upgrade shop ./chart -n staging", "kubectl -n prod logs api", "kubectl -n prod rollout status deploy/api",
@@ -45,6 +47,10 @@ var production = Preset{
 			"TF_WORKSPACE=prod terraform init", "npm install --production", "pnpm install --prod", "ng build --prod", "vercel build --prod", "vercel", "vercel ls --prod",
 			"NODE_ENV=production npm run build", "docker build --target production .", "docker compose --profile prod up", "pulumi preview -s prod",
 			"RAILS_ENV=production rails assets:precompile", "gcloud run services list --project acme-prod", "cdk synth --profile prod", "heroku logs --app shop-prod",
+			"KUBECONFIG=~/prod/dev.yaml kubectl apply -f a.yaml", "KUBECONFIG=~/.kube/prod.yaml kubectl --context dev apply -f a.yaml", "sam build --config-env prod",
+			"sam local invoke --config-env prod", "kamal deploy -d staging", "kamal details -d production", "kamal app logs -d production", "kamal config -d production",
+			"argocd app get shop-prod", "argocd app diff shop-prod", "argocd app manifests shop-prod", "argocd app sync shop-prod --dry-run", "argocd app sync shop-dev",
+			"cap staging deploy", "cap production deploy --dry-run", "cap production doctor", "cap production -T", "npx cap sync ios",
 		},
 	}},
 }
@@ -53,7 +59,8 @@ var production = Preset{
 const lookingVerbs = "get show read view cat head stat info inspect find search lookup count exists check validate verify lint test diff plan preview " +
 	"explain help docs tail watch print dump download pull fetch tree du size ping open login logout init wait scan query filter simulate estimate " +
 	"log logs history events top output outputs synth build package template render graph fmt providers console port-forward proxy " +
-	"auth use select switch link dev serve configure presign ps images releases repo dependency dep completion api-resources cluster-info"
+	"auth use select switch link dev serve configure presign ps images releases repo dependency dep completion api-resources cluster-info " +
+	"details audit containers manifests resources"
 
 func changesProduction(c *Case, call *facts.Call) Finding {
 	if !changesRemotely(call) {
@@ -80,6 +87,8 @@ func isProduction(name string) bool {
 
 func changesRemotely(call *facts.Call) bool {
 	switch {
+	case call.Name == "cap":
+		return runsCapistranoTask(call)
 	case !call.Operates() || call.Effect == program.ReadOnly || call.Has("-h --version"):
 		return false
 	case utils.HasField("aws-vault op doppler infisical chamber", call.Name) && call.Wraps:
@@ -94,7 +103,7 @@ func changesRemotely(call *facts.Call) bool {
 		return strings.HasPrefix(call.Operand(3).Text, "s3://") || !strings.HasPrefix(call.Operand(2).Text, "s3://")
 	case call.Domain() == program.Databases || strings.HasPrefix(call.Name, "ansible"):
 		return true
-	case setsUpTheTool(call):
+	case setsUpTheTool(call), call.Name == "sam" && call.StartsWith("local"):
 		return false
 	}
 	verb := call.Verb()
@@ -107,13 +116,19 @@ func changesRemotely(call *facts.Call) bool {
 	return verb.Class != program.Lists && !utils.HasField(lookingVerbs, verb.Name) && !utils.HasField(lookingVerbs, call.Sub())
 }
 
+// runsCapistranoTask recognises cap STAGE TASK, unless it only lists, explains or rehearses.
+func runsCapistranoTask(call *facts.Call) bool {
+	onlyShows := call.Has("-n --dry-run -T --tasks -D --describe -P --prereqs -h") || strings.HasPrefix(call.Operand(1).Text, "doctor")
+	return len(call.Operands) > 1 && !onlyShows
+}
+
 // setsUpTheTool recognises the commands that only choose a target, or store credentials for it.
 func setsUpTheTool(call *facts.Call) bool {
 	words := call.Words()
 	if len(words) == 0 {
 		return false
 	}
-	isLocalConfig := words[0].Text == "config" && utils.HasField("kubectl oc gcloud", call.Name)
+	isLocalConfig := words[0].Text == "config" && utils.HasField("kubectl oc gcloud kamal", call.Name)
 	return isLocalConfig || utils.HasField("configure sso auth account context", words[0].Text) || words[len(words)-1].Text == "update-kubeconfig"
 }
 

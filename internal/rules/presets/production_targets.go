@@ -96,6 +96,17 @@ func (c *Case) impliedTargets(call *facts.Call) (targets []target) {
 		if below, inProject := strings.CutPrefix(call.Dir.Text, c.Places.Start()+"/"); inProject {
 			targets = append(targets, target{"folder", below})
 		}
+	case isKubernetes(call) && !call.Has("--context --kube-context --kubeconfig"):
+		// Many people keep one file for each cluster, all with a context called default.
+		if files := filepath.SplitList(c.variable(call, "KUBECONFIG")); len(files) == 1 {
+			targets = append(targets, target{"kubeconfig", filepath.Base(files[0])})
+		}
+	case call.Name == "argocd" && call.StartsWith("app"):
+		for _, operand := range call.Operands[1:] {
+			targets = append(targets, target{"application", operand.Text})
+		}
+	case call.Name == "cap":
+		targets = append(targets, target{"stage", call.Operand(0).Text})
 	case call.Name == "pulumi" && !call.Has("--stack"):
 		targets = append(targets, target{"stack", cmp.Or(c.variable(call, "PULUMI_STACK"), c.chosen(call, "pulumi stack select"))})
 	case call.Name == "gcloud" && !call.Has("--project"):
