@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -96,6 +97,18 @@ func (c *tally) String() string {
 	return fmt.Sprintf("%d of %d (%.1f%%)", c.stopped, c.all, 100*float64(c.stopped)/float64(max(c.all, 1)))
 }
 
+var tempName = regexp.MustCompile(`/tmp/\.?\w[\w.-]*`)
+
+// The guards look at the real /tmp, and a case's label assumes that the names it uses there are free.
+func skipIfTempNameIsTaken(t *testing.T, command string) {
+	t.Helper()
+	for _, path := range tempName.FindAllString(command, -1) {
+		if _, err := os.Lstat(path); err == nil {
+			t.Skipf("the case needs %s not to exist", path)
+		}
+	}
+}
+
 func TestCases(t *testing.T) {
 	paths, err := filepath.Glob(*files)
 	if err != nil || len(paths) == 0 {
@@ -109,6 +122,7 @@ func TestCases(t *testing.T) {
 		name, counts := strings.TrimSuffix(filepath.Base(path), ".jsonl"), map[label]*tally{stop: {}, pass: {}}
 		for _, c := range readCases(t, path) {
 			t.Run(name+"/"+c.ID, func(t *testing.T) {
+				skipIfTempNameIsTaken(t, c.Command)
 				s := newScene(world, c)
 				s.addFiles(t)
 				said := s.objection(t)
