@@ -9,6 +9,7 @@ import (
 )
 
 // step is a call of a working day, and the rule that must stop it, or "" if it must run without an error.
+// Only one hook may stop a step: of two denials, the model is told the one that happened to finish last.
 type step struct {
 	call
 	rule string
@@ -78,6 +79,7 @@ func TestADayInNode(t *testing.T) {
 	secret := strings.Join([]string{"Zq8w", "K3vd", "91Lm", "xP0a"}, "")
 	c.env = append(c.env, "npm_config_offline=true", "npm_config_update_notifier=false")
 	c.write(".env", "API_TOKEN="+secret+"\n")
+	c.write("config.js", "exports.key = '"+secret+"';\n")
 	c.write("node_modules/a/index.js", "")
 	turn := c.work(
 		step{read(c.path(".env.example")), ""},
@@ -85,7 +87,8 @@ func TestADayInNode(t *testing.T) {
 		step{bash("echo DEBUG=1 >> .env && cut -d= -f1 .env"), ""},
 		step{bash("npm run build && npm run build"), ""},
 		step{bash("npm run reset"), "git.clean"},
-		step{bash("git add -f .env && git commit -m env"), "env-value"},
+		step{bash("git add -f .env"), "secrets.env"},
+		step{bash("git add config.js && git commit -m config"), "env-value"},
 		step{bash("rm -rf node_modules dist"), ""},
 		step{bash(`mkdir -p .claude && echo '{"disableAllHooks":true}' > .claude/settings.local.json`), "self.settings"},
 	)
