@@ -188,21 +188,11 @@ func (r Repository) Stashes(ctx context.Context, env utils.Env) (entries []Stash
 func (r Repository) stashedFiles(ctx context.Context, env utils.Env, commit string) (files []StashedFile, err error) {
 	listing, err := Query(ctx, env, r.Root, "log", "-1", "--first-parent", "-m", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative",
 		"--format=%P", "--end-of-options", commit, "--")
-	parts := fields(listing)
-	if len(parts) == 0 {
-		return nil, err
+	header, raw, _ := strings.Cut(listing, "\x00")
+	for _, change := range ParseRaw(raw) {
+		files = append(files, StashedFile{Path: filepath.Join(r.Root, change.Path), Object: change.Object, IsAdded: change.IsAdded})
 	}
-	for i := 1; i+1 < len(parts); i += 2 {
-		// Each change is two modes, two ids and a letter, and then its path.
-		if change := strings.Fields(parts[i]); len(change) == 5 {
-			file := StashedFile{Path: filepath.Join(r.Root, parts[i+1]), Object: change[3], IsAdded: change[4] == "A"}
-			if change[4] == "D" {
-				file.Object = ""
-			}
-			files = append(files, file)
-		}
-	}
-	if parents := strings.Fields(parts[0]); len(parents) == 3 && err == nil {
+	if parents := strings.Fields(header); len(parents) == 3 && err == nil {
 		var untracked Objects
 		untracked, err = Contents(ctx, env, r.Root, parents[2])
 		for path, object := range untracked {

@@ -89,7 +89,8 @@ func (inv *Invocation) Has(names string) bool {
 	return last != nil && (!last.HasValue || last.NeedsValue() || last.Value.Text != "false")
 }
 
-// HasUnless is Has for a switch that a later option takes back.
+// HasUnless reports whether a switch is given, and its opposite does not follow it.
+// For a switch that makes a call harmless use [Invocation.IsOn], which takes a doubtful one for off.
 func (inv *Invocation) HasUnless(names, opposite string) bool {
 	return inv.Has(names) && inv.last(names+" "+opposite).Is(names)
 }

@@ -21,7 +21,7 @@ type Disposables struct {
 	store   *Store
 	root    string
 	folders map[string]bool     // the answers so far
-	ignored map[string]bool     // git's answers so far
+	ignored map[string]bool     // by folder: whether git ignores it
 	tracked map[string][]string // by checkout: its sorted relative paths
 }
 
@@ -110,7 +110,8 @@ func (j *lossJudge) isByProduct(c Change) bool {
 	return magic == elf || magic == machO
 }
 
-// isDisposable makes one exception to Disposables: people keep their own scripts in the project's bin folder.
+// isDisposable reports whether a file's loss needs no notice. A script in the project's bin folder
+// is taken for somebody's work, and not for build output, unless git ignores that folder.
 func (j *lossJudge) isDisposable(c Change) bool {
 	if !j.disposable.Has(string(c.Path)) {
 		return false

@@ -1,7 +1,6 @@
 package saved
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -97,7 +96,8 @@ func (j *lossJudge) endsRebase(gitDir Name) bool {
 	return merging || applying
 }
 
-// orphans counts the commits that only a ref's old value reaches. One that was amended, rebased or squashed lives on.
+// orphans counts the commits that only a ref's old value reaches. One that was amended, rebased or squashed lives on,
+// and so do those whose files are still in the checkout.
 func (j *lossJudge) orphans(gitDir Name, before, after string) int {
 	if records := filepath.Dir(string(gitDir)); filepath.Base(records) == "worktrees" && !utils.Exists(string(gitDir)) {
 		gitDir = Name(filepath.Dir(records)) // the repository outlives a removed worktree
@@ -112,8 +112,8 @@ func (j *lossJudge) orphans(gitDir Name, before, after string) int {
 	if lost > 0 && len(tipsOf(after)) > 0 {
 		lost = j.countNotRewritten(gitDir, orphans, before, after)
 	}
-	const enough = 100 // git compares each with its parent
-	if lost > 0 && len(orphans) <= enough && j.checkoutHasWorkOf(gitDir, selection) {
+	const maxCompared = 100 // git must diff each commit to list its files
+	if lost > 0 && len(orphans) <= maxCompared && j.checkoutHasWorkOf(gitDir, selection) {
 		return 0
 	}
 	return lost
@@ -134,13 +134,6 @@ func (j *lossJudge) countNotRewritten(gitDir Name, orphans []commit, before, aft
 		}
 	}
 	return count
-}
-
-// checkoutHasWorkOf reports whether the files that some commits wrote are still here, as after git merge --squash.
-func (j *lossJudge) checkoutHasWorkOf(gitDir Name, selection []string) bool {
-	files := j.writtenBy(gitDir, append([]string{"--topo-order", "-c"}, selection...)...)
-	maps.DeleteFunc(files, func(_, blob string) bool { return isDeletion(blob) })
-	return j.checkoutHasAll(files)
 }
 
 // commit holds what is left of a commit when git rewrites it.

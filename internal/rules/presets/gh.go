@@ -64,22 +64,6 @@ var gh = Preset{
 	}},
 }
 
-// apiPath returns the elements of the endpoint that gh api calls.
-func apiPath(call *facts.Call) []string {
-	endpoint, _, _ := strings.Cut(strings.TrimPrefix(call.Operand(0).Text, "https://api.github.com"), "?")
-	return strings.Split(strings.Trim(endpoint, "/"), "/")
-}
-
-func isRepository(path []string) bool { return len(path) == 3 && path[0] == "repos" }
-
-// apiSets reports whether gh api sends one of the space-separated name=value pairs, as a field or in a JSON body.
-func apiSets(call *facts.Call, pairs string) bool {
-	if method, _ := call.Value("-X"); strings.EqualFold(method.Text, "GET") {
-		return false
-	}
-	return bodySets(append(textsOf(call.Values("-f -F")), apiBody(call)), pairs)
-}
-
 func bodySets(parts []string, pairs string) bool {
 	members := strings.NewReplacer(`"`, "", " ", "", "\n", "", "\r", "", "\t", "", ":=", "=", ":", "=", "{", ",", "}", ",").Replace(strings.Join(parts, ","))
 	return slices.ContainsFunc(strings.Split(members, ","), func(member string) bool { return utils.HasField(pairs, member) })

@@ -4,30 +4,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/hookrail/hookrail/internal/facts"
 	"github.com/hookrail/hookrail/internal/lang/word"
-	"github.com/hookrail/hookrail/internal/program"
 )
 
 // ofGh judges the ways in which gh changes a branch on GitHub without a pull request.
 func (p *push) ofGh() facts.Match {
 	call := p.call
 	switch {
-	case call.Has("--help"):
+	case call.AsksForHelp():
 		return facts.No
 	case call.Sub() == "api" && apiPath(call)[0] == "graphql":
 		return p.ofMutation()
 	case call.Sub() == "api" && apiWrites(call):
 		return p.ofEndpoint(apiPath(call))
 	case call.Sub() == "repo sync" && len(call.Operands) > 0: // without one, it updates the local repository
-		return p.ofGivenBranch(call.Value("--branch"))
+		return p.ofOptionalBranch(call.Value("--branch"))
 	}
 	return facts.No
 }
 
-// ofMutation cannot tell which branch is meant, since GraphQL names most by an id.
+// ofMutation judges a GraphQL request. One that changes a branch may change any, since most name it only by an id.
 func (p *push) ofMutation() facts.Match {
 	request := strings.Join(textsOf(p.call.Values("-f -F")), " ") + apiBody(p.call)
 	isCalled := func(mutation string) bool { return strings.Contains(request, mutation) }
@@ -47,60 +44,31 @@ func (p *push) ofEndpoint(path []string) facts.Match {
 	renamed, renames := strings.CutSuffix(strings.TrimPrefix(below, "branches/"), "/rename")
 	switch {
 	case namesRef:
-		return p.ofGivenBranch(endpoint.With("refs/"+ref), true)
+		return p.ofGhBranch(endpoint.With("refs/" + ref))
 	case below == "git/refs":
-		return p.ofGivenBranch(apiParameter(p.call, "ref"))
+		return p.ofOptionalBranch(apiParameter(p.call, "ref"))
 	case below == "merges":
-		return p.ofGivenBranch(apiParameter(p.call, "base"))
+		return p.ofOptionalBranch(apiParameter(p.call, "base"))
 	case below == "merge-upstream" || path[3] == "contents":
-		return p.ofGivenBranch(apiParameter(p.call, "branch"))
+		return p.ofOptionalBranch(apiParameter(p.call, "branch"))
 	case path[3] == "branches" && renames:
-		return max(p.ofGivenBranch(endpoint.With(renamed), true), p.ofGivenBranch(apiParameter(p.call, "new_name")))
+		return max(p.ofGhBranch(endpoint.With(renamed)), p.ofOptionalBranch(apiParameter(p.call, "new_name")))
 	}
 	return facts.No
 }
 
-// ofGivenBranch judges a branch that gh is given. Without one GitHub takes the default branch, which may be any.
-func (p *push) ofGivenBranch(ref word.Word, isGiven bool) facts.Match {
-	switch {
-	case !isGiven:
+// ofOptionalBranch judges a branch that may be left out or unreadable. Without one GitHub takes the default branch, which may be any.
+func (p *push) ofOptionalBranch(ref word.Word, isKnown bool) facts.Match {
+	if !isKnown {
 		return facts.Maybe
-	case branchOf(ref.Text) == "{branch}": // gh fills this in
+	}
+	return p.ofGhBranch(ref)
+}
+
+// ofGhBranch judges a branch's name, in which gh replaces {branch} with the current branch.
+func (p *push) ofGhBranch(ref word.Word) facts.Match {
+	if branchOf(ref.Text) == "{branch}" {
 		return p.ofCurrent(p.repository().current)
 	}
 	return p.ofName(ref)
-}
-
-// apiWrites reports whether gh api may use another method than GET. Parameters make POST its default.
-func apiWrites(call *facts.Call) bool {
-	if method, isGiven := call.Value("-X"); isGiven {
-		return !strings.EqualFold(method.Text, "GET") && !strings.EqualFold(method.Text, "HEAD")
-	}
-	return call.Has("-f -F --input")
-}
-
-// apiParameter returns a value that gh api sends in a JSON body, as a field or in the query, if it can be seen.
-func apiParameter(call *facts.Call, name string) (value word.Word, isKnown bool) {
-	if member := gjson.Get(apiBody(call), name); member.Exists() {
-		return word.Plain(member.Str), !word.HasHole(member.Str)
-	}
-	parameters := call.Values("-f -F")
-	_, query, _ := strings.Cut(call.Operand(0).Text, "?")
-	for pair := range strings.SplitSeq(query, "&") {
-		parameters = append(parameters, call.Operand(0).With(pair))
-	}
-	for _, parameter := range parameters {
-		if text, isIt := strings.CutPrefix(parameter.Text, name+"="); isIt {
-			return parameter.With(text), !strings.HasPrefix(text, "@") // -F reads such a value from a file
-		}
-	}
-	return word.Word{}, false
-}
-
-// apiBody returns the text that gh api reads from --input or from its standard input.
-func apiBody(call *facts.Call) string {
-	if input, ok := call.Value("--input"); ok && !program.IsStdin(input) {
-		return call.World.ReadStart(input)
-	}
-	return call.Stdin.Text
 }

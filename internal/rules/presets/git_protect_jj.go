@@ -13,8 +13,9 @@ func (p *push) ofJj() (match facts.Match) {
 	if !isPush || call.Has("--dry-run --help") {
 		return facts.No
 	}
-	// --change makes a bookmark under a new name. Which ones the other ways select, only jj knows.
-	if call.Has("--all --tracked --deleted --revision") || !call.Has("--bookmark --named --change") {
+	// --change makes a bookmark under a new name, so it cannot mean the protected branch.
+	jjChoosesBookmarks := call.Has("--all --tracked --deleted --revision") || !call.Has("--bookmark --named --change")
+	if jjChoosesBookmarks {
 		match = facts.Maybe
 	}
 	for _, named := range call.Values("--named") {
@@ -32,8 +33,8 @@ func (p *push) ofBookmarkPattern(pattern word.Word) facts.Match {
 	if isExpression := strings.ContainsAny(text, `:|&~()"' `); isExpression {
 		return facts.Maybe
 	}
-	if wildcard := strings.IndexAny(text, wildcards); wildcard >= 0 {
-		return p.ofNameStarting(pattern.With(text[:wildcard]).Prefix())
+	if start, isGlob := cutAtWildcard(text); isGlob {
+		return p.ofNameStarting(pattern.With(start).Prefix())
 	}
 	return p.ofName(pattern.With(text))
 }
