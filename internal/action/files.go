@@ -126,9 +126,9 @@ func searchUses(tool *client.Tool, path string) []program.FileUse {
 
 // listedFolder returns the folder in which a Glob's wildcards begin.
 func listedFolder(dir, pattern, home string) string {
-	fixed := pattern
-	if wildcard := strings.IndexAny(fixed, "*?[{"); wildcard >= 0 {
-		fixed = filepath.Dir(fixed[:wildcard] + "x")
+	fixed, hasWildcard := word.CutAtWildcard(pattern)
+	if hasWildcard {
+		fixed = filepath.Dir(fixed + "x") // x stands in for the rest of the name
 	}
 	return utils.Abs(dir, utils.ExpandHome(fixed, home))
 }

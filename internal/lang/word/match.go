@@ -31,6 +31,15 @@ func Wild(pattern string) string {
 	return out.String()
 }
 
+// CutAtWildcard returns the text before a glob's first wildcard, and whether it has one.
+// The glob is as a user typed it, not in raw form.
+func CutAtWildcard(glob string) (before string, found bool) {
+	if wildcard := strings.IndexAny(glob, "*?[{"); wildcard >= 0 {
+		return glob[:wildcard], true
+	}
+	return glob, false
+}
+
 // Match reports whether the whole of text matches a raw pattern. Wildcards also match slashes.
 // It keeps one point to return to, so its time is at most the product of the two lengths.
 func Match(pattern, text string) bool {

@@ -174,7 +174,7 @@ func (p *push) ofBranches(target func(branch string) string) (match facts.Match)
 // ofName judges the name of the ref that is pushed to.
 func (p *push) ofName(ref word.Word) facts.Match {
 	name := ref.With(branchOf(ref.Text))
-	_, isPattern := cutAtWildcard(p.protected.String())
+	_, isPattern := word.CutAtWildcard(p.protected.String())
 	switch {
 	case name.Text == "" || strings.HasPrefix(name.Text, "refs/") && name.Known():
 		return facts.No
@@ -188,17 +188,9 @@ func (p *push) ofName(ref word.Word) facts.Match {
 	return facts.No
 }
 
-// cutAtWildcard returns the text before a glob's first wildcard, and whether it has one.
-func cutAtWildcard(glob string) (before string, found bool) {
-	if wildcard := strings.IndexAny(glob, "*?[{"); wildcard >= 0 {
-		return glob[:wildcard], true
-	}
-	return glob, false
-}
-
 // ofNameStarting judges a branch when only the start of its name is known.
 func (p *push) ofNameStarting(start string) facts.Match {
-	fixed, isPattern := cutAtWildcard(p.protected.String())
+	fixed, isPattern := word.CutAtWildcard(p.protected.String())
 	if strings.HasPrefix(fixed, start) || isPattern && strings.HasPrefix(start, fixed) {
 		return facts.Maybe
 	}

@@ -13,7 +13,8 @@ func (p *push) ofJj() (match facts.Match) {
 	if !isPush || call.Has("--dry-run --help") {
 		return facts.No
 	}
-	// --change makes a bookmark under a new name, so it cannot mean the protected branch.
+	// Unless the call names its bookmarks, jj chooses them, and may choose the protected one.
+	// --change counts as naming one, since it makes a bookmark under a new name.
 	jjChoosesBookmarks := call.Has("--all --tracked --deleted --revision") || !call.Has("--bookmark --named --change")
 	if jjChoosesBookmarks {
 		match = facts.Maybe
@@ -33,7 +34,7 @@ func (p *push) ofBookmarkPattern(pattern word.Word) facts.Match {
 	if isExpression := strings.ContainsAny(text, `:|&~()"' `); isExpression {
 		return facts.Maybe
 	}
-	if start, isGlob := cutAtWildcard(text); isGlob {
+	if start, isGlob := word.CutAtWildcard(text); isGlob {
 		return p.ofNameStarting(pattern.With(start).Prefix())
 	}
 	return p.ofName(pattern.With(text))
